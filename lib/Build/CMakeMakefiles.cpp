@@ -1,0 +1,73 @@
+// CMake's Makefiles are regular enough to read without make: each target has a
+// build.make of plain recipes, and a flags.make of plain variables. They exist
+// whether or not compile_commands.json was asked for, and hold the link steps.
+
+#include "Build/Readers.h"
+#include "Support/Files.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+
+namespace culint {
+namespace {
+
+using Variables = StringMap<std::string>;
+
+std::string expand(StringRef Text, const Variables &Values) {
+  std::string Result;
+  while (!Text.empty()) {
+    if (Text.consume_front("$$")) {
+      Result += '$';
+    } else if (Text.consume_front("$(")) {
+      auto [Variable, Rest] = Text.split(')');
+      Result += Values.lookup(Variable);
+      Text = Rest;
+    } else {
+      Result += Text.front();
+      Text = Text.drop_front();
+    }
+  }
+  return Result;
+}
+
+Error readMakefile(const Twine &Path, StringRef BuildDir, Variables &Values,
+                   std::vector<Command> &Commands) {
+  Expected<std::string> Text = readTextFile(Path.str(), "makefile");
+  if (!Text)
+    return Text.takeError();
+  for (StringRef Line : llvm::split(*Text, '\n')) {
+    if (Line.consume_front("\t")) {
+      // Recipes that start with @ only print progress.
+      if (!Line.starts_with("@"))
+        llvm::append_range(Commands,
+                           splitScript(expand(Line, Values), BuildDir));
+    } else if (auto [Variable, Value] = Line.split(" = ");
+               !Value.empty() && !Variable.contains(' ')) {
+      Values[Variable] = expand(Value, Values);
+    }
+  }
+  return Error::success();
+}
+
+} // namespace
+
+Expected<std::vector<Command>> readCMakeMakefiles(StringRef BuildDir) {
+  Expected<std::string> Directories =
+      readTextFile((BuildDir + "/CMakeFiles/TargetDirectories.txt").str(),
+                   "CMake's list of targets");
+  if (!Directories)
+    return Directories.takeError();
+
+  std::vector<Command> Commands;
+  for (StringRef Directory : llvm::split(*Directories, '\n')) {
+    Variables Values;
+    for (StringRef File : {"/flags.make", "/build.make"})
+      if (llvm::sys::fs::exists(Directory.rtrim() + File))
+        if (Error E = readMakefile(Directory.rtrim() + File, BuildDir, Values,
+                                   Commands))
+          return E;
+  }
+  return Commands;
+}
+
+} // namespace culint

@@ -1,0 +1,233 @@
+// The options of GCC and Clang, ld and ar. Only what is listed here reaches
+// the parser, so no flag of the build can load a plug-in or write a file.
+
+#include "Build/Invocation.h"
+#include "Support/Files.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+
+namespace culint {
+namespace {
+
+using Action = Invocation::Action;
+
+constexpr StringLiteral DirectoryOptions[] = {"-I", "-isystem", "-iquote",
+                                              "-idirafter", "-isysroot"};
+
+/// Change what the source means, and are the same to Clang.
+constexpr StringLiteral LanguageFlags[] = {
+    "-fexceptions",    "-fno-exceptions",    "-frtti",
+    "-fno-rtti",       "-fsigned-char",      "-funsigned-char",
+    "-fshort-enums",   "-fshort-wchar",      "-fchar8_t",
+    "-fno-char8_t",    "-fms-extensions",    "-fno-operator-names",
+    "-fgnu89-inline",  "-fcommon",           "-fno-access-control",
+    "-faligned-new",   "-ffreestanding",     "-ffast-math",
+    "-pthread",        "-nostdinc",          "-nostdinc++",
+    "-stdlib=libc++",  "-fvisibility-inlines-hidden"};
+constexpr StringLiteral LanguageFlagPrefixes[] = {
+    "-fvisibility=", "-ftemplate-depth=", "-fconstexpr-depth=", "-m"};
+
+/// Take the next argument as their value, and do not matter.
+constexpr StringLiteral IgnoredWithValue[] = {
+    "-MF",      "-MT",       "-MQ",         "-MJ",
+    "-Xclang",  "-mllvm",    "-Xassembler", "-Xpreprocessor",
+    "-T",       "-u",        "-z",          "-e",
+    "-B",       "--param",   "-target",     "-arch",
+    "-dumpdir", "-dumpbase", "-aux-info",   "-include-pch",
+    "-specs",   "-wrapper",  "-Xcuda-ptxas", "-Xcuda-fatbinary"};
+
+/// The value of \p Option, joined to it or in the next argument.
+std::optional<StringRef> takeValue(StringRef Option, StringRef Argument,
+                                   ArrayRef<std::string> &Rest) {
+  if (!Argument.consume_front(Option))
+    return std::nullopt;
+  if (Argument.empty())
+    return Rest.empty() ? StringRef() : StringRef(Rest.consume_front());
+  Argument.consume_front("=");
+  return Argument;
+}
+
+bool readPreprocessorOption(StringRef Argument, ArrayRef<std::string> &Rest,
+                            Invocation &Into) {
+  std::vector<std::string> &Flags = Into.Common.Flags;
+  for (StringRef Option : DirectoryOptions)
+    if (auto Value = takeValue(Option, Argument, Rest)) {
+      Flags.push_back(Option.str() + resolvePath(Into.Directory, *Value));
+      return true;
+    }
+  for (StringRef Option : {"-D", "-U"})
+    if (auto Value = takeValue(Option, Argument, Rest)) {
+      if (!Value->empty())
+        Flags.push_back((Option + *Value).str());
+      return true;
+    }
+  for (StringRef Option : {"-include", "-imacros"})
+    if (auto Value = takeValue(Option, Argument, Rest)) {
+      // Otherwise it is looked up on the include path.
+      std::string Near = resolvePath(Into.Directory, *Value);
+      Flags.push_back(Option.str() +
+                      (llvm::sys::fs::exists(Near) ? Near : Value->str()));
+      return true;
+    }
+  if (auto Value = takeValue("--sysroot", Argument, Rest)) {
+    Flags.push_back("--sysroot=" + resolvePath(Into.Directory, *Value));
+    return true;
+  }
+  return false;
+}
+
+bool readClangCudaOption(StringRef Argument, Invocation &Into) {
+  if (Argument == "-fgpu-rdc" || Argument == "-fcuda-rdc")
+    Into.Common.Relocatable = true;
+  else if (Argument == "--offload-link" || Argument == "--offload-new-driver")
+    Into.LinksDeviceCode = true;
+  else if (Argument.consume_front("--cuda-path="))
+    Into.CudaPath = resolvePath(Into.Directory, Argument);
+  else if (Argument.consume_front("--cuda-gpu-arch=") ||
+           Argument.consume_front("--offload-arch="))
+    for (StringRef Arch : llvm::split(Argument, ','))
+      Into.addArch(Arch);
+  else
+    return false;
+  return true;
+}
+
+bool readLinkOption(StringRef Argument, ArrayRef<std::string> &Rest,
+                    Invocation &Into) {
+  if (Argument == "-shared" || Argument == "--shared")
+    Into.Shared = true;
+  else if (Argument == "-rdynamic")
+    Into.ExportsSymbols = true;
+  else if (Argument == "-static")
+    Into.InStatic = true;
+  else if (Argument == "-r")
+    Into.Does = Action::PartialLink;
+  else if (auto Directory = takeValue("-L", Argument, Rest))
+    Into.LibraryDirs.push_back(resolvePath(Into.Directory, *Directory));
+  else if (auto Library = takeValue("-l", Argument, Rest))
+    Into.addLibrary(*Library);
+  else
+    return false;
+  return true;
+}
+
+} // namespace
+
+Error readGnuOptions(ArrayRef<std::string> Arguments, Invocation &Into) {
+  auto Expanded = expandOptionsFiles(Arguments, Into.Directory);
+  if (!Expanded)
+    return Expanded.takeError();
+  auto HasPrefix = [](StringRef Argument) {
+    return llvm::any_of(LanguageFlagPrefixes, [&](StringRef Prefix) {
+      return Argument.starts_with(Prefix);
+    });
+  };
+
+  for (ArrayRef<std::string> Rest = *Expanded; !Rest.empty();) {
+    StringRef Argument = Rest.consume_front();
+    if (Argument.empty())
+      continue;
+    if (!Argument.starts_with("-")) {
+      Into.addFile(Argument);
+    } else if (Argument == "-Xclang" && Rest.size() >= 3 &&
+               Rest[0] == "-include" && Rest[1] == "-Xclang") {
+      // How CMake names a precompiled header's source to Clang.
+      Rest = Rest.drop_front(2);
+      readPreprocessorOption("-include", Rest, Into);
+    } else if (llvm::is_contained(IgnoredWithValue, Argument)) {
+      Rest = Rest.drop_front(Rest.empty() ? 0 : 1);
+    } else if (Argument == "-c" || Argument == "-fsyntax-only") {
+      if (Into.Does != Action::Ignore)
+        Into.Does = Action::Compile;
+    } else if (llvm::is_contained<StringRef>({"-E", "-S", "-M", "-MM"},
+                                             Argument)) {
+      Into.Does = Action::Ignore;
+    } else if (Argument.consume_front("-std=") ||
+               Argument.consume_front("--std=")) {
+      Into.Common.Standard = Argument.str();
+    } else if (Argument == "-fopenmp" || Argument.starts_with("-fopenmp=")) {
+      // The code that the macro guards matters; the pragmas do not.
+      Into.Common.Flags.emplace_back("-D_OPENMP=201511");
+    } else if (llvm::is_contained(LanguageFlags, Argument) ||
+               HasPrefix(Argument)) {
+      Into.Common.Flags.push_back(Argument.str());
+    } else if (Argument.starts_with("-Wl,") || Argument == "-Xlinker") {
+      // A value may come in the next -Wl, or -Xlinker.
+      std::vector<std::string> Words;
+      auto Take = [&](StringRef Next) {
+        if (Next.consume_front("-Wl,"))
+          for (StringRef Word : llvm::split(Next, ','))
+            Words.push_back(Word.str());
+        else if (!Rest.empty())
+          Words.push_back(Rest.consume_front());
+      };
+      Take(Argument);
+      while (!Rest.empty() &&
+             (Rest[0].starts_with("-Wl,") || Rest[0] == "-Xlinker"))
+        Take(Rest.consume_front());
+      readLinkerOptions(Words, Into);
+    } else if (readPreprocessorOption(Argument, Rest, Into) ||
+               readClangCudaOption(Argument, Into) ||
+               readLinkOption(Argument, Rest, Into)) {
+      continue;
+    } else if (auto Output = takeValue("-o", Argument, Rest)) {
+      Into.Output = Output->str();
+    } else if (auto Lang = takeValue("-x", Argument, Rest)) {
+      Into.forceLanguage(*Lang);
+      if (Lang->ends_with("-header") || Lang->starts_with("assembler"))
+        Into.Does = Action::Ignore;
+    }
+  }
+  return Error::success();
+}
+
+void readLinkerOptions(ArrayRef<std::string> Arguments, Invocation &Into) {
+  while (!Arguments.empty()) {
+    StringRef Argument = Arguments.consume_front();
+    StringRef Option = Argument.ltrim('-');
+    auto IsOneOf = [&](std::initializer_list<StringRef> Names) {
+      return Argument != Option && llvm::is_contained(Names, Option);
+    };
+    if (IsOneOf({"whole-archive", "no-whole-archive"}))
+      Into.InWholeArchive = Option == "whole-archive";
+    else if (IsOneOf({"Bstatic", "Bdynamic"}))
+      Into.InStatic = Option == "Bstatic";
+    else if (IsOneOf({"export-dynamic", "E"}) ||
+             Option.starts_with("dynamic-list"))
+      Into.ExportsSymbols = true;
+    else if (IsOneOf({"o"}) && !Arguments.empty())
+      Into.Output = Arguments.consume_front();
+    else if (IsOneOf({"soname", "h", "exclude-libs"}) && !Arguments.empty())
+      Arguments.consume_front();
+    else if (Argument != Option)
+      readLinkOption(Argument, Arguments, Into);
+    else if (Argument.ends_with(".o") || Argument.ends_with(".a") ||
+             Argument.ends_with(".so"))
+      Into.addFile(Argument);
+  }
+}
+
+Error readArchiverOptions(ArrayRef<std::string> Arguments, Invocation &Into) {
+  auto Expanded = expandOptionsFiles(Arguments, Into.Directory);
+  if (!Expanded)
+    return Expanded.takeError();
+  Into.Does = Action::Ignore;
+  std::string Operation;
+  for (StringRef Argument : *Expanded) {
+    if (Argument.starts_with("--"))
+      continue;
+    if (Operation.empty() || Argument.starts_with("-"))
+      Operation += Argument;
+    else if (Into.Output.empty())
+      Into.Output = Argument.str();
+    else
+      Into.addFile(Argument);
+  }
+  if (Operation.find_first_of("rq") != std::string::npos)
+    Into.Does = Action::Archive;
+  Into.Appends = true;
+  return Error::success();
+}
+
+} // namespace culint

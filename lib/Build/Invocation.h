@@ -1,0 +1,83 @@
+// What one compiler, linker or archiver command asks for.
+
+#ifndef CULINT_BUILD_INVOCATION_H
+#define CULINT_BUILD_INVOCATION_H
+
+#include "Build/Project.h"
+#include "Build/Shell.h"
+
+#include <optional>
+
+namespace culint {
+
+struct Invocation {
+  enum class Action : uint8_t {
+    /// Preprocessing, dependency listing and whatever else leaves no code.
+    Ignore,
+    Compile,
+    CompileModule,
+    DeviceLink,
+    PartialLink,
+    Archive,
+    Link,
+  };
+
+  struct Input {
+    /// A path as spelled, or what follows `-l`.
+    std::string Name;
+    bool IsLibraryName = false;
+    bool WholeArchive = false;
+    bool PreferStatic = false;
+    /// Set for source files.
+    std::optional<Language> Lang;
+  };
+
+  Action Does = Action::Link;
+  std::string Program;
+  std::string Directory;
+  std::string Output;
+  std::string OutputDirectory;
+  std::vector<Input> Inputs;
+  std::vector<std::string> LibraryDirs;
+  bool Shared = false;
+  bool LinksDeviceCode = false;
+  bool ExportsSymbols = false;
+  /// Adds to an archive that an earlier command began.
+  bool Appends = false;
+
+  /// What all of the command's units have in common.
+  Unit Common;
+  /// Overrides of defaults that depend on the toolkit's version.
+  std::optional<bool> StaticTemplateStubs;
+  std::optional<bool> HiddenKernels;
+  /// Where Clang, as the CUDA compiler, is told the toolkit is.
+  std::string CudaPath;
+
+  /// State that applies to the inputs that follow.
+  std::optional<Language> ForcedLanguage;
+  bool InWholeArchive = false;
+  bool InStatic = false;
+
+  void addFile(StringRef Path);
+  void addLibrary(StringRef Library);
+  /// Sets the language of later inputs from the value of `-x`.
+  void forceLanguage(StringRef Spelling);
+  /// Adds the architectures that \p Spelling names, such as `sm_90a`.
+  void addArch(StringRef Spelling);
+};
+
+/// Each of these reads one program's arguments into \p Into. An option that
+/// it does not know is passed over.
+Error readNvccOptions(ArrayRef<std::string> Arguments, Invocation &Into);
+Error readGnuOptions(ArrayRef<std::string> Arguments, Invocation &Into);
+void readLinkerOptions(ArrayRef<std::string> Arguments, Invocation &Into);
+Error readArchiverOptions(ArrayRef<std::string> Arguments, Invocation &Into);
+
+/// \p Arguments with the words of each `@file` and, for nvcc, each
+/// `--options-file` in its place.
+Expected<std::vector<std::string>>
+expandOptionsFiles(ArrayRef<std::string> Arguments, StringRef Directory);
+
+} // namespace culint
+
+#endif

@@ -1,0 +1,109 @@
+#include "Build/Load.h"
+
+#include "Build/Assemble.h"
+#include "Build/Readers.h"
+#include "Support/Error.h"
+#include "Support/Files.h"
+
+#include "llvm/Support/FileSystem.h"
+
+namespace culint {
+namespace {
+
+namespace fs = llvm::sys::fs;
+
+struct BuildFormat {
+  StringLiteral Marker;
+  Expected<std::vector<Command>> (*Read)(StringRef BuildDir);
+};
+
+/// Those that have the link steps come first.
+constexpr BuildFormat Formats[] = {
+    {"/build.ninja", readNinjaBuild},
+    {"/CMakeFiles/Makefile2", readCMakeMakefiles},
+    {"/compile_commands.json", [](StringRef BuildDir) {
+       return readCompilationDatabase(
+           (BuildDir + "/compile_commands.json").str());
+     }}};
+
+constexpr StringLiteral HowToDescribeABuild =
+    "; configure with CMake or Meson and pass -p BUILD_DIR, or run "
+    "'make -nB | culint check --commands -'";
+
+Expected<std::vector<Command>> readBuildPath(StringRef Given) {
+  std::string Here = currentDirectory();
+  std::vector<std::string> Folders = {Here, resolvePath(Here, "build")};
+  if (!Given.empty()) {
+    Folders = {resolvePath(Here, Given)};
+    if (!fs::is_directory(Folders[0]) && Given.ends_with(".json"))
+      return readCompilationDatabase(Folders[0]);
+    if (!fs::is_directory(Folders[0]))
+      return makeError("'" + Given + "' is not a folder" + HowToDescribeABuild);
+  }
+  for (const BuildFormat &Format : Formats)
+    for (const std::string &Folder : Folders)
+      if (fs::exists(Folder + Format.Marker))
+        return Format.Read(Folder);
+  return makeError(
+      "no build.ninja, CMake Makefiles or compile_commands.json in " +
+      (Given.empty() ? "'.' or 'build'" : "'" + Given.str() + "'") +
+      HowToDescribeABuild);
+}
+
+Expected<std::vector<Command>> commandsForFiles(const BuildInput &Input) {
+  std::vector<Command> Commands;
+  for (const std::string &File : Input.Files) {
+    if (fs::is_directory(File))
+      return makeError("'" + File + "' is a folder; for a build, use -p");
+    Command C{currentDirectory(), {"nvcc", "-c"}};
+    llvm::append_range(C.Arguments, Input.Flags);
+    Invocation Named;
+    Named.addFile(File);
+    if (File.ends_with(".cuh"))
+      llvm::append_values(C.Arguments, "-x", "cu");
+    else if (!Named.Inputs[0].Lang && !llvm::is_contained(Input.Flags, "-x"))
+      return makeError("'" + File +
+                       "' is not a CUDA, C++ or C source; to read it as CUDA, "
+                       "add '-- -x cu'");
+    C.Arguments.push_back(File);
+    Commands.push_back(std::move(C));
+  }
+  return Commands;
+}
+
+Expected<std::vector<Command>> readCommands(const BuildInput &Input) {
+  if (!Input.Files.empty())
+    return commandsForFiles(Input);
+  if (Input.CommandsFile.empty())
+    return readBuildPath(Input.BuildPath);
+  Expected<std::string> Script =
+      readTextFile(Input.CommandsFile, "list of commands");
+  if (!Script)
+    return Script.takeError();
+  return splitScript(*Script, currentDirectory());
+}
+
+} // namespace
+
+Expected<Project> loadProject(const BuildInput &Input) {
+  Expected<std::vector<Command>> Commands = readCommands(Input);
+  if (!Commands)
+    return Commands.takeError();
+  Expected<BuildSteps> Steps = recogniseSteps(*Commands);
+  if (!Steps)
+    return Steps.takeError();
+  Expected<Project> Result = assembleProject(*Steps, Input.CudaPath);
+  if (!Result || !Result->Units.empty())
+    return Result;
+
+  std::string Where = "the build";
+  if (Input.CommandsFile == "-")
+    Where = "standard input";
+  else if (std::string Named = Input.CommandsFile + Input.BuildPath;
+           !Named.empty())
+    Where = "'" + Named + "'";
+  return makeError("nothing to check: no command in " + Where +
+                   " compiles a CUDA, C++ or C source");
+}
+
+} // namespace culint

@@ -1,0 +1,118 @@
+// What a build compiles and links, as plain data.
+
+#ifndef CULINT_BUILD_PROJECT_H
+#define CULINT_BUILD_PROJECT_H
+
+#include "Support/LLVM.h"
+
+#include <compare>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace culint {
+
+using UnitId = unsigned;
+using TargetId = unsigned;
+
+enum class Language : uint8_t { C, Cxx, Cuda };
+
+/// A virtual architecture: `compute_90a` is {90, 'a'}.
+struct GpuArch {
+  unsigned Number = 0;
+  char Suffix = 0;
+  auto operator<=>(const GpuArch &) const = default;
+};
+
+struct Toolkit {
+  std::string IncludeDir;
+  /// As `CUDART_VERSION`: 13000 is CUDA 13.0. Zero for no toolkit.
+  unsigned Version = 0;
+
+  unsigned major() const { return Version / 1000; }
+  unsigned minor() const { return Version % 1000 / 10; }
+};
+
+/// One source file under one command.
+struct Unit {
+  std::string Source;
+  std::string Directory;
+  Language Lang = Language::Cxx;
+  /// Everything that bears on the parse, spelled for Clang, with absolute
+  /// paths. Only options known to be inert are let through.
+  std::vector<std::string> Flags;
+  std::string Standard;
+  Toolkit Cuda;
+  /// Ascending; never empty for a CUDA unit.
+  std::vector<GpuArch> Archs;
+  /// The CMake target that compiles it, for advice in CMake's terms.
+  std::string CMakeTarget;
+
+  bool ByNvcc = false;
+  bool Relocatable = false;
+  bool ExtensibleWholeProgram = false;
+  bool DeviceDebug = false;
+  /// Compiled to PTX or the like, to be linked when it is loaded.
+  bool StopsAtIntermediate = false;
+  /// Compiled to a module that a program loads, not to an object.
+  bool IsLoadedModule = false;
+  /// Kernel templates' host stubs are local to this unit.
+  bool StaticTemplateStubs = false;
+  bool HiddenKernels = false;
+
+  bool isCuda() const { return Lang == Language::Cuda; }
+};
+
+struct LinkInput {
+  enum class Kind : uint8_t { Unit, Target };
+  Kind K;
+  unsigned Id;
+  bool WholeArchive = false;
+  bool operator==(const LinkInput &) const = default;
+};
+
+enum class TargetKind : uint8_t {
+  Executable,
+  SharedLibrary,
+  Archive,
+  /// The object that `nvcc -dlink` makes of its inputs' device code.
+  DeviceLink,
+  /// The object that `ld -r` makes.
+  PartialLink,
+  /// All units that no command links.
+  Unlinked,
+};
+
+struct Target {
+  TargetKind Kind = TargetKind::Executable;
+  std::string Output;
+  std::string CMakeTarget;
+  std::vector<LinkInput> Inputs;
+  /// The program that drives the link, as the build spells it.
+  std::string Linker;
+  /// The link does its own device link, as nvcc's does.
+  bool LinksDeviceCode = false;
+  /// Libraries loaded at run time can bind to this executable's symbols.
+  bool ExportsSymbols = false;
+  /// Objects and archives that belong to the project but that no command
+  /// makes. They may define anything.
+  std::vector<std::string> UnknownObjects;
+  /// Libraries from outside the build, other than the system's and toolkit's.
+  std::vector<std::string> ForeignLibraries;
+
+  bool isFinalLink() const {
+    return Kind == TargetKind::Executable || Kind == TargetKind::SharedLibrary;
+  }
+};
+
+struct Project {
+  std::vector<Unit> Units;
+  /// Every unit is an input of at least one target.
+  std::vector<Target> Targets;
+  /// What the user should know about how the build was read.
+  std::vector<std::string> Notes;
+};
+
+} // namespace culint
+
+#endif

@@ -1,0 +1,211 @@
+#include "Build/Shell.h"
+
+#include "Support/Files.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Process.h"
+
+#include <optional>
+
+namespace culint {
+namespace {
+
+bool isNameCharacter(char C) { return llvm::isAlnum(C) || C == '_'; }
+
+class ScriptReader {
+public:
+  ScriptReader(StringRef Script, StringRef Directory)
+      : Rest(Script), MakeDirectories{Directory.str()} {}
+
+  std::vector<Command> read() && {
+    while (!Rest.empty())
+      if (!readMakeMessage())
+        readLine();
+    return std::move(Commands);
+  }
+
+private:
+  bool readMakeMessage() {
+    auto [Line, Next] = Rest.split('\n');
+    auto [Program, Message] = Line.rtrim().split(": ");
+    if (Program.contains(' ') ||
+        !(Program.contains("make") || Program == "ninja"))
+      return false;
+    if (Message.consume_front("Entering directory "))
+      MakeDirectories.push_back(
+          resolvePath(MakeDirectories.back(), Message.trim("`'")));
+    else if (Message.starts_with("Leaving directory ") &&
+             MakeDirectories.size() > 1)
+      MakeDirectories.pop_back();
+    Rest = Next;
+    return true;
+  }
+
+  void readLine() {
+    Subshells = {MakeDirectories.back()};
+    SimpleCommands = 0;
+    while (!Rest.empty() && !Rest.consume_front("\n")) {
+      if (consumeContinuation() || Rest.consume_front(" ") ||
+          Rest.consume_front("\t") || Rest.consume_front("\r"))
+        continue;
+      if (Rest.front() == '#')
+        Rest = Rest.drop_until([](char C) { return C == '\n'; });
+      else if (!readRedirection() && !readOperator())
+        readWord(Words);
+    }
+    endCommand();
+    if (SimpleCommands == 1)
+      MakeDirectories.back() = Subshells.front();
+  }
+
+  bool consumeContinuation() {
+    return Rest.consume_front("\\\n") || Rest.consume_front("\\\r\n");
+  }
+
+  bool readRedirection() {
+    StringRef Operator = Rest.drop_while(llvm::isDigit);
+    Operator.consume_front("&");
+    if (!Operator.starts_with(">") && !Operator.starts_with("<"))
+      return false;
+    Rest = Operator.ltrim("<>&").ltrim(" \t");
+    std::vector<std::string> File;
+    readWord(File);
+    return true;
+  }
+
+  bool readOperator() {
+    char C = Rest.front();
+    if (!StringRef(";&|()").contains(C))
+      return false;
+    Rest = Rest.drop_front();
+    endCommand();
+    if (C == '(')
+      Subshells.push_back(std::string(Subshells.back()));
+    else if (C == ')' && Subshells.size() > 1)
+      Subshells.pop_back();
+    return true;
+  }
+
+  /// Appends one word, or as many as its unquoted variables expand to.
+  void readWord(std::vector<std::string> &Into) {
+    std::optional<std::string> Word;
+    auto Append = [&](StringRef Text) { Word = Word.value_or("") + Text.str(); };
+    bool InQuotes = false;
+    while (!Rest.empty()) {
+      char C = Rest.front();
+      // A line of make's own chatter may hold a lone quote.
+      if (C == '\n' || (!InQuotes && StringRef(" \t\r;&|()<>").contains(C)))
+        break;
+      if (consumeContinuation())
+        continue;
+      if (std::optional<std::string> Value = readExpansion()) {
+        if (InQuotes || (Word && StringRef(*Word).ends_with("="))) {
+          Append(*Value);
+          continue;
+        }
+        for (char Expanded : *Value)
+          if (!llvm::isSpace(Expanded))
+            Append({&Expanded, 1});
+          else if (Word)
+            Into.push_back(*std::exchange(Word, std::nullopt));
+        continue;
+      }
+      Rest = Rest.drop_front();
+      if (C == '"') {
+        InQuotes = !InQuotes;
+        Append("");
+      } else if (C == '\'' && !InQuotes) {
+        Append(takeUntil('\''));
+      } else if (C == '\\' && !Rest.empty() &&
+                 (!InQuotes || StringRef("\"\\$`").contains(Rest.front()))) {
+        Append(Rest.take_front());
+        Rest = Rest.drop_front();
+      } else {
+        Append({&C, 1});
+      }
+    }
+    if (Word)
+      Into.push_back(std::move(*Word));
+  }
+
+  StringRef takeUntil(char Close) {
+    StringRef Text =
+        Rest.take_until([&](char C) { return C == Close || C == '\n'; });
+    Rest = Rest.drop_front(Text.size());
+    Rest.consume_front({&Close, 1});
+    return Text;
+  }
+
+  std::optional<std::string> readExpansion() {
+    if (Rest.consume_front("`"))
+      return substitute(takeUntil('`'));
+    if (Rest.consume_front("$("))
+      return substitute(takeUntil(')'));
+    if (Rest.consume_front("${"))
+      return variable(takeUntil('}'));
+    StringRef Variable = Rest.drop_front().take_while(isNameCharacter);
+    if (Rest.front() != '$' || Variable.empty())
+      return std::nullopt;
+    Rest = Rest.drop_front(Variable.size() + 1);
+    return variable(Variable);
+  }
+
+  std::string substitute(StringRef Script) const {
+    if (Script == "pwd")
+      return Subshells.back();
+    // Automake finds a source with `test -f 'a.cu' || echo 'srcdir/'`a.cu.
+    if (Script.starts_with("test -f "))
+      return Script.rsplit("echo ").second.trim('\'').str();
+    return "";
+  }
+
+  std::string variable(StringRef Variable) const {
+    if (Variable == "PWD")
+      return Subshells.back();
+    if (auto It = Variables.find(Variable); It != Variables.end())
+      return It->second;
+    return llvm::sys::Process::GetEnv(Variable).value_or("");
+  }
+
+  bool readAssignment(StringRef Word) {
+    auto [Variable, Value] = Word.split('=');
+    if (!Word.contains('=') || !llvm::all_of(Variable, isNameCharacter))
+      return false;
+    Variables[Variable] = Value.str();
+    return true;
+  }
+
+  void endCommand() {
+    static constexpr StringLiteral Keywords[] = {
+        "if", "then", "else", "elif", "do", "while", "!", "{", "export"};
+    ArrayRef<std::string> Arguments = Words;
+    while (!Arguments.empty() && (llvm::is_contained(Keywords, Arguments[0]) ||
+                                  readAssignment(Arguments[0])))
+      Arguments = Arguments.drop_front();
+    if (!Arguments.empty()) {
+      ++SimpleCommands;
+      if (Arguments[0] == "cd" && Arguments.size() > 1)
+        Subshells.back() = resolvePath(Subshells.back(), Arguments.back());
+      else
+        Commands.push_back({Subshells.back(), Arguments.vec()});
+    }
+    Words.clear();
+  }
+
+  StringRef Rest;
+  std::vector<std::string> MakeDirectories;
+  /// The directory of the current line, and of each subshell open in it.
+  std::vector<std::string> Subshells;
+  unsigned SimpleCommands = 0;
+  StringMap<std::string> Variables;
+  std::vector<std::string> Words;
+  std::vector<Command> Commands;
+};
+
+} // namespace
+
+std::vector<Command> splitScript(StringRef Script, StringRef Directory) {
+  return ScriptReader(Script, Directory).read();
+}
+
+} // namespace culint

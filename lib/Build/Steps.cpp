@@ -1,0 +1,215 @@
+#include "Build/Steps.h"
+
+#include "Support/Error.h"
+#include "Support/Files.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+namespace culint {
+namespace {
+
+namespace path = llvm::sys::path;
+
+constexpr unsigned MaxScriptNesting = 16;
+
+constexpr StringLiteral Launchers[] = {
+    "ccache", "sccache", "distcc", "icecc",   "buildcache", "env",
+    "time",   "nice",    "exec",   "command", "libtool",    "sh",
+    "bash",   "dash"};
+
+constexpr StringLiteral CxxCompilers[] = {
+    "c++",    "g++",    "clang++", "icpx",  "icpc", "nvc++",
+    "mpicxx", "mpic++", "mpiCC",   "pgc++", "CC",   "h5c++"};
+constexpr StringLiteral CCompilers[] = {"cc",  "gcc", "clang", "icx",
+                                        "icc", "nvc", "mpicc", "c99"};
+/// They compile nothing that culint reads, but may drive a link.
+constexpr StringLiteral OtherDrivers[] = {"gfortran", "mpif90", "mpifort"};
+
+/// `/usr/bin/x86_64-linux-gnu-g++-12` is `g++`.
+StringRef toolName(StringRef Program) {
+  StringRef Tool = path::filename(Program);
+  auto [Head, Version] = Tool.rsplit('-');
+  if (!Version.empty() && llvm::isDigit(Version.front()))
+    Tool = Head;
+  return Tool.substr(Tool.rfind('-') + 1);
+}
+
+bool isNvcc(StringRef Tool) { return Tool == "nvcc" || Tool == "nvcc_wrapper"; }
+
+bool isGnuDriver(StringRef Tool) {
+  return llvm::is_contained(CxxCompilers, Tool) ||
+         llvm::is_contained(CCompilers, Tool) ||
+         llvm::is_contained(OtherDrivers, Tool);
+}
+
+bool namesSource(ArrayRef<std::string> Arguments) {
+  Invocation Scratch;
+  for (StringRef Argument : Arguments)
+    if (!Argument.starts_with("-"))
+      Scratch.addFile(Argument);
+  return llvm::any_of(Scratch.Inputs, [](auto &I) { return I.Lang.has_value(); });
+}
+
+class Recogniser {
+public:
+  Error readAll(ArrayRef<Command> Commands, unsigned Depth) {
+    for (const Command &C : Commands)
+      if (Error E = read(C.Directory, C.Arguments, Depth))
+        return E;
+    return Error::success();
+  }
+
+  BuildSteps Steps;
+
+private:
+  Error read(StringRef Directory, ArrayRef<std::string> Arguments,
+             unsigned Depth) {
+    if (Arguments.empty())
+      return Error::success();
+    if (Depth > MaxScriptNesting)
+      return makeError("scripts and launchers are nested too deeply at '" +
+                       Arguments.back() + "'");
+    StringRef Tool = toolName(Arguments[0]);
+    ArrayRef<std::string> Rest = Arguments.drop_front();
+
+    if (Tool.ends_with("sh") && Rest.size() > 1 && Rest[0] == "-c")
+      return readAll(splitScript(Rest[1], Directory), Depth + 1);
+    if (llvm::is_contained(Launchers, Tool))
+      return read(Directory, Rest.drop_while([](StringRef Argument) {
+        return Argument.starts_with("-") || Argument.contains('=');
+      }), Depth + 1);
+    if (Tool == "cmake")
+      return readCMakeCommand(Directory, Rest, Depth);
+    if (Tool == "ln" || Tool == "cp" || Tool == "mv" || Tool == "install") {
+      readCopy(Directory, Rest, Tool == "ln");
+      return Error::success();
+    }
+    if (isNvcc(Tool) || isGnuDriver(Tool) || Tool == "ar" || Tool == "ld" ||
+        Tool.starts_with("ld."))
+      return readTool(Directory, Tool, Arguments);
+
+    if (Tool == "echo" || Tool == "printf" ||
+        !(llvm::is_contained(Rest, "-c") || llvm::is_contained(Rest, "-dc")) ||
+        !namesSource(Rest))
+      return Error::success();
+    // A launcher of the project's own, or else a compiler under another name.
+    ArrayRef<std::string> Inner = Rest.drop_until([](StringRef Argument) {
+      return !Argument.starts_with("-") &&
+             (isNvcc(toolName(Argument)) || isGnuDriver(toolName(Argument)));
+    });
+    if (!Inner.empty())
+      return read(Directory, Inner, Depth + 1);
+    Steps.UnknownCompilers.push_back(Arguments[0]);
+    bool CompilesCuda = llvm::any_of(Rest, [](StringRef Argument) {
+      return Argument.ends_with(".cu") || Argument == "cu";
+    });
+    return readTool(Directory, CompilesCuda ? "nvcc" : "cc", Arguments);
+  }
+
+  Error readTool(StringRef Directory, StringRef Tool,
+                 ArrayRef<std::string> Arguments) {
+    Invocation I;
+    I.Program = Arguments.consume_front();
+    I.Directory = Directory.str();
+    if (isNvcc(Tool)) {
+      if (Error E = readNvccOptions(Arguments, I))
+        return E;
+    } else if (isGnuDriver(Tool)) {
+      if (Error E = readGnuOptions(Arguments, I))
+        return E;
+    } else if (Tool == "ar") {
+      if (Error E = readArchiverOptions(Arguments, I))
+        return E;
+    } else {
+      readLinkerOptions(Arguments, I);
+    }
+    // NVIDIA's HPC compilers link device code themselves.
+    I.LinksDeviceCode |= Tool.starts_with("nvc") && !isNvcc(Tool);
+    if (llvm::is_contained(CxxCompilers, Tool))
+      for (Invocation::Input &In : I.Inputs)
+        if (In.Lang == Language::C && I.ForcedLanguage != Language::C)
+          In.Lang = Language::Cxx;
+
+    // bear also records the commands that nvcc runs on its temporary files.
+    bool IsNvccInternal = llvm::any_of(I.Inputs, [](auto &In) {
+      return path::filename(In.Name).starts_with("tmpxft_") ||
+             StringRef(In.Name).ends_with("/crt/link.stub") ||
+             StringRef(In.Name).contains(".cudafe1.");
+    });
+    if (I.Does != Invocation::Action::Ignore && !I.Inputs.empty() &&
+        !IsNvccInternal)
+      Steps.Invocations.push_back(std::move(I));
+    return Error::success();
+  }
+
+  Error readCMakeCommand(StringRef Directory, ArrayRef<std::string> Arguments,
+                         unsigned Depth) {
+    if (Arguments.size() < 3 || Arguments[0] != "-E")
+      return Error::success();
+    StringRef Mode = Arguments[1];
+    Arguments = Arguments.drop_front(2);
+    if (Mode == "cmake_link_script") {
+      Expected<std::string> Script =
+          readTextFile(resolvePath(Directory, Arguments[0]), "link script");
+      if (!Script)
+        return Script.takeError();
+      return readAll(splitScript(*Script, Directory), Depth + 1);
+    }
+    if (Mode.starts_with("cmake_symlink_")) {
+      for (const std::string &Link : Arguments.drop_front())
+        alias(resolvePath(Directory, Link),
+              resolvePath(Directory, Arguments[0]));
+    } else if (Mode.starts_with("copy") || Mode == "rename") {
+      readCopy(Directory, Arguments, /*IsLink=*/false);
+    } else if (Mode == "env" || Mode == "time" || Mode == "__run_co_compile") {
+      const auto *Dashes = llvm::find(Arguments, "--");
+      std::vector<std::string> Inner = {"env"};
+      Inner.insert(Inner.end(),
+                   Dashes == Arguments.end() ? Arguments.begin() : Dashes,
+                   Arguments.end());
+      return read(Directory, Inner, Depth + 1);
+    }
+    return Error::success();
+  }
+
+  void readCopy(StringRef Directory, ArrayRef<std::string> Arguments,
+                bool IsLink) {
+    SmallVector<StringRef> Files;
+    bool Symbolic = false;
+    for (StringRef Argument : Arguments)
+      if (!Argument.starts_with("-"))
+        Files.push_back(Argument);
+      else
+        Symbolic |= IsLink && Argument.contains('s');
+    if (Files.size() < 2)
+      return;
+    StringRef To = Files.pop_back_val();
+    std::string Destination = resolvePath(Directory, To);
+    for (StringRef From : Files) {
+      // The folder may not exist yet, so go by whether the name has a suffix.
+      std::string New = Destination;
+      if (llvm::sys::fs::is_directory(New) ||
+          (path::has_extension(From) && !path::has_extension(Destination)))
+        New = resolvePath(Destination, path::filename(From));
+      alias(New, resolvePath(Symbolic ? path::parent_path(New) : Directory, From));
+    }
+  }
+
+  void alias(const std::string &New, const std::string &Old) {
+    if (New != Old)
+      Steps.Aliases[New] = Old;
+  }
+};
+
+} // namespace
+
+Expected<BuildSteps> recogniseSteps(ArrayRef<Command> Commands) {
+  Recogniser R;
+  if (Error E = R.readAll(Commands, 0))
+    return E;
+  return std::move(R.Steps);
+}
+
+} // namespace culint

@@ -1,0 +1,88 @@
+#include "Build/Toolkit.h"
+
+#include "Support/Error.h"
+#include "Support/Files.h"
+
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/Program.h"
+
+namespace culint {
+
+Toolkit ToolkitFinder::withHeadersIn(StringRef IncludeDir) {
+  auto [It, IsNew] = ByIncludeDir.try_emplace(IncludeDir);
+  if (!IsNew)
+    return It->second;
+  if (auto Header =
+          llvm::MemoryBuffer::getFile(IncludeDir + "/cuda_runtime_api.h")) {
+    StringRef Version =
+        (*Header)->getBuffer().split("#define CUDART_VERSION").second.ltrim();
+    if (!Version.consumeInteger(10, It->second.Version))
+      It->second.IncludeDir = resolvePath("/", IncludeDir);
+  }
+  return It->second;
+}
+
+Toolkit ToolkitFinder::under(StringRef Root) {
+  auto [It, IsNew] = ByRoot.try_emplace(Root);
+  if (IsNew)
+    for (StringRef Headers :
+         {"/targets/x86_64-linux/include", "/targets/sbsa-linux/include",
+          "/targets/aarch64-linux/include", "/include"})
+      if (!It->second.Version)
+        It->second = withHeadersIn((Root + Headers).str());
+  return It->second;
+}
+
+Toolkit ToolkitFinder::ofCompiler(StringRef Program, StringRef Directory) {
+  llvm::ErrorOr<std::string> Path = llvm::sys::findProgramByName(Program);
+  if (!Path)
+    return {};
+  using llvm::sys::path::parent_path;
+  return under(parent_path(parent_path(resolvePath(Directory, *Path))));
+}
+
+Expected<ToolkitFinder::Match> ToolkitFinder::find(const Invocation &I) {
+  if (!CudaPath.empty()) {
+    if (Toolkit Given = under(resolvePath(currentDirectory(), CudaPath));
+        Given.Version)
+      return Match{Given};
+    return makeError("no CUDA Toolkit in '" + CudaPath +
+                     "': it has no include/cuda_runtime_api.h");
+  }
+  Toolkit Found;
+  if (I.Common.ByNvcc)
+    Found = ofCompiler(I.Program, I.Directory);
+  else if (!I.CudaPath.empty())
+    Found = under(I.CudaPath);
+  if (Found.Version)
+    return Match{Found};
+
+  for (const char *Variable : {"CUDA_HOME", "CUDA_PATH", "CUDA_ROOT"})
+    if (auto Root = llvm::sys::Process::GetEnv(Variable); Root && !Found.Version)
+      Found = under(*Root);
+  if (!Found.Version)
+    Found = ofCompiler("nvcc", I.Directory);
+  for (StringRef Root : {"/usr/local/cuda", "/opt/cuda"})
+    if (!Found.Version)
+      Found = under(Root);
+  if (!Found.Version)
+    return makeError("no CUDA Toolkit: its headers are not beside '" +
+                     I.Program +
+                     "', under $CUDA_HOME or in /usr/local/cuda; install one, "
+                     "or name its folder with --cuda-path");
+  return Match{Found, I.Common.ByNvcc && StringRef(I.Program).contains('/')};
+}
+
+unsigned oldestArch(const Toolkit &Cuda) {
+  if (Cuda.major() >= 13)
+    return 75;
+  return Cuda.major() == 12 ? 50 : 35;
+}
+
+unsigned defaultArch(const Toolkit &Cuda) {
+  return Cuda.major() >= 13 ? 75 : 52;
+}
+
+} // namespace culint

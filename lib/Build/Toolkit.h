@@ -1,0 +1,41 @@
+#ifndef CULINT_BUILD_TOOLKIT_H
+#define CULINT_BUILD_TOOLKIT_H
+
+#include "Build/Invocation.h"
+
+namespace culint {
+
+/// Finds CUDA Toolkits by their headers. It never runs nvcc.
+class ToolkitFinder {
+public:
+  /// \p CudaPath, if not empty, is used whatever the build says.
+  explicit ToolkitFinder(StringRef CudaPath) : CudaPath(CudaPath.str()) {}
+
+  struct Match {
+    Toolkit Found;
+    /// The build names a compiler that is not on this machine.
+    bool IsStandIn = false;
+  };
+  Expected<Match> find(const Invocation &I);
+
+  /// The toolkit whose headers are in \p IncludeDir; its version is 0 if none.
+  Toolkit withHeadersIn(StringRef IncludeDir);
+
+private:
+  Toolkit under(StringRef Root);
+  Toolkit ofCompiler(StringRef Program, StringRef Directory);
+
+  std::string CudaPath;
+  StringMap<Toolkit> ByIncludeDir;
+  StringMap<Toolkit> ByRoot;
+};
+
+/// The oldest architecture that \p Cuda compiles for.
+unsigned oldestArch(const Toolkit &Cuda);
+
+/// What nvcc compiles for when a command names no architecture.
+unsigned defaultArch(const Toolkit &Cuda);
+
+} // namespace culint
+
+#endif

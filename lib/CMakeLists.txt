@@ -1,0 +1,9 @@
+# Each folder is one library, made of every source in it.
+function(culint_library name)
+  file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)
+  add_library(culint${name} STATIC ${sources})
+  target_link_libraries(culint${name} PUBLIC ${ARGN})
+endfunction()
+
+culint_library(Support)
+culint_library(Build culintSupport)

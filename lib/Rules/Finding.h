@@ -1,0 +1,39 @@
+#ifndef CULINT_RULES_FINDING_H
+#define CULINT_RULES_FINDING_H
+
+#include "Facts/Location.h"
+
+#include <string>
+#include <vector>
+
+namespace culint {
+
+struct Rule;
+
+enum class Level : uint8_t { Warning, Error };
+
+/// One step from a fault's cause to its failure.
+struct Note {
+  Location Where;
+  std::string Message;
+};
+
+struct Finding {
+  const Rule *Of = nullptr;
+  Level Severity = Level::Error;
+  /// The way it fails, which is also the name of the pair of probes in
+  /// `runtime_probes/<rule>/`.
+  std::string Pattern;
+  Location Where;
+  std::string Message;
+  std::vector<Note> Notes;
+  /// What to do. Lines after the first of each are text to type.
+  std::vector<std::string> Help;
+  /// Findings of one rule with the same cause are reported once. It holds no
+  /// meaning beyond that.
+  std::string Cause;
+};
+
+} // namespace culint
+
+#endif
