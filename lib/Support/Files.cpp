@@ -7,9 +7,28 @@
 #include "llvm/Support/Path.h"
 
 namespace culint {
+namespace {
 
 namespace fs = llvm::sys::fs;
 namespace path = llvm::sys::path;
+
+Error cannotWrite(StringRef Path, std::error_code Cause) {
+  if (!Cause)
+    return Error::success();
+  return makeError(
+      "cannot write " +
+      (Path == "-" ? "to standard output" : "'" + Path.str() + "'") + ": " +
+      Cause.message());
+}
+
+std::error_code flushStream(llvm::raw_fd_ostream &OS) {
+  OS.flush();
+  std::error_code Cause = OS.error();
+  OS.clear_error();
+  return Cause;
+}
+
+} // namespace
 
 Expected<std::string> readTextFile(StringRef Path, StringRef What) {
   auto Buffer = llvm::MemoryBuffer::getFileOrSTDIN(Path);
@@ -19,6 +38,46 @@ Expected<std::string> readTextFile(StringRef Path, StringRef What) {
   StringRef Text = (*Buffer)->getBuffer();
   Text.consume_front("\xEF\xBB\xBF");
   return Text.str();
+}
+
+Error writeFile(StringRef Path, function_ref<void(raw_ostream &)> Write) {
+  if (Path == "-") {
+    Write(llvm::outs());
+    return flushStandardOutput();
+  }
+  // Renaming a new file over a pipe, a device or a link would destroy it.
+  if (fs::file_status Status;
+      !fs::status(Path, Status, /*Follow=*/false) &&
+      !fs::is_regular_file(Status)) {
+    std::error_code Cause;
+    llvm::raw_fd_ostream OS(Path, Cause);
+    if (Cause)
+      return cannotWrite(Path, Cause);
+    Write(OS);
+    return cannotWrite(Path, flushStream(OS));
+  }
+  Error Failure = llvm::writeToOutput(Path, [&](raw_ostream &OS) {
+    Write(OS);
+    // For a plain path, writeToOutput's stream is a file's.
+    return llvm::errorCodeToError(
+        flushStream(static_cast<llvm::raw_fd_ostream &>(OS)));
+  });
+  return cannotWrite(Path, errorToErrorCode(std::move(Failure)));
+}
+
+Error checkWritable(StringRef Path) {
+  if (Path == "-")
+    return Error::success();
+  if (fs::is_directory(Path))
+    return cannotWrite(Path, std::make_error_code(std::errc::is_a_directory));
+  std::string Full = resolvePath(currentDirectory(), Path);
+  return cannotWrite(
+      Path, fs::access(fs::exists(Path) ? Path : path::parent_path(Full),
+                       fs::AccessMode::Write));
+}
+
+Error flushStandardOutput() {
+  return cannotWrite("-", flushStream(llvm::outs()));
 }
 
 std::string currentDirectory() {

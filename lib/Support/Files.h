@@ -11,6 +11,16 @@ namespace culint {
 /// \p What says in an error what the file was wanted as.
 Expected<std::string> readTextFile(StringRef Path, StringRef What);
 
+/// Replaces \p Path ("-" is standard output) with what \p Write writes. A
+/// plain file is never left half written.
+Error writeFile(StringRef Path, function_ref<void(raw_ostream &)> Write);
+
+/// The error that writeFile would most likely give, without touching \p Path.
+Error checkWritable(StringRef Path);
+
+/// Reports a failed write, which LLVM would otherwise make fatal at exit.
+Error flushStandardOutput();
+
 std::string currentDirectory();
 
 /// \p Path as seen from \p Directory, with symbolic links resolved as far as

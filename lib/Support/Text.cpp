@@ -1,7 +1,8 @@
 #include "Support/Text.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/JSON.h"
+#include "llvm/Support/ConvertUTF.h"
+#include "llvm/Support/Unicode.h"
 
 namespace culint {
 
@@ -20,23 +21,29 @@ std::string listOf(ArrayRef<std::string> Items, size_t Shown) {
 }
 
 std::string printable(StringRef Text) {
-  std::string Valid =
-      llvm::json::isUTF8(Text) ? Text.str() : llvm::json::fixUTF8(Text);
   std::string Result;
-  for (size_t I = 0; I < Valid.size(); ++I) {
-    auto Byte = static_cast<unsigned char>(Valid[I]);
-    bool IsC1 = Byte == 0xC2 && static_cast<unsigned char>(Valid[I + 1]) < 0xA0;
-    if (IsC1)
-      Byte = Valid[++I];
-    if (IsC1 || Byte == 0x7F || (Byte < ' ' && Byte != '\t'))
-      Result += "<U+00" + llvm::toHex({Byte}) + ">";
+  while (!Text.empty()) {
+    const llvm::UTF8 *Next = Text.bytes_begin();
+    llvm::UTF32 Code = 0;
+    bool IsValid =
+        llvm::convertUTF8Sequence(&Next, Text.bytes_end(), &Code,
+                                  llvm::strictConversion) == llvm::conversionOK;
+    StringRef Bytes = Text.take_front(IsValid ? Next - Text.bytes_begin() : 1);
+    Text = Text.drop_front(Bytes.size());
+    if (!IsValid)
+      Result += "<" + llvm::toHex(Bytes) + ">";
+    else if (Code == '\t' ||
+             llvm::sys::unicode::isPrintable(static_cast<int>(Code)))
+      Result += Bytes;
     else
-      Result += Valid[I];
+      Result += formatv("<U+{0:X-4}>", Code);
   }
   return Result;
 }
 
 StringRef nearestName(StringRef Name, ArrayRef<StringRef> Candidates) {
+  if (Candidates.empty())
+    return {};
   auto Distance = [&](StringRef Candidate) {
     return std::pair(!Candidate.contains_insensitive(Name),
                      Candidate.edit_distance_insensitive(Name));

@@ -1,0 +1,35 @@
+// The ways to write down the result of a check, one file each.
+
+#ifndef CULINT_REPORT_REPORT_H
+#define CULINT_REPORT_REPORT_H
+
+#include "Driver/Driver.h"
+
+namespace culint {
+
+/// Findings in a compiler's style, in colour if \p OS has colours enabled.
+void writeText(raw_ostream &OS, ArrayRef<Finding> Findings);
+
+/// A SARIF 2.1.0 log of a run of \p Rules.
+void writeSarif(raw_ostream &OS, const CheckResult &Result,
+                ArrayRef<const Rule *> Rules);
+
+/// The notes, a line for each incomplete unit, and the counts.
+void writeSummary(raw_ostream &OS, const CheckResult &Result);
+
+/// One line about the run itself, as `culint: Label: Message`.
+void writeRemark(raw_ostream &OS, StringRef Label, StringRef Message);
+
+/// What became of \p Unit and why, as one sentence.
+std::string describe(const IncompleteUnit &Unit);
+
+/// `file:line:column`, or as much of it as \p Where has.
+std::string describe(const Location &Where);
+
+inline StringRef levelName(Level L) {
+  return L == Level::Error ? "error" : "warning";
+}
+
+} // namespace culint
+
+#endif

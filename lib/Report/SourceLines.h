@@ -1,0 +1,31 @@
+#ifndef CULINT_REPORT_SOURCELINES_H
+#define CULINT_REPORT_SOURCELINES_H
+
+#include "Facts/Location.h"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace culint {
+
+/// The line that a location is on, cut where its range begins and ends.
+struct MarkedLine {
+  std::string Before;
+  std::string Marked;
+  std::string After;
+};
+
+/// Reads each file that a report quotes once.
+class SourceLines {
+public:
+  /// Nothing if the file or the line is no longer there.
+  std::optional<MarkedLine> lineAt(const Location &Where);
+
+private:
+  DenseMap<Name, std::vector<std::string>> Files;
+};
+
+} // namespace culint
+
+#endif

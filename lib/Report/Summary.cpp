@@ -1,0 +1,57 @@
+#include "Report/Report.h"
+#include "Support/Files.h"
+#include "Support/Text.h"
+
+namespace culint {
+namespace {
+
+std::string countFindings(ArrayRef<Finding> Findings) {
+  if (Findings.empty())
+    return "no findings";
+  size_t Errors = llvm::count_if(
+      Findings, [](const Finding &F) { return F.Severity == Level::Error; });
+  std::vector<std::string> Counts;
+  if (Errors != 0)
+    Counts.push_back(countOf(Errors, "error"));
+  if (Errors != Findings.size())
+    Counts.push_back(countOf(Findings.size() - Errors, "warning"));
+  return listOf(Counts);
+}
+
+std::string countUnits(const CheckResult &Result) {
+  if (Result.Incomplete.empty())
+    return countOf(Result.UnitCount, "unit") + " analysed";
+  size_t InPart = llvm::count_if(
+      Result.Incomplete, [](const IncompleteUnit &U) { return U.InPart; });
+  return formatv("{0} of {1} analysed in full, {2} in part, {3} not analysed",
+                 Result.UnitCount - Result.Incomplete.size(),
+                 countOf(Result.UnitCount, "unit"), InPart,
+                 Result.Incomplete.size() - InPart);
+}
+
+} // namespace
+
+std::string describe(const IncompleteUnit &Unit) {
+  std::string Text = "'" + displayPath(Unit.Source) + "' was ";
+  Text += Unit.InPart ? "analysed in part: " : "not analysed: ";
+  if (Unit.Where.File)
+    Text += describe(Unit.Where) + ": ";
+  Text += Unit.Reason;
+  std::vector<std::string> Lost;
+  for (const std::string &Function : Unit.LostFunctions)
+    Lost.push_back("'" + Function + "'");
+  if (!Lost.empty())
+    Text += " (lost " + listOf(Lost) + ")";
+  return Text;
+}
+
+void writeSummary(raw_ostream &OS, const CheckResult &Result) {
+  for (const std::string &Note : Result.Notes)
+    writeRemark(OS, "note", Note);
+  for (const IncompleteUnit &Unit : Result.Incomplete)
+    writeRemark(OS, Unit.InPart ? "warning" : "error", describe(Unit));
+  OS << "culint: " << countFindings(Result.Findings) << "; "
+     << countUnits(Result) << '\n';
+}
+
+} // namespace culint

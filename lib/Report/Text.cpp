@@ -1,0 +1,157 @@
+#include "Support/Text.h"
+#include "Report/Report.h"
+#include "Report/SourceLines.h"
+#include "Support/Files.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/ConvertUTF.h"
+#include "llvm/Support/Unicode.h"
+
+namespace culint {
+namespace {
+
+using Colors = raw_ostream::Colors;
+
+constexpr size_t TabStop = 8;
+constexpr size_t GutterWidth = 5;
+/// A generated line may be megabytes long. This many bytes of it are shown on
+/// each side of the caret.
+constexpr size_t MaxContext = 160;
+
+void writeBold(raw_ostream &OS, Colors Color, const Twine &Text) {
+  OS.changeColor(Color, /*Bold=*/true) << Text;
+  OS.resetColor();
+}
+
+void writeLabel(raw_ostream &OS, StringRef Label) {
+  Colors Color = Colors::CYAN;
+  if (Label == "error")
+    Color = Colors::RED;
+  else if (Label == "warning")
+    Color = Colors::MAGENTA;
+  else if (Label == "help")
+    Color = Colors::GREEN;
+  writeBold(OS, Color, Label + ":");
+  OS << ' ';
+}
+
+void writePlace(raw_ostream &OS, const Location &Where) {
+  if (!Where.File)
+    return;
+  writeBold(OS, Colors::SAVEDCOLOR, printable(describe(Where)) + ":");
+  OS << ' ';
+}
+
+/// Source text as a terminal shows it, with the columns that it takes.
+struct Row {
+  std::string Text;
+  size_t Width = 0;
+
+  void append(StringRef Source) {
+    std::string Safe = printable(Source);
+    for (StringRef Rest = Safe; !Rest.empty();) {
+      StringRef Character =
+          Rest.take_front(llvm::getNumBytesForUTF8(Rest.front()));
+      Rest = Rest.drop_front(Character.size());
+      if (Character == "\t") {
+        size_t Spaces = TabStop - (Width % TabStop);
+        Text.append(Spaces, ' ');
+        Width += Spaces;
+      } else {
+        Text += Character;
+        Width += std::max(llvm::sys::unicode::columnWidthUTF8(Character), 0);
+      }
+    }
+  }
+};
+
+/// The nearest offset up to \p At that does not split a character.
+size_t characterStart(StringRef Text, size_t At) {
+  while (At > 0 && (Text[At] & 0xC0) == 0x80)
+    --At;
+  return At;
+}
+
+void shorten(MarkedLine &Line) {
+  if (size_t Size = Line.Before.size(); Size > MaxContext)
+    Line.Before.replace(0, characterStart(Line.Before, Size - MaxContext),
+                        "...");
+  if (Line.Marked.size() > MaxContext) {
+    size_t End = characterStart(Line.Marked, MaxContext);
+    Line.After.insert(0, Line.Marked, End);
+    Line.Marked.resize(End);
+  }
+  if (Line.After.size() > MaxContext) {
+    Line.After.resize(characterStart(Line.After, MaxContext));
+    Line.After += "...";
+  }
+}
+
+void writeSnippet(raw_ostream &OS, uint32_t Number, MarkedLine Line) {
+  shorten(Line);
+  Row Shown;
+  Shown.append(Line.Before);
+  size_t Start = Shown.Width;
+  Shown.append(Line.Marked);
+  size_t Tildes = std::max<size_t>(Shown.Width - Start, 1) - 1;
+  Shown.append(Line.After);
+
+  std::string Digits = std::to_string(Number);
+  size_t Gutter = std::max(GutterWidth, Digits.size());
+  OS.indent(Gutter - Digits.size()) << Digits << " | " << Shown.Text << '\n';
+  OS.indent(Gutter) << " | ";
+  OS.indent(Start);
+  writeBold(OS, Colors::GREEN, "^" + std::string(Tildes, '~'));
+  OS << '\n';
+}
+
+void writeHelp(raw_ostream &OS, StringRef Help) {
+  auto [Advice, ToType] = Help.rtrim('\n').split('\n');
+  writeLabel(OS, "help");
+  OS << printable(Advice) << '\n';
+  if (ToType.empty())
+    return;
+  // In line with the quoted source.
+  for (StringRef Line : llvm::split(ToType, '\n'))
+    OS.indent(Line.empty() ? 0 : GutterWidth + 3) << printable(Line) << '\n';
+}
+
+} // namespace
+
+std::string describe(const Location &Where) {
+  std::string Text = displayPath(Where.File.str());
+  if (Where.Line != 0)
+    Text += ":" + std::to_string(Where.Line);
+  if (Where.Line != 0 && Where.Column != 0)
+    Text += ":" + std::to_string(Where.Column);
+  return Text;
+}
+
+void writeRemark(raw_ostream &OS, StringRef Label, StringRef Message) {
+  OS << "culint: ";
+  writeLabel(OS, Label);
+  OS << printable(Message) << '\n';
+}
+
+void writeText(raw_ostream &OS, ArrayRef<Finding> Findings) {
+  SourceLines Sources;
+  llvm::ListSeparator BlankLine("\n");
+  for (const Finding &F : Findings) {
+    OS << BlankLine;
+    writePlace(OS, F.Where);
+    writeLabel(OS, levelName(F.Severity));
+    writeBold(OS, Colors::SAVEDCOLOR, printable(F.Message));
+    OS << " [" << F.Of->Id << "]\n";
+    if (std::optional<MarkedLine> Line = Sources.lineAt(F.Where))
+      writeSnippet(OS, F.Where.Line, std::move(*Line));
+    for (const Note &N : F.Notes) {
+      writePlace(OS, N.Where);
+      writeLabel(OS, "note");
+      OS << printable(N.Message) << '\n';
+    }
+    for (StringRef Help : F.Help)
+      writeHelp(OS, Help);
+  }
+}
+
+} // namespace culint
