@@ -1,19 +1,36 @@
 cmake_minimum_required(VERSION 3.20)
+# C is for LLVM's package file, which probes for its libraries with it.
 project(culint VERSION 0.1.0 LANGUAGES C CXX)
+
+option(CULINT_WERROR "Treat compiler warnings as errors" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
+# The time goes into Clang's library, so -O3 would only slow the build.
+string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 
-find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
+find_program(CCACHE ccache)
+if(CCACHE AND NOT DEFINED CMAKE_CXX_COMPILER_LAUNCHER)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
+endif()
 
-add_compile_options(-Wall -Wextra -fno-exceptions -fno-rtti)
+include(cmake/FindLLVM22.cmake)
+
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers
+                    -fno-exceptions -fno-rtti)
+if(CULINT_WERROR)
+  add_compile_options(-Werror)
+endif()
 include_directories(SYSTEM ${LLVM_INCLUDE_DIRS})
 include_directories(lib)
 
 add_subdirectory(lib)
+add_subdirectory(tool)
+add_subdirectory(test)

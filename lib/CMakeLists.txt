@@ -6,4 +6,7 @@ function(culint_library name)
 endfunction()
 
 culint_library(Support)
+set_source_files_properties(Support/Version.cpp PROPERTIES
+  COMPILE_DEFINITIONS CULINT_VERSION="${PROJECT_VERSION}")
 culint_library(Build culintSupport)
+add_subdirectory(Report)

@@ -1,0 +1,77 @@
+"""Configures lit. Run it on the build's copy of a path: `lit build/test/cli`.
+
+Tests find culint, culint-probe, FileCheck, split-file, not, count, nvcc and
+cmake on PATH, and may use:
+
+  %exits N COMMAND   fails unless COMMAND exits with status N
+  %cuda_include      the CUDA Toolkit's headers
+  %cuda_root         the folder that holds its bin/nvcc
+  %python            the Python that runs lit
+  %source_root       the top of culint's source tree
+"""
+
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from typing import Any
+
+import lit.formats  # type: ignore
+
+# lit runs this file with these two in scope.
+config: Any = globals()["config"]
+lit_config: Any = globals()["lit_config"]
+
+if not hasattr(config, "culint_bin_dir"):
+    lit_config.fatal("run lit on the build's test folder: lit build/test")
+
+here = Path(__file__).resolve().parent
+config.name = "culint"
+config.test_source_root = str(here)
+config.suffixes = [".test", ".cu"]
+config.excludes = ["Inputs"]
+# Each test has a cache of its own, and none touches the user's.
+config.test_format = lit.formats.ShTest(
+    preamble_commands=["export XDG_CACHE_HOME=%t.cache", "rm -rf %t.cache"]
+)
+
+cuda_root = Path(config.nvcc).resolve().parent.parent
+headers = [
+    *cuda_root.glob("include/cuda_runtime_api.h"),
+    *cuda_root.glob("targets/*/include/cuda_runtime_api.h"),
+]
+if not headers:
+    lit_config.fatal(f"no CUDA headers are beside {config.nvcc}")
+
+folders = [
+    config.culint_bin_dir,
+    os.path.dirname(config.filecheck),
+    config.llvm_bin_dir,
+    os.path.dirname(config.nvcc),
+    config.environment["PATH"],
+    os.path.dirname(config.cmake),
+]
+path = config.environment["PATH"] = os.pathsep.join(folders)
+# The host compiler that a conda environment's nvcc and CMake are set to use.
+for variable in ("CC", "CXX", "NVCC_PREPEND_FLAGS"):
+    if variable in os.environ:
+        config.environment[variable] = os.environ[variable]
+
+for name, words in {
+    "%exits": ["sh", here / "exits.sh"],
+    "%cuda_include": [headers[0].resolve().parent],
+    "%cuda_root": [cuda_root],
+    "%python": [sys.executable],
+    "%source_root": [here.parent],
+}.items():
+    config.substitutions.append((name, shlex.join(map(str, words))))
+
+for tool in ("bear", "make", "meson", "ninja"):
+    if shutil.which(tool, path=path):
+        config.available_features.add(tool)
+if shutil.which("nvidia-smi", path=path):
+    gpus = subprocess.run(["nvidia-smi", "-L"], capture_output=True)
+    if gpus.stdout.startswith(b"GPU "):
+        config.available_features.add("gpu")

@@ -1,0 +1,61 @@
+#include "Commands.h"
+#include "Options.h"
+#include "Terminal.h"
+
+#include "Report/Report.h"
+#include "Support/Files.h"
+
+namespace culint {
+namespace {
+
+ExitStatus statusOf(const CheckResult &Result, bool AllowIncomplete) {
+  if (!AllowIncomplete)
+    for (const IncompleteUnit &Unit : Result.Incomplete)
+      // What was lost of a unit makes a clean result unsure, but takes nothing
+      // from a finding.
+      if (!Unit.InPart || Result.Findings.empty())
+        return ExitStatus::CouldNotCheck;
+  return Result.Findings.empty() ? ExitStatus::Clean : ExitStatus::Findings;
+}
+
+Error writeReport(const CheckRequest &Request, const CheckResult &Result) {
+  return writeFile(Request.Output, [&](raw_ostream &OS) {
+    if (Request.Color == ColorMode::Always || Request.Output != "-")
+      OS.enable_colors(Request.Color == ColorMode::Always);
+    if (Request.ReportFormat == Format::Sarif)
+      writeSarif(OS, Result, Request.Options.Rules);
+    else
+      writeText(OS, Result.Findings);
+  });
+}
+
+} // namespace
+
+Expected<ExitStatus> runCheck(ArrayRef<const char *> Arguments) {
+  Expected<CheckRequest> Request = parseCheckArguments(Arguments);
+  if (!Request)
+    return Request.takeError();
+  if (Request->WantsHelp) {
+    printHelp(llvm::outs());
+    return ExitStatus::Clean;
+  }
+  chooseColors(Request->Color);
+  // Before the run, which may take minutes.
+  if (Error E = checkWritable(Request->Output))
+    return E;
+  Expected<Project> P = loadProject(Request->Input);
+  if (!P)
+    return P.takeError();
+
+  Progress Meter;
+  Request->Options.OnProgress = std::bind_front(&Progress::update, &Meter);
+  CheckResult Result = checkProject(*P, Request->Options);
+  Meter.finish();
+
+  if (Error E = writeReport(*Request, Result))
+    return E;
+  writeSummary(llvm::errs(), Result);
+  return statusOf(Result, Request->AllowIncomplete);
+}
+
+} // namespace culint

@@ -1,0 +1,71 @@
+#include "Commands.h"
+#include "Options.h"
+#include "Terminal.h"
+
+#include "Report/Report.h"
+#include "Support/Error.h"
+#include "Support/Files.h"
+#include "Support/Text.h"
+#include "Support/Version.h"
+
+#include "llvm/Config/llvm-config.h"
+
+namespace culint {
+namespace {
+
+bool asksForHelp(StringRef Argument) {
+  return Argument == "--help" || Argument == "-h" || Argument == "help";
+}
+
+Error unknownCommand(StringRef Command) {
+  StringRef Nearest = nearestName(
+      Command, {"check", "rules", "explain", "--version", "--help"});
+  if (Nearest.edit_distance_insensitive(Command) > 2)
+    return makeError("unknown command '" + Command +
+                     "'; the commands are check, rules and explain");
+  return makeError("unknown command '" + Command + "'; did you mean '" +
+                   Nearest + "'?");
+}
+
+Expected<ExitStatus> run(ArrayRef<const char *> Arguments) {
+  if (Arguments.empty()) {
+    printHelp(llvm::errs());
+    return ExitStatus::CouldNotCheck;
+  }
+  StringRef Command = Arguments.consume_front();
+  if (Command == "check")
+    return runCheck(Arguments);
+  if (asksForHelp(Command) || llvm::any_of(Arguments, asksForHelp)) {
+    printHelp(llvm::outs());
+    return ExitStatus::Clean;
+  }
+  if (Command == "rules")
+    return runRules(Arguments);
+  if (Command == "explain")
+    return runExplain(Arguments);
+  if (Command != "--version")
+    return unknownCommand(Command);
+  llvm::outs() << "culint " << version()
+               << " (Clang " LLVM_VERSION_STRING ")\n";
+  return ExitStatus::Clean;
+}
+
+ExitStatus fail(Error E) {
+  writeRemark(llvm::errs(), "error", toString(std::move(E)));
+  return ExitStatus::CouldNotCheck;
+}
+
+} // namespace
+} // namespace culint
+
+// No InitLLVM: the workers would inherit its crash handlers, which ask the user
+// to report a bug to LLVM.
+int main(int Argc, const char **Argv) {
+  using namespace culint;
+  chooseColors(ColorMode::Auto);
+  Expected<ExitStatus> Result = run(ArrayRef(Argv, Argc).drop_front());
+  ExitStatus Status = Result ? *Result : fail(Result.takeError());
+  if (Error E = flushStandardOutput())
+    Status = fail(std::move(E));
+  return static_cast<int>(Status);
+}

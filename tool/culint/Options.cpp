@@ -1,0 +1,196 @@
+#include "Options.h"
+
+#include "Support/Error.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Option/ArgList.h"
+#include "llvm/Option/OptTable.h"
+#include "llvm/Support/Threading.h"
+
+namespace culint {
+namespace {
+
+// The generated table names these unqualified.
+using namespace llvm::opt;
+
+enum OptionId : uint8_t {
+  OPT_INVALID,
+#define OPTION(...) LLVM_MAKE_OPT_ID(__VA_ARGS__),
+#include "Options.inc"
+#undef OPTION
+};
+
+#define OPTTABLE_STR_TABLE_CODE
+#define OPTTABLE_PREFIXES_TABLE_CODE
+#include "Options.inc"
+#undef OPTTABLE_PREFIXES_TABLE_CODE
+#undef OPTTABLE_STR_TABLE_CODE
+
+constexpr OptTable::Info InfoTable[] = {
+#define OPTION(...) LLVM_CONSTRUCT_OPT_INFO(__VA_ARGS__),
+#include "Options.inc"
+#undef OPTION
+};
+
+struct CheckOptTable : GenericOptTable {
+  CheckOptTable()
+      : GenericOptTable(OptionStrTable, OptionPrefixesTable, InfoTable) {}
+};
+
+Error rejectUnknownOptions(const OptTable &Table, const InputArgList &Args) {
+  const Arg *Unknown = Args.getLastArg(OPT_UNKNOWN);
+  if (!Unknown)
+    return Error::success();
+  StringRef Given = Unknown->getSpelling();
+  std::string Advice = "see 'culint --help'";
+  if (std::string Nearest; Table.findNearest(Given, Nearest) <= 2)
+    Advice = "did you mean '" + Nearest + "'?";
+  else if (!Given.starts_with("--"))
+    Advice = "nvcc's options go after '--'";
+  return makeError("unknown option '" + Given + "'; " + Advice);
+}
+
+/// An empty argument is most likely an unset shell variable, and must not pass
+/// for an option that was left out.
+Error rejectEmptyValues(const InputArgList &Args,
+                        ArrayRef<const char *> Arguments) {
+  for (const Arg *A : Args)
+    if (A->getNumValues() == 1 && StringRef(A->getValue()).empty())
+      return makeError("'" + A->getSpelling() + "' needs a value");
+  if (llvm::is_contained(Arguments, StringRef()))
+    return makeError("an argument is empty");
+  return Error::success();
+}
+
+Error readInput(const InputArgList &Args, BuildInput &Into) {
+  Into.BuildPath = Args.getLastArgValue(OPT_build_path);
+  Into.CommandsFile = Args.getLastArgValue(OPT_commands);
+  Into.Files = Args.getAllArgValues(OPT_INPUT);
+  Into.Flags = Args.getAllArgValues(OPT_nvcc_flags);
+  Into.CudaPath = Args.getLastArgValue(OPT_cuda_path);
+  size_t Builds = Args.getAllArgValues(OPT_build_path).size() +
+                  Args.getAllArgValues(OPT_commands).size();
+  if (Builds + (Into.Files.empty() ? 0 : 1) > 1)
+    return makeError("name one thing to check: a build with -p, a list with "
+                     "--commands, or files");
+  if (Into.Files.empty() && !Into.Flags.empty())
+    return makeError("the options after '--' apply to files named before it; "
+                     "a build brings its own");
+  return Error::success();
+}
+
+/// Of --enable and --disable, the last to name a rule wins.
+Error readRules(const InputArgList &Args, std::vector<const Rule *> &Into) {
+  DenseMap<const Rule *, bool> Chosen;
+  for (const Arg *A : Args.filtered(OPT_enable, OPT_disable))
+    for (StringRef Id : llvm::split(A->getValue(), ',')) {
+      if (Id.trim().empty())
+        continue;
+      Expected<const Rule *> R = findRule(Id.trim());
+      if (!R)
+        return R.takeError();
+      Chosen[*R] = A->getOption().matches(OPT_enable);
+    }
+  for (const Rule *R : allRules())
+    if (Chosen.lookup_or(R, R->OnByDefault))
+      Into.push_back(R);
+  if (Into.empty())
+    return makeError("nothing to check: every rule is disabled");
+  return Error::success();
+}
+
+Error readCount(const InputArgList &Args, OptionId Id, unsigned &Into) {
+  const Arg *A = Args.getLastArg(Id);
+  if (!A || (llvm::to_integer(A->getValue(), Into, 10) && Into > 0))
+    return Error::success();
+  return makeError("'" + A->getSpelling() +
+                   "' takes a whole number from 1 up, not '" + A->getValue() +
+                   "'");
+}
+
+/// \p Names are in the order of Enum's values.
+template <typename Enum>
+Error readChoice(const InputArgList &Args, OptionId Id,
+                 ArrayRef<StringRef> Names, Enum &Into) {
+  const Arg *A = Args.getLastArg(Id);
+  if (!A)
+    return Error::success();
+  const auto *It = llvm::find(Names, A->getValue());
+  if (It == Names.end())
+    return makeError("'" + A->getSpelling() + "' takes " +
+                     llvm::join(Names.drop_back(), ", ") + " or " +
+                     Names.back() + ", not '" + A->getValue() + "'");
+  Into = static_cast<Enum>(It - Names.begin());
+  return Error::success();
+}
+
+Error readOptions(const InputArgList &Args, CheckOptions &Into) {
+  Into.Jobs = llvm::hardware_concurrency().compute_thread_count();
+  if (Error E = readCount(Args, OPT_jobs, Into.Jobs))
+    return E;
+  auto Seconds = static_cast<unsigned>(Into.UnitTimeLimit.count());
+  if (Error E = readCount(Args, OPT_unit_timeout, Seconds))
+    return E;
+  Into.UnitTimeLimit = std::chrono::seconds(Seconds);
+  return readRules(Args, Into.Rules);
+}
+
+} // namespace
+
+Expected<CheckRequest> parseCheckArguments(ArrayRef<const char *> Arguments) {
+  CheckOptTable Table;
+  unsigned MissingAt = 0;
+  unsigned MissingCount = 0;
+  InputArgList Args = Table.ParseArgs(Arguments, MissingAt, MissingCount);
+  CheckRequest Request;
+  Request.WantsHelp = Args.hasArg(OPT_help);
+  if (Request.WantsHelp)
+    return Request;
+  if (MissingCount != 0)
+    return makeError("'" + StringRef(Arguments[MissingAt]) + "' needs a value");
+  if (Error E = rejectUnknownOptions(Table, Args))
+    return E;
+  if (Error E = rejectEmptyValues(Args, Arguments))
+    return E;
+  if (Error E = readInput(Args, Request.Input))
+    return E;
+  if (Error E = readOptions(Args, Request.Options))
+    return E;
+  if (Error E =
+          readChoice(Args, OPT_format, {"text", "sarif"}, Request.ReportFormat))
+    return E;
+  if (Error E = readChoice(Args, OPT_color, {"auto", "always", "never"},
+                           Request.Color))
+    return E;
+  Request.Output = Args.getLastArgValue(OPT_output, "-");
+  Request.AllowIncomplete = Args.hasArg(OPT_allow_incomplete);
+  return Request;
+}
+
+void printHelp(raw_ostream &OS) {
+  OS << R"(culint finds the CUDA faults that nvcc lets through.
+
+Usage:
+  culint check [OPTIONS]                       check the build in . or ./build
+  culint check [OPTIONS] -p BUILD_DIR          check a CMake or Meson build
+  make -nB | culint check --commands -         check any other build
+  culint check [OPTIONS] FILE... [-- NVCC_FLAGS]
+  culint rules                                 list the rules
+  culint explain RULE                          show a rule's page
+  culint --version
+)";
+  // OptTable's own help would order the groups by their titles.
+  CheckOptTable Table;
+  for (OptionId Group : {OPT_Build, OPT_Choice, OPT_Report}) {
+    OS << '\n' << Table.getOptionHelpText(Group) << ":\n";
+    for (const OptTable::Info &Option : InfoTable)
+      if (Option.GroupID == Group)
+        OS << formatv("  {0,-24}{1}\n",
+                      Table.getOptionPrefixedName(Option.ID) + " " +
+                          StringRef(Option.MetaVar),
+                      Option.HelpText);
+  }
+  OS << "\nExit status: 0 clean, 1 findings, 2 could not check.\n";
+}
+
+} // namespace culint

@@ -1,0 +1,31 @@
+#ifndef CULINT_TOOL_OPTIONS_H
+#define CULINT_TOOL_OPTIONS_H
+
+#include "Build/Load.h"
+#include "Driver/Driver.h"
+
+namespace culint {
+
+enum class Format : uint8_t { Text, Sarif };
+enum class ColorMode : uint8_t { Auto, Always, Never };
+
+/// What `culint check` was asked to do.
+struct CheckRequest {
+  BuildInput Input;
+  CheckOptions Options;
+  Format ReportFormat = Format::Text;
+  /// "-" is standard output.
+  std::string Output = "-";
+  ColorMode Color = ColorMode::Auto;
+  bool AllowIncomplete = false;
+  bool WantsHelp = false;
+};
+
+/// Reads the arguments that follow `culint check`.
+Expected<CheckRequest> parseCheckArguments(ArrayRef<const char *> Arguments);
+
+void printHelp(raw_ostream &OS);
+
+} // namespace culint
+
+#endif

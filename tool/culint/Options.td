@@ -1,0 +1,44 @@
+// The options of `culint check`.
+
+include "llvm/Option/OptParser.td"
+
+def Build : OptionGroup<"build">, HelpText<"What to check">;
+def Choice : OptionGroup<"choice">, HelpText<"How to check">;
+def Report : OptionGroup<"report">, HelpText<"How to report">;
+
+// `--name VALUE` and `--name=VALUE`.
+multiclass Valued<string name, string value, OptionGroup group, string help> {
+  def NAME : Separate<["--"], name>,
+             MetaVarName<value>, Group<group>, HelpText<help>;
+  def NAME # _eq : Joined<["--"], name # "=">, Alias<!cast<Separate>(NAME)>;
+}
+
+def build_path : JoinedOrSeparate<["-"], "p">,
+  MetaVarName<"BUILD_DIR">, Group<Build>,
+  HelpText<"A configured build, or a compile_commands.json">;
+defm commands : Valued<"commands", "FILE", Build,
+  "Shell commands, as 'make -nB' prints; - is stdin">;
+defm cuda_path : Valued<"cuda-path", "DIR", Build,
+  "Use this CUDA Toolkit, whatever the build names">;
+def nvcc_flags : Option<["--"], "", KIND_REMAINING_ARGS>;
+
+defm enable : Valued<"enable", "RULE,...", Choice,
+  "Also run these rules">;
+defm disable : Valued<"disable", "RULE,...", Choice,
+  "Do not run these rules">;
+def jobs : JoinedOrSeparate<["-"], "j">, MetaVarName<"N">, Group<Choice>,
+  HelpText<"Analyse N units at a time (default: one per core)">;
+defm unit_timeout : Valued<"unit-timeout", "SECONDS", Choice,
+  "Give up on a unit after this long (default: 300)">;
+
+defm format : Valued<"format", "FORMAT", Report,
+  "text (default) or sarif">;
+defm output : Valued<"output", "FILE", Report,
+  "Write the findings here, not to standard output">;
+defm color : Valued<"color", "WHEN", Report,
+  "auto (default), always or never">;
+def allow_incomplete : Flag<["--"], "allow-incomplete">, Group<Report>,
+  HelpText<"Do not fail because a unit is not fully analysed">;
+
+def help : Flag<["--"], "help">;
+def : Flag<["-"], "h">, Alias<help>;
