@@ -9,4 +9,5 @@ culint_library(Support)
 set_source_files_properties(Support/Version.cpp PROPERTIES
   COMPILE_DEFINITIONS CULINT_VERSION="${PROJECT_VERSION}")
 culint_library(Build culintSupport)
+culint_library(Probe culintBuild ${CMAKE_DL_LIBS})
 add_subdirectory(Report)

@@ -1,1 +1,2 @@
 add_subdirectory(culint)
+add_subdirectory(culint-probe)

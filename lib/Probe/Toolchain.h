@@ -1,0 +1,43 @@
+#ifndef CULINT_PROBE_TOOLCHAIN_H
+#define CULINT_PROBE_TOOLCHAIN_H
+
+#include "Build/Shell.h"
+#include "Probe/Result.h"
+
+namespace culint::probe {
+
+/// What the user asked for. Anything may be empty.
+struct ToolchainRequest {
+  std::string Nvcc;
+  std::string HostCompiler;
+  std::string Arch;
+  std::vector<std::string> Flags;
+};
+
+/// The user's compilers, which stand in for the `nvcc` and `g++` of a pair's
+/// build steps.
+class Toolchain {
+public:
+  /// Fails if nvcc refuses the architecture or a flag, which would otherwise
+  /// look like the failure of every fix. \p Device gives the default
+  /// architecture.
+  static Expected<Toolchain> find(const ToolchainRequest &Request,
+                                  const std::optional<Gpu> &Device);
+
+  /// \p Step as it is to be run here.
+  Command translate(const Command &Step) const;
+
+  const Compilers &description() const { return Description; }
+
+private:
+  /// Each is a program and its first arguments.
+  std::vector<std::string> Nvcc;
+  std::vector<std::string> Host;
+  /// Where the toolkit's libraries are.
+  std::vector<std::string> LibraryFolders;
+  Compilers Description;
+};
+
+} // namespace culint::probe
+
+#endif

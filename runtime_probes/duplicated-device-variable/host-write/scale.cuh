@@ -1,0 +1,3 @@
+static __constant__ int Scale;
+
+void setScale(int Value);

@@ -1,0 +1,3 @@
+static __device__ int Visits;
+
+void visit(int Threads);

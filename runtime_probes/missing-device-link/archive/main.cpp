@@ -1,0 +1,5 @@
+#include "probe.h"
+
+int answerFromGpu();
+
+int main() { return probe::expect("the answer", answerFromGpu(), 42); }

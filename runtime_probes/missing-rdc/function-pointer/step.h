@@ -1,0 +1,3 @@
+using Step = int (*)(int);
+
+Step chooseStep();

@@ -1,0 +1,3 @@
+#include "store.cuh"
+
+template <class T> __global__ void store(T *Out, T Value) { *Out = Value; }

@@ -1,0 +1,3 @@
+g++ -c main.cpp -o main.o
+nvcc -c square.cu -o square.o
+nvcc main.o square.o -o app

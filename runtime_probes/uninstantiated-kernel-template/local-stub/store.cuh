@@ -1,0 +1,1 @@
+template <class T> __global__ void store(T *Out, T Value);

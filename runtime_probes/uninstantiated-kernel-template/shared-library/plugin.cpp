@@ -1,0 +1,3 @@
+#include "square.h"
+
+extern "C" int area(int Side) { return squareOnGpu(Side); }

@@ -1,0 +1,32 @@
+#ifndef CULINT_TOOL_PROBE_OPTIONS_H
+#define CULINT_TOOL_PROBE_OPTIONS_H
+
+#include "Probe/Runner.h"
+
+namespace culint::probe {
+
+enum class Action : uint8_t { Run, WriteSources, Explain, ShowRecorded };
+enum class Format : uint8_t { Text, Json, Sarif };
+
+/// What culint-probe was asked to do.
+struct Request {
+  Action Does = Action::Run;
+  /// Of rules and pairs.
+  std::vector<std::string> Names;
+  std::string Findings;
+  std::string Probes;
+  /// A folder of programs to run instead of building them.
+  std::string Prebuilt;
+  /// Where Action::WriteSources writes.
+  std::string SourcesFolder;
+  RunOptions Options;
+  Format ReportFormat = Format::Text;
+  bool Records = false;
+};
+
+/// Reads the whole command line. Exits after --help and --version.
+Expected<Request> parseArguments(ArrayRef<const char *> Arguments);
+
+} // namespace culint::probe
+
+#endif
