@@ -1,11 +1,14 @@
 #include "Build/Assemble.h"
 
-#include "Build/Toolkit.h"
+#include "Build/Units.h"
 #include "Support/Files.h"
 #include "Support/Text.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
+
+#include <fnmatch.h>
+#include <map>
 
 namespace culint {
 namespace {
@@ -14,23 +17,49 @@ namespace path = llvm::sys::path;
 using Action = Invocation::Action;
 
 /// Libraries that hold nothing of a project's: the system's and the toolkit's.
-constexpr StringLiteral StockLibraries[] = {
-    "c",        "m",          "dl",         "rt",        "pthread",
-    "gcc",      "gcc_s",      "stdc++",     "stdc++fs",  "gomp",
-    "omp",      "atomic",     "z",          "cuda",      "cudart",
-    "cudadevrt", "culibos",   "cublas",     "cublasLt",  "cufft",
-    "curand",   "cusolver",   "cusparse",   "cudnn",     "cupti",
-    "nccl",     "nvrtc",      "nvJitLink",  "nvToolsExt", "nvidia-ml"};
+constexpr StringLiteral StockLibraries[] = {"c",
+                                            "m",
+                                            "dl",
+                                            "rt",
+                                            "pthread",
+                                            "gcc",
+                                            "gcc_s",
+                                            "stdc++",
+                                            "stdc++fs",
+                                            "gomp",
+                                            "omp",
+                                            "atomic",
+                                            "z",
+                                            "cuda",
+                                            "cudart",
+                                            "cudadevrt",
+                                            "culibos",
+                                            "cublas",
+                                            "cublasLt",
+                                            "cufft",
+                                            "curand",
+                                            "cusolver",
+                                            "cusparse",
+                                            "cudnn",
+                                            "cupti",
+                                            "nccl",
+                                            "nvrtc",
+                                            "nvJitLink",
+                                            "nvToolsExt",
+                                            "nvidia-ml",
+                                            "cufftw",
+                                            "cufile",
+                                            "cusolverMg",
+                                            "nvjpeg",
+                                            "nvvm",
+                                            "nvfatbin",
+                                            "nvptxcompiler",
+                                            "nvrtc-builtins"};
 
 bool isStockLibrary(StringRef Library) {
   Library.consume_back("_static");
-  return llvm::is_contained(StockLibraries, Library);
-}
-
-/// The T of `CMakeFiles/T.dir/` in \p Path.
-std::string cmakeTargetOf(StringRef Path) {
-  StringRef Inside = Path.rsplit("CMakeFiles/").second.split('/').first;
-  return Inside.consume_back(".dir") ? Inside.str() : "";
+  return llvm::is_contained(StockLibraries, Library) ||
+         Library.starts_with("npp");
 }
 
 class Assembler {
@@ -44,15 +73,22 @@ public:
         return E;
     for (const PendingLink &Link : Links)
       resolveInputs(Link);
+    std::vector<Visit> Visits(Result.Targets.size());
+    for (TargetId Id = 0; Id < Visits.size(); ++Id)
+      breakCycles(Id, Visits);
     gatherUnlinked();
-    adoptOwnSystemHeaders();
+    adoptOwnSystemHeaders(Result.Units, Toolkits);
+    for (const std::string &Text : Toolkits.notes())
+      note(Text);
     for (const std::string &Program : Steps.UnknownCompilers)
-      note("'" + Program + "' is not a known compiler; its options were read "
+      note("'" + Program +
+           "' is not a known compiler; its options were read "
            "as nvcc's for CUDA sources and as GCC's for others");
     return std::move(Result);
   }
 
 private:
+  enum class Visit : uint8_t { NotYet, Open, Done };
   struct Producer {
     size_t Step;
     LinkInput Makes;
@@ -75,18 +111,32 @@ private:
     return resolvePath(resolvePath(I.Directory, I.OutputDirectory), Default);
   }
 
+  /// Logs and databases repeat commands, and a repeat is the same unit.
+  UnitId addUnit(Unit U, const std::string &Output) {
+    SmallVector<UnitId, 1> &Alike = UnitsByFiles[{U.Source, Output}];
+    for (UnitId Id : Alike)
+      if (Result.Units[Id] == U)
+        return Id;
+    Alike.push_back(Result.Units.size());
+    Result.Units.push_back(std::move(U));
+    return Alike.back();
+  }
+
   Error declareOutputs(size_t Step, const Invocation &I) {
     PendingLink Link{Step, 0, {}};
     for (const Invocation::Input &In : I.Inputs) {
       Link.Compiled.emplace_back();
       if (!In.Lang)
         continue;
-      Expected<Unit> U = makeUnit(I, In.Name, *In.Lang);
+      Expected<Unit> U = makeUnit(I, In.Name, *In.Lang, Toolkits);
       if (!U)
         return U.takeError();
-      auto Id = static_cast<UnitId>(Result.Units.size());
+      for (const std::string &Script : I.NotRun)
+        note("'" + Script +
+             "' was not run, so what it prints is missing from "
+             "the commands that use it");
+      UnitId Id = addUnit(std::move(*U), outputOf(I, ""));
       Link.Compiled.back() = Id;
-      Result.Units.push_back(std::move(*U));
       if (I.Does == Action::Compile)
         Producers[outputOf(I, path::stem(In.Name) + ".o")].push_back(
             {Step, {LinkInput::Kind::Unit, Id}});
@@ -96,7 +146,9 @@ private:
 
     Target T;
     T.Kind = kindOf(I);
-    T.Output = outputOf(I, I.Does == Action::DeviceLink ? "a_dlink.o" : "a.out");
+    T.Output =
+        outputOf(I, I.Does == Action::DeviceLink ? "a_dlink.o" : "a.out");
+    T.CMakeTarget = I.Common.CMakeTarget;
     T.Linker = path::filename(I.Program).str();
     T.LinksDeviceCode = I.LinksDeviceCode;
     T.ExportsSymbols = I.ExportsSymbols;
@@ -126,64 +178,18 @@ private:
     }
   }
 
-  Expected<Unit> makeUnit(const Invocation &I, StringRef Source,
-                          Language Lang) {
-    Unit U = I.Common;
-    U.Source = resolvePath(I.Directory, Source);
-    U.Directory = I.Directory;
-    U.Lang = Lang;
-    U.CMakeTarget = cmakeTargetOf(I.Output);
-    U.IsLoadedModule = I.Does == Action::CompileModule;
-    if (StringRef(U.Standard).contains("++") == (Lang == Language::C))
-      U.Standard.clear();
-    // The toolkit's headers are library code however the build names them.
-    for (std::string &Flag : U.Flags)
-      if (StringRef Dir = Flag; Dir.consume_front("-I"))
-        if (Dir.consume_back("/cccl"); Toolkits.withHeadersIn(Dir).Version)
-          Flag.replace(0, 2, "-isystem");
-    if (!U.isCuda()) {
-      U.Relocatable = false;
-      llvm::erase_if(U.Flags, [&](StringRef Flag) {
-        return U.ByNvcc && Flag.starts_with("-D__CUDACC_");
-      });
-      if (!U.ByNvcc)
-        return U;
-    }
-
-    Expected<ToolkitFinder::Match> Match = Toolkits.find(I);
-    if (!Match)
-      return Match.takeError();
-    U.Cuda = Match->Found;
-    if (Match->IsStandIn)
-      note(formatv("no CUDA Toolkit is beside '{0}'; using the headers of "
-                   "CUDA {1}.{2} in '{3}'",
-                   I.Program, U.Cuda.major(), U.Cuda.minor(),
-                   U.Cuda.IncludeDir));
-    if (U.Archs.empty())
-      U.Archs.push_back({defaultArch(U.Cuda), 0});
-    llvm::sort(U.Archs);
-    U.Archs.erase(llvm::unique(U.Archs), U.Archs.end());
-
-    // A command that this toolkit would refuse was written for an older one.
-    bool IsCuda13 = U.ByNvcc && U.Cuda.major() >= 13 && !Match->IsStandIn &&
-                    U.Archs.front().Number >= oldestArch(U.Cuda);
-    U.StaticTemplateStubs = U.isCuda() && !U.Relocatable &&
-                            I.StaticTemplateStubs.value_or(IsCuda13);
-    U.HiddenKernels = U.isCuda() && I.HiddenKernels.value_or(IsCuda13);
-    return U;
+  /// What made a file by the time of \p Step. Build files list their steps in
+  /// no particular order, so failing that, what makes it later.
+  static LinkInput latest(ArrayRef<Producer> Makers, size_t Step) {
+    ArrayRef<Producer> Before =
+        Makers.take_while([&](const Producer &P) { return P.Step < Step; });
+    return (Before.empty() ? Makers.front() : Before.back()).Makes;
   }
 
-  /// What made \p Path by the time of \p Step. Build files list their steps in
-  /// no particular order, so failing that, what makes it later.
   std::optional<LinkInput> producerOf(std::string Path, size_t Step) const {
     for (size_t Hops = 0; Hops <= Steps.Aliases.size(); ++Hops) {
-      if (auto It = Producers.find(Path); It != Producers.end()) {
-        const Producer *Best = &It->second.front();
-        for (const Producer &P : It->second)
-          if (P.Step < Step)
-            Best = &P;
-        return Best->Makes;
-      }
+      if (auto It = Producers.find(Path); It != Producers.end())
+        return latest(It->second, Step);
       Path = Steps.Aliases.lookup(Path);
       if (Path.empty())
         break;
@@ -207,43 +213,62 @@ private:
     return std::nullopt;
   }
 
+  /// What the steps before \p Step have made that matches \p Pattern.
+  SmallVector<LinkInput> producersMatching(const std::string &Pattern,
+                                           size_t Step) const {
+    SmallVector<LinkInput> Found;
+    for (const auto &[Path, Makers] : Producers)
+      if (Makers.front().Step < Step &&
+          fnmatch(Pattern.c_str(), Path.c_str(), FNM_PATHNAME) == 0)
+        Found.push_back(latest(Makers, Step));
+    return Found;
+  }
+
+  SmallVector<LinkInput> findInput(const Invocation &I,
+                                   const Invocation::Input &In,
+                                   size_t Step) const {
+    if (isPattern(In.Name))
+      return producersMatching(resolvePath(I.Directory, In.Name), Step);
+    if (auto Found = In.IsLibraryName
+                         ? findLibrary(I, In, Step)
+                         : producerOf(resolvePath(I.Directory, In.Name), Step))
+      return {*Found};
+    return {};
+  }
+
   void resolveInputs(const PendingLink &Link) {
     const Invocation &I = Steps.Invocations[Link.Step];
     Target &T = Result.Targets[Link.Id];
     for (auto [In, Compiled] : llvm::zip_equal(I.Inputs, Link.Compiled)) {
-      std::optional<LinkInput> Found;
-      if (Compiled)
-        Found = {LinkInput::Kind::Unit, *Compiled};
-      else if (In.IsLibraryName)
-        Found = findLibrary(I, In, Link.Step);
-      else
-        Found = producerOf(resolvePath(I.Directory, In.Name), Link.Step);
-
-      if (!Found) {
-        addOutsideInput(T, In);
+      if (Compiled) {
+        T.Inputs.push_back({LinkInput::Kind::Unit, *Compiled});
         continue;
       }
-      Found->WholeArchive = In.WholeArchive;
-      T.Inputs.push_back(*Found);
+      SmallVector<LinkInput> Found = findInput(I, In, Link.Step);
+      if (Found.empty())
+        addOutsideInput(T, In);
+      for (LinkInput Each : Found) {
+        Each.WholeArchive = In.WholeArchive;
+        // `ar r` replaces a member that an earlier command added.
+        if (T.Kind != TargetKind::Archive ||
+            !llvm::is_contained(T.Inputs, Each))
+          T.Inputs.push_back(Each);
+      }
     }
-    T.CMakeTarget = cmakeTargetOfLink(T);
   }
 
-  /// The link step's name is known only through its objects' folders, and
-  /// those of OBJECT libraries are among them.
-  std::string cmakeTargetOfLink(const Target &T) const {
-    std::string First;
-    for (const LinkInput &In : T.Inputs) {
-      if (In.K != LinkInput::Kind::Unit)
-        continue;
-      const std::string &Candidate = Result.Units[In.Id].CMakeTarget;
-      StringRef Stem = path::filename(T.Output).split('.').first;
-      if (Stem == Candidate || Stem == "lib" + Candidate)
-        return Candidate;
-      if (First.empty())
-        First = Candidate;
-    }
-    return First;
+  /// Shared libraries may name each other, and a step its own output.
+  void breakCycles(TargetId Id, std::vector<Visit> &Visits) {
+    if (Visits[Id] != Visit::NotYet)
+      return;
+    Visits[Id] = Visit::Open;
+    llvm::erase_if(Result.Targets[Id].Inputs, [&](const LinkInput &In) {
+      if (In.K == LinkInput::Kind::Unit)
+        return false;
+      breakCycles(In.Id, Visits);
+      return Visits[In.Id] == Visit::Open;
+    });
+    Visits[Id] = Visit::Done;
   }
 
   static void addOutsideInput(Target &T, const Invocation::Input &In) {
@@ -272,8 +297,8 @@ private:
         if (In.K == LinkInput::Kind::Unit)
           Linked[In.Id] = true;
       if (!T.UnknownObjects.empty())
-        note(formatv("no command makes {0}; rules that need all of '{1}' are "
-                     "held back",
+        note(formatv("no command makes {0} from CUDA, C++ or C; rules that "
+                     "need all of '{1}' are held back",
                      listOf(T.UnknownObjects), displayPath(T.Output)));
     }
     Target Rest;
@@ -288,38 +313,14 @@ private:
       Result.Targets.push_back(std::move(Rest));
   }
 
-  /// Some projects name their own headers with -isystem. Those hold kernels
-  /// like any other, and must not pass for library code.
-  void adoptOwnSystemHeaders() {
-    if (Result.Units.empty())
-      return;
-    StringRef Root = path::parent_path(Result.Units.front().Source);
-    for (const Unit &U : Result.Units)
-      while (!isUnder(U.Source, Root))
-        Root = path::parent_path(Root);
-    // Sources in src/ have their headers beside it, in include/.
-    if (path::filename(Root) == "src")
-      Root = path::parent_path(Root);
-    if (Root == "/")
-      return;
-    for (Unit &U : Result.Units) {
-      std::vector<std::string> Own;
-      llvm::erase_if(U.Flags, [&](StringRef Dir) {
-        if (!Dir.consume_front("-isystem") || !isUnder(Dir, Root) ||
-            Dir.ends_with("/cccl") || Dir.contains("/site-packages/") ||
-            Toolkits.withHeadersIn(Dir).Version)
-          return false;
-        Own.push_back(("-I" + Dir).str());
-        return true;
-      });
-      llvm::append_range(U.Flags, Own);
-    }
-  }
-
   const BuildSteps &Steps;
   ToolkitFinder Toolkits;
   Project Result;
-  StringMap<std::vector<Producer>> Producers;
+  /// By path; ordered, as the shell expands a pattern.
+  std::map<std::string, std::vector<Producer>> Producers;
+  /// By source and output.
+  std::map<std::pair<std::string, std::string>, SmallVector<UnitId, 1>>
+      UnitsByFiles;
   std::vector<PendingLink> Links;
 };
 

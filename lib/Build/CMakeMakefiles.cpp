@@ -39,8 +39,10 @@ Error readMakefile(const Twine &Path, StringRef BuildDir, Variables &Values,
     if (Line.consume_front("\t")) {
       // Recipes that start with @ only print progress.
       if (!Line.starts_with("@"))
-        llvm::append_range(Commands,
-                           splitScript(expand(Line, Values), BuildDir));
+        for (Command &C : splitScript(expand(Line, Values), BuildDir)) {
+          C.CMakeTarget = cmakeTargetOf(Path.str());
+          Commands.push_back(std::move(C));
+        }
     } else if (auto [Variable, Value] = Line.split(" = ");
                !Value.empty() && !Variable.contains(' ')) {
       Values[Variable] = expand(Value, Values);

@@ -24,6 +24,10 @@ bool fromJSON(const llvm::json::Value &Value, Entry &E, llvm::json::Path Path) {
   return E.Script || E.Arguments;
 }
 
+bool namesOutput(StringRef Argument) {
+  return Argument.starts_with("-o") || Argument.starts_with("--output-file");
+}
+
 } // namespace
 
 // Clang's own reader is not used: it drops the entries of link steps, rejects
@@ -45,8 +49,14 @@ Expected<std::vector<Command>> readCompilationDatabase(StringRef Path) {
     if (E.Arguments)
       Commands.push_back({Directory, std::move(*E.Arguments)});
     else
-      llvm::append_range(Commands, splitScript(E.Script.value_or(""), Directory));
+      llvm::append_range(Commands,
+                         splitScript(E.Script.value_or(""), Directory));
   }
+  // Databases written for an editor leave out -c. Such an entry must not pass
+  // for a whole program.
+  for (Command &C : Commands)
+    if (!C.Arguments.empty() && llvm::none_of(C.Arguments, namesOutput))
+      C.Arguments.emplace_back("-c");
   return Commands;
 }
 

@@ -16,25 +16,39 @@ constexpr StringLiteral DirectoryOptions[] = {"-I", "-isystem", "-iquote",
                                               "-idirafter", "-isysroot"};
 
 /// Change what the source means, and are the same to Clang.
-constexpr StringLiteral LanguageFlags[] = {
-    "-fexceptions",    "-fno-exceptions",    "-frtti",
-    "-fno-rtti",       "-fsigned-char",      "-funsigned-char",
-    "-fshort-enums",   "-fshort-wchar",      "-fchar8_t",
-    "-fno-char8_t",    "-fms-extensions",    "-fno-operator-names",
-    "-fgnu89-inline",  "-fcommon",           "-fno-access-control",
-    "-faligned-new",   "-ffreestanding",     "-ffast-math",
-    "-pthread",        "-nostdinc",          "-nostdinc++",
-    "-stdlib=libc++",  "-fvisibility-inlines-hidden"};
+constexpr StringLiteral LanguageFlags[] = {"-fexceptions",
+                                           "-fno-exceptions",
+                                           "-frtti",
+                                           "-fno-rtti",
+                                           "-fsigned-char",
+                                           "-funsigned-char",
+                                           "-fshort-enums",
+                                           "-fshort-wchar",
+                                           "-fchar8_t",
+                                           "-fno-char8_t",
+                                           "-fms-extensions",
+                                           "-fno-operator-names",
+                                           "-fgnu89-inline",
+                                           "-fcommon",
+                                           "-fno-access-control",
+                                           "-faligned-new",
+                                           "-ffreestanding",
+                                           "-ffast-math",
+                                           "-pthread",
+                                           "-nostdinc",
+                                           "-nostdinc++",
+                                           "-stdlib=libc++",
+                                           "-fvisibility-inlines-hidden"};
 constexpr StringLiteral LanguageFlagPrefixes[] = {
     "-fvisibility=", "-ftemplate-depth=", "-fconstexpr-depth=", "-m"};
 
 /// Take the next argument as their value, and do not matter.
 constexpr StringLiteral IgnoredWithValue[] = {
-    "-MF",      "-MT",       "-MQ",         "-MJ",
-    "-Xclang",  "-mllvm",    "-Xassembler", "-Xpreprocessor",
-    "-T",       "-u",        "-z",          "-e",
-    "-B",       "--param",   "-target",     "-arch",
-    "-dumpdir", "-dumpbase", "-aux-info",   "-include-pch",
+    "-MF",      "-MT",       "-MQ",          "-MJ",
+    "-Xclang",  "-mllvm",    "-Xassembler",  "-Xpreprocessor",
+    "-T",       "-u",        "-z",           "-e",
+    "-B",       "--param",   "-target",      "-arch",
+    "-dumpdir", "-dumpbase", "-aux-info",    "-include-pch",
     "-specs",   "-wrapper",  "-Xcuda-ptxas", "-Xcuda-fatbinary"};
 
 /// The value of \p Option, joined to it or in the next argument.
@@ -53,7 +67,10 @@ bool readPreprocessorOption(StringRef Argument, ArrayRef<std::string> &Rest,
   std::vector<std::string> &Flags = Into.Common.Flags;
   for (StringRef Option : DirectoryOptions)
     if (auto Value = takeValue(Option, Argument, Rest)) {
-      Flags.push_back(Option.str() + resolvePath(Into.Directory, *Value));
+      // Out of its usual place it would break libstdc++'s #include_next.
+      if (std::string Directory = resolvePath(Into.Directory, *Value);
+          Directory != "/usr/include")
+        Flags.push_back(Option.str() + Directory);
       return true;
     }
   for (StringRef Option : {"-D", "-U"})
@@ -152,6 +169,12 @@ Error readGnuOptions(ArrayRef<std::string> Arguments, Invocation &Into) {
     } else if (llvm::is_contained(LanguageFlags, Argument) ||
                HasPrefix(Argument)) {
       Into.Common.Flags.push_back(Argument.str());
+    } else if (Argument.consume_front("-Wp,")) {
+      for (StringRef Word : llvm::split(Argument, ',')) {
+        ArrayRef<std::string> NoValue;
+        if (Word.size() > 2)
+          readPreprocessorOption(Word, NoValue, Into);
+      }
     } else if (Argument.starts_with("-Wl,") || Argument == "-Xlinker") {
       // A value may come in the next -Wl, or -Xlinker.
       std::vector<std::string> Words;
@@ -193,6 +216,11 @@ void readLinkerOptions(ArrayRef<std::string> Arguments, Invocation &Into) {
       Into.InWholeArchive = Option == "whole-archive";
     else if (IsOneOf({"Bstatic", "Bdynamic"}))
       Into.InStatic = Option == "Bstatic";
+    else if (IsOneOf({"push-state"}))
+      Into.SavedStates.emplace_back(Into.InWholeArchive, Into.InStatic);
+    else if (IsOneOf({"pop-state"}) && !Into.SavedStates.empty())
+      std::tie(Into.InWholeArchive, Into.InStatic) =
+          Into.SavedStates.pop_back_val();
     else if (IsOneOf({"export-dynamic", "E"}) ||
              Option.starts_with("dynamic-list"))
       Into.ExportsSymbols = true;

@@ -6,8 +6,11 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/StringSaver.h"
+
+#include <glob.h>
 
 namespace culint {
 namespace {
@@ -24,6 +27,15 @@ bool isBinary(StringRef Path) {
   StringRef File = llvm::sys::path::filename(Path);
   return File.ends_with(".o") || File.ends_with(".obj") ||
          File.ends_with(".a") || File.ends_with(".so") || File.contains(".so.");
+}
+
+std::vector<std::string> filesMatching(const std::string &Pattern) {
+  glob_t Matches{};
+  glob(Pattern.c_str(), 0, nullptr, &Matches);
+  std::vector<std::string> Files(Matches.gl_pathv,
+                                 Matches.gl_pathv + Matches.gl_pathc);
+  globfree(&Matches);
+  return Files;
 }
 
 Error expandInto(ArrayRef<std::string> Arguments, StringRef Directory,
@@ -45,6 +57,9 @@ Error expandInto(ArrayRef<std::string> Arguments, StringRef Directory,
 
     for (StringRef File : Files) {
       std::string Path = resolvePath(Directory, File);
+      // CMake writes these while it builds; they only locate C++20 modules.
+      if (File.ends_with(".modmap"))
+        continue;
       if (llvm::is_contained(Open, Path))
         return makeError("options file '" + displayPath(Path) +
                          "' includes itself");
@@ -68,12 +83,23 @@ Error expandInto(ArrayRef<std::string> Arguments, StringRef Directory,
 
 } // namespace
 
+std::optional<Language> languageOfFile(StringRef Path) {
+  return languageOf(llvm::sys::path::extension(Path).substr(1));
+}
+
 void Invocation::addFile(StringRef Path) {
-  std::optional<Language> Lang =
-      languageOf(llvm::sys::path::extension(Path).substr(1));
-  if (ForcedLanguage && !isBinary(Path))
+  std::optional<Language> Lang = languageOfFile(Path);
+  // A word that names no file is the value of an option that is not known.
+  if (ForcedLanguage && !isBinary(Path) &&
+      (Lang || llvm::sys::fs::is_regular_file(resolvePath(Directory, Path))))
     Lang = ForcedLanguage;
-  Inputs.push_back({Path.str(), false, InWholeArchive, InStatic, Lang});
+  std::vector<std::string> Paths;
+  if (Lang && isPattern(Path))
+    Paths = filesMatching(resolvePath(Directory, Path));
+  if (Paths.empty())
+    Paths.push_back(Path.str());
+  for (std::string &Each : Paths)
+    Inputs.push_back({std::move(Each), false, InWholeArchive, InStatic, Lang});
 }
 
 void Invocation::addLibrary(StringRef Library) {

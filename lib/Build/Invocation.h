@@ -45,6 +45,9 @@ struct Invocation {
   /// Adds to an archive that an earlier command began.
   bool Appends = false;
 
+  /// As in Command.
+  std::vector<std::string> NotRun;
+
   /// What all of the command's units have in common.
   Unit Common;
   /// Overrides of defaults that depend on the toolkit's version.
@@ -57,7 +60,10 @@ struct Invocation {
   std::optional<Language> ForcedLanguage;
   bool InWholeArchive = false;
   bool InStatic = false;
+  /// The last two, as the linker's `--push-state` saved them.
+  SmallVector<std::pair<bool, bool>, 1> SavedStates;
 
+  /// A pattern such as `*.cu` adds each source that it matches.
   void addFile(StringRef Path);
   void addLibrary(StringRef Library);
   /// Sets the language of later inputs from the value of `-x`.
@@ -72,6 +78,12 @@ Error readNvccOptions(ArrayRef<std::string> Arguments, Invocation &Into);
 Error readGnuOptions(ArrayRef<std::string> Arguments, Invocation &Into);
 void readLinkerOptions(ArrayRef<std::string> Arguments, Invocation &Into);
 Error readArchiverOptions(ArrayRef<std::string> Arguments, Invocation &Into);
+
+/// The language that the name of \p Path stands for, if it is a source's.
+std::optional<Language> languageOfFile(StringRef Path);
+
+/// Whether the shell would expand \p Path to the names that match it.
+inline bool isPattern(StringRef Path) { return Path.contains('*'); }
 
 /// \p Arguments with the words of each `@file` and, for nvcc, each
 /// `--options-file` in its place.

@@ -6,6 +6,7 @@
 #include "Support/Files.h"
 
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 
 namespace culint {
 namespace {
@@ -38,8 +39,14 @@ Expected<std::vector<Command>> readBuildPath(StringRef Given) {
     if (!fs::is_directory(Folders[0]) && Given.ends_with(".json"))
       return readCompilationDatabase(Folders[0]);
     if (!fs::is_directory(Folders[0]))
-      return makeError("'" + Given + "' is not a folder" + HowToDescribeABuild);
+      return makeError(
+          "'" + Given + "' " +
+          (fs::exists(Given) ? "is not a folder" : "does not exist") +
+          HowToDescribeABuild);
   }
+  // Users of clangd link to the database of a build that is somewhere else.
+  Folders.emplace_back(llvm::sys::path::parent_path(
+      resolvePath(Folders[0], "compile_commands.json")));
   for (const BuildFormat &Format : Formats)
     for (const std::string &Folder : Folders)
       if (fs::exists(Folder + Format.Marker))
@@ -50,22 +57,26 @@ Expected<std::vector<Command>> readBuildPath(StringRef Given) {
       HowToDescribeABuild);
 }
 
+bool setsLanguage(StringRef Flag) {
+  return Flag.split('=').first.ltrim('-') == "x";
+}
+
 Expected<std::vector<Command>> commandsForFiles(const BuildInput &Input) {
   std::vector<Command> Commands;
   for (const std::string &File : Input.Files) {
     if (fs::is_directory(File))
       return makeError("'" + File + "' is a folder; for a build, use -p");
+    if (std::error_code Cause = fs::access(File, fs::AccessMode::Exist))
+      return makeError("cannot read '" + File + "': " + Cause.message());
     Command C{currentDirectory(), {"nvcc", "-c"}};
     llvm::append_range(C.Arguments, Input.Flags);
-    Invocation Named;
-    Named.addFile(File);
     if (File.ends_with(".cuh"))
       llvm::append_values(C.Arguments, "-x", "cu");
-    else if (!Named.Inputs[0].Lang && !llvm::is_contained(Input.Flags, "-x"))
+    else if (!languageOfFile(File) && llvm::none_of(Input.Flags, setsLanguage))
       return makeError("'" + File +
                        "' is not a CUDA, C++ or C source; to read it as CUDA, "
                        "add '-- -x cu'");
-    C.Arguments.push_back(File);
+    C.Arguments.push_back(resolvePath(C.Directory, File));
     Commands.push_back(std::move(C));
   }
   return Commands;
@@ -103,7 +114,10 @@ Expected<Project> loadProject(const BuildInput &Input) {
            !Named.empty())
     Where = "'" + Named + "'";
   return makeError("nothing to check: no command in " + Where +
-                   " compiles a CUDA, C++ or C source");
+                   " compiles a CUDA, C++ or C source" +
+                   (Input.CommandsFile.empty()
+                        ? ""
+                        : "; make prints them all only with -nB"));
 }
 
 } // namespace culint

@@ -160,7 +160,10 @@ private:
       for (const std::string &Use : {"@" + File, "--options-file " + File})
         if (size_t At = Script.find(Use); At != std::string::npos)
           Script.replace(At, Use.size(), Evaluate("rspfile_content"));
-    llvm::append_range(Commands, splitScript(Script, BuildDir));
+    for (Command &C : splitScript(Script, BuildDir)) {
+      C.CMakeTarget = cmakeTargetOf(Edge.lookup("OBJECT_DIR"));
+      Commands.push_back(std::move(C));
+    }
   }
 
   static std::string evaluate(StringRef Variable, const Bindings &Edge,

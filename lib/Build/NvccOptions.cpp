@@ -11,12 +11,43 @@ using Action = Invocation::Action;
 enum class Takes : uint8_t { Flag, Value, List };
 
 enum class Effect : uint8_t {
-  None, NoCode, Module, Intermediate, Compile, DeviceC, DeviceW, DeviceLink,
-  Lib, PartialLink, Shared, NoDeviceLink, Output, OutputDirectory, PreInclude,
-  Define, Undefine, Include, SystemInclude, Library, LibraryPath, Language,
-  Standard, TemplateDepth, RelaxedConstexpr, ExtendedLambda, DefaultStream,
-  DeviceDebug, Relocatable, LinkTimeOpt, ExtensibleWholeProgram, StaticStubs,
-  HiddenKernels, Arch, GenerateCode, HostCompiler, HostLinker,
+  None,
+  NoCode,
+  Module,
+  Intermediate,
+  Compile,
+  DeviceC,
+  DeviceW,
+  DeviceLink,
+  Lib,
+  PartialLink,
+  Shared,
+  NoDeviceLink,
+  Output,
+  OutputDirectory,
+  PreInclude,
+  Define,
+  Undefine,
+  Include,
+  SystemInclude,
+  Library,
+  LibraryPath,
+  Language,
+  Standard,
+  TemplateDepth,
+  RelaxedConstexpr,
+  ExtendedLambda,
+  DefaultStream,
+  DeviceDebug,
+  Relocatable,
+  LinkTimeOpt,
+  ExtensibleWholeProgram,
+  StaticStubs,
+  HiddenKernels,
+  Arch,
+  GenerateCode,
+  HostCompiler,
+  HostLinker,
 };
 
 struct Option {
@@ -114,9 +145,7 @@ private:
     Host.push_back(Value.str());
   }
 
-  void define(StringRef Macro) {
-    Common.Flags.push_back(("-D" + Macro).str());
-  }
+  void define(StringRef Macro) { Common.Flags.push_back(("-D" + Macro).str()); }
 
   void apply(Effect Does, StringRef Value) {
     switch (Does) {
@@ -129,7 +158,7 @@ private:
       Common.StopsAtIntermediate = true;
       [[fallthrough]];
     case Effect::Module:
-      if (Into.Does == Action::Link)
+      if (Into.Does == Action::Link || Into.Does == Action::Compile)
         Into.Does = Action::CompileModule;
       break;
     case Effect::DeviceC:

@@ -31,6 +31,7 @@ struct Toolkit {
 
   unsigned major() const { return Version / 1000; }
   unsigned minor() const { return Version % 1000 / 10; }
+  bool operator==(const Toolkit &) const = default;
 };
 
 /// One source file under one command.
@@ -61,6 +62,7 @@ struct Unit {
   bool HiddenKernels = false;
 
   bool isCuda() const { return Lang == Language::Cuda; }
+  bool operator==(const Unit &) const = default;
 };
 
 struct LinkInput {
@@ -107,7 +109,8 @@ struct Target {
 
 struct Project {
   std::vector<Unit> Units;
-  /// Every unit is an input of at least one target.
+  /// Every unit is an input of at least one target, and no target is, however
+  /// indirectly, an input of itself.
   std::vector<Target> Targets;
   /// What the user should know about how the build was read.
   std::vector<std::string> Notes;

@@ -16,6 +16,11 @@ Expected<std::vector<Command>> readNinjaBuild(StringRef BuildDir);
 /// The recipes of every target of a CMake build with Makefiles.
 Expected<std::vector<Command>> readCMakeMakefiles(StringRef BuildDir);
 
+/// The nvcc command that a script of CMake's FindCUDA would run; nothing for
+/// any other script.
+std::vector<std::string> readFindCudaScript(StringRef Script,
+                                            StringRef Configuration);
+
 } // namespace culint
 
 #endif

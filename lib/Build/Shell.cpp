@@ -15,7 +15,7 @@ bool isNameCharacter(char C) { return llvm::isAlnum(C) || C == '_'; }
 class ScriptReader {
 public:
   ScriptReader(StringRef Script, StringRef Directory)
-      : Rest(Script), MakeDirectories{Directory.str()} {}
+      : Rest(Script), MakeDirectories{Directory.str()}, Previous(Directory) {}
 
   std::vector<Command> read() && {
     while (!Rest.empty())
@@ -89,7 +89,9 @@ private:
   /// Appends one word, or as many as its unquoted variables expand to.
   void readWord(std::vector<std::string> &Into) {
     std::optional<std::string> Word;
-    auto Append = [&](StringRef Text) { Word = Word.value_or("") + Text.str(); };
+    auto Append = [&](StringRef Text) {
+      Word = Word.value_or("") + Text.str();
+    };
     bool InQuotes = false;
     while (!Rest.empty()) {
       char C = Rest.front();
@@ -136,11 +138,22 @@ private:
     return Text;
   }
 
+  StringRef takeParenthesised() {
+    unsigned Open = 1;
+    StringRef Text = Rest.take_until([&](char C) {
+      Open += C == '(' ? 1 : 0;
+      return C == '\n' || (C == ')' && --Open == 0);
+    });
+    Rest = Rest.drop_front(Text.size());
+    Rest.consume_front(")");
+    return Text;
+  }
+
   std::optional<std::string> readExpansion() {
     if (Rest.consume_front("`"))
       return substitute(takeUntil('`'));
     if (Rest.consume_front("$("))
-      return substitute(takeUntil(')'));
+      return substitute(takeParenthesised());
     if (Rest.consume_front("${"))
       return variable(takeUntil('}'));
     StringRef Variable = Rest.drop_front().take_while(isNameCharacter);
@@ -150,12 +163,13 @@ private:
     return variable(Variable);
   }
 
-  std::string substitute(StringRef Script) const {
+  std::string substitute(StringRef Script) {
     if (Script == "pwd")
       return Subshells.back();
     // Automake finds a source with `test -f 'a.cu' || echo 'srcdir/'`a.cu.
     if (Script.starts_with("test -f "))
       return Script.rsplit("echo ").second.trim('\'').str();
+    NotRun.push_back(Script.str());
     return "";
   }
 
@@ -184,21 +198,40 @@ private:
       Arguments = Arguments.drop_front();
     if (!Arguments.empty()) {
       ++SimpleCommands;
-      if (Arguments[0] == "cd" && Arguments.size() > 1)
-        Subshells.back() = resolvePath(Subshells.back(), Arguments.back());
-      else
-        Commands.push_back({Subshells.back(), Arguments.vec()});
+      if (!changeDirectory(Arguments))
+        Commands.push_back({Subshells.back(), Arguments.vec(), "", NotRun});
     }
     Words.clear();
+    NotRun.clear();
+  }
+
+  bool changeDirectory(ArrayRef<std::string> Arguments) {
+    StringRef Program = Arguments.front();
+    if (Program != "cd" && Program != "pushd" && Program != "popd")
+      return false;
+    std::string &Here = Subshells.back();
+    std::string To = Arguments.back() == "-"
+                         ? Previous
+                         : resolvePath(Here, Arguments.back());
+    if (Program == "pushd")
+      Pushed.push_back(Here);
+    else if (Program == "popd")
+      To = Pushed.empty() ? Here : Pushed.pop_back_val();
+    Previous = std::exchange(Here, To);
+    return true;
   }
 
   StringRef Rest;
   std::vector<std::string> MakeDirectories;
   /// The directory of the current line, and of each subshell open in it.
   std::vector<std::string> Subshells;
+  /// Where `cd -` and `popd` go.
+  std::string Previous;
+  SmallVector<std::string> Pushed;
   unsigned SimpleCommands = 0;
   StringMap<std::string> Variables;
   std::vector<std::string> Words;
+  std::vector<std::string> NotRun;
   std::vector<Command> Commands;
 };
 
@@ -206,6 +239,11 @@ private:
 
 std::vector<Command> splitScript(StringRef Script, StringRef Directory) {
   return ScriptReader(Script, Directory).read();
+}
+
+std::string cmakeTargetOf(StringRef Path) {
+  StringRef Inside = Path.rsplit("CMakeFiles/").second.split('/').first;
+  return Inside.consume_back(".dir") ? Inside.str() : "";
 }
 
 } // namespace culint

@@ -12,6 +12,10 @@ namespace culint {
 struct Command {
   std::string Directory;
   std::vector<std::string> Arguments;
+  /// The CMake target whose recipe it is in, if the build says.
+  std::string CMakeTarget;
+  /// The command substitutions whose output is missing from Arguments.
+  std::vector<std::string> NotRun;
 };
 
 /// The simple commands of a shell script or of the output of `make -n`, each
@@ -19,6 +23,9 @@ struct Command {
 /// expands to nothing. As in make, a `cd` at the head of a list lasts for that
 /// line, and as in a script, one alone on its line lasts.
 std::vector<Command> splitScript(StringRef Script, StringRef Directory);
+
+/// The T of `CMakeFiles/T.dir` in \p Path, if it has one.
+std::string cmakeTargetOf(StringRef Path);
 
 } // namespace culint
 

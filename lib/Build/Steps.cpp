@@ -1,5 +1,6 @@
 #include "Build/Steps.h"
 
+#include "Build/Readers.h"
 #include "Support/Error.h"
 #include "Support/Files.h"
 
@@ -15,13 +16,13 @@ namespace path = llvm::sys::path;
 constexpr unsigned MaxScriptNesting = 16;
 
 constexpr StringLiteral Launchers[] = {
-    "ccache", "sccache", "distcc", "icecc",   "buildcache", "env",
-    "time",   "nice",    "exec",   "command", "libtool",    "sh",
-    "bash",   "dash"};
+    "ccache",  "sccache", "distcc", "icecc", "buildcache",
+    "env",     "time",    "nice",   "exec",  "command",
+    "libtool", "sh",      "bash",   "dash",  "timeout"};
 
-constexpr StringLiteral CxxCompilers[] = {
-    "c++",    "g++",    "clang++", "icpx",  "icpc", "nvc++",
-    "mpicxx", "mpic++", "mpiCC",   "pgc++", "CC",   "h5c++"};
+constexpr StringLiteral CxxCompilers[] = {"c++",   "g++",   "clang++", "icpx",
+                                          "icpc",  "nvc++", "mpicxx",  "mpic++",
+                                          "mpiCC", "pgc++", "CC",      "h5c++"};
 constexpr StringLiteral CCompilers[] = {"cc",  "gcc", "clang", "icx",
                                         "icc", "nvc", "mpicc", "c99"};
 /// They compile nothing that culint reads, but may drive a link.
@@ -44,20 +45,35 @@ bool isGnuDriver(StringRef Tool) {
          llvm::is_contained(OtherDrivers, Tool);
 }
 
-bool namesSource(ArrayRef<std::string> Arguments) {
-  Invocation Scratch;
-  for (StringRef Argument : Arguments)
-    if (!Argument.starts_with("-"))
-      Scratch.addFile(Argument);
-  return llvm::any_of(Scratch.Inputs, [](auto &I) { return I.Lang.has_value(); });
+bool isCompiler(StringRef Argument) {
+  StringRef Tool = toolName(Argument);
+  return !Argument.starts_with("-") && (isNvcc(Tool) || isGnuDriver(Tool));
+}
+
+/// Tells a compiler's arguments from those of `grep -c word a.cu`.
+bool looksLikeCompilation(ArrayRef<std::string> Arguments) {
+  auto Has = [&](auto Test) {
+    return llvm::any_of(Arguments, [&](StringRef A) { return Test(A); });
+  };
+  return Has([](StringRef A) { return A == "-c" || A == "-dc"; }) &&
+         Has([](StringRef A) {
+           return !A.starts_with("-") && languageOfFile(A);
+         }) &&
+         Has([](StringRef A) {
+           return A == "-o" || A.starts_with("-I") || A.starts_with("-D") ||
+                  isCompiler(A);
+         });
 }
 
 class Recogniser {
 public:
   Error readAll(ArrayRef<Command> Commands, unsigned Depth) {
-    for (const Command &C : Commands)
+    for (const Command &C : Commands) {
+      if (Depth == 0)
+        Outermost = &C;
       if (Error E = read(C.Directory, C.Arguments, Depth))
         return E;
+    }
     return Error::success();
   }
 
@@ -66,6 +82,9 @@ public:
 private:
   Error read(StringRef Directory, ArrayRef<std::string> Arguments,
              unsigned Depth) {
+    // A log's `[3/9]` and `+`, and the numbers that launchers take.
+    Arguments = Arguments.drop_while(
+        [](StringRef Word) { return llvm::none_of(Word, llvm::isAlpha); });
     if (Arguments.empty())
       return Error::success();
     if (Depth > MaxScriptNesting)
@@ -79,7 +98,8 @@ private:
     if (llvm::is_contained(Launchers, Tool))
       return read(Directory, Rest.drop_while([](StringRef Argument) {
         return Argument.starts_with("-") || Argument.contains('=');
-      }), Depth + 1);
+      }),
+                  Depth + 1);
     if (Tool == "cmake")
       return readCMakeCommand(Directory, Rest, Depth);
     if (Tool == "ln" || Tool == "cp" || Tool == "mv" || Tool == "install") {
@@ -90,15 +110,10 @@ private:
         Tool.starts_with("ld."))
       return readTool(Directory, Tool, Arguments);
 
-    if (Tool == "echo" || Tool == "printf" ||
-        !(llvm::is_contained(Rest, "-c") || llvm::is_contained(Rest, "-dc")) ||
-        !namesSource(Rest))
+    if (Tool == "echo" || Tool == "printf" || !looksLikeCompilation(Rest))
       return Error::success();
     // A launcher of the project's own, or else a compiler under another name.
-    ArrayRef<std::string> Inner = Rest.drop_until([](StringRef Argument) {
-      return !Argument.starts_with("-") &&
-             (isNvcc(toolName(Argument)) || isGnuDriver(toolName(Argument)));
-    });
+    ArrayRef<std::string> Inner = Rest.drop_until(isCompiler);
     if (!Inner.empty())
       return read(Directory, Inner, Depth + 1);
     Steps.UnknownCompilers.push_back(Arguments[0]);
@@ -113,6 +128,7 @@ private:
     Invocation I;
     I.Program = Arguments.consume_front();
     I.Directory = Directory.str();
+    I.NotRun = Outermost->NotRun;
     if (isNvcc(Tool)) {
       if (Error E = readNvccOptions(Arguments, I))
         return E;
@@ -125,6 +141,12 @@ private:
     } else {
       readLinkerOptions(Arguments, I);
     }
+    I.Common.CMakeTarget = Outermost->CMakeTarget.empty()
+                               ? cmakeTargetOf(I.Output)
+                               : Outermost->CMakeTarget;
+    // A libtool library may be either kind, and an archive hides the least.
+    if (StringRef(I.Output).ends_with(".la"))
+      I.Does = Invocation::Action::Archive;
     // NVIDIA's HPC compilers link device code themselves.
     I.LinksDeviceCode |= Tool.starts_with("nvc") && !isNvcc(Tool);
     if (llvm::is_contained(CxxCompilers, Tool))
@@ -146,6 +168,8 @@ private:
 
   Error readCMakeCommand(StringRef Directory, ArrayRef<std::string> Arguments,
                          unsigned Depth) {
+    if (Arguments.size() > 1 && Arguments.drop_back().back() == "-P")
+      return readCMakeScript(Directory, Arguments);
     if (Arguments.size() < 3 || Arguments[0] != "-E")
       return Error::success();
     StringRef Mode = Arguments[1];
@@ -174,6 +198,21 @@ private:
     return Error::success();
   }
 
+  Error readCMakeScript(StringRef Directory, ArrayRef<std::string> Arguments) {
+    const auto *Setting = llvm::find_if(Arguments, [](StringRef Argument) {
+      return Argument.starts_with("build_configuration:");
+    });
+    if (Setting == Arguments.end())
+      return Error::success();
+    Expected<std::string> Script = readTextFile(
+        resolvePath(Directory, Arguments.back()), "FindCUDA's script");
+    if (!Script)
+      return Script.takeError();
+    std::vector<std::string> Nvcc =
+        readFindCudaScript(*Script, StringRef(*Setting).split('=').second);
+    return Nvcc.empty() ? Error::success() : readTool(Directory, "nvcc", Nvcc);
+  }
+
   void readCopy(StringRef Directory, ArrayRef<std::string> Arguments,
                 bool IsLink) {
     SmallVector<StringRef> Files;
@@ -193,7 +232,8 @@ private:
       if (llvm::sys::fs::is_directory(New) ||
           (path::has_extension(From) && !path::has_extension(Destination)))
         New = resolvePath(Destination, path::filename(From));
-      alias(New, resolvePath(Symbolic ? path::parent_path(New) : Directory, From));
+      alias(New,
+            resolvePath(Symbolic ? path::parent_path(New) : Directory, From));
     }
   }
 
@@ -201,6 +241,9 @@ private:
     if (New != Old)
       Steps.Aliases[New] = Old;
   }
+
+  /// The command of the build itself that is being looked into.
+  const Command *Outermost = nullptr;
 };
 
 } // namespace

@@ -60,7 +60,8 @@ Expected<ToolkitFinder::Match> ToolkitFinder::find(const Invocation &I) {
     return Match{Found};
 
   for (const char *Variable : {"CUDA_HOME", "CUDA_PATH", "CUDA_ROOT"})
-    if (auto Root = llvm::sys::Process::GetEnv(Variable); Root && !Found.Version)
+    if (auto Root = llvm::sys::Process::GetEnv(Variable);
+        Root && !Found.Version)
       Found = under(*Root);
   if (!Found.Version)
     Found = ofCompiler("nvcc", I.Directory);
@@ -72,7 +73,13 @@ Expected<ToolkitFinder::Match> ToolkitFinder::find(const Invocation &I) {
                      I.Program +
                      "', under $CUDA_HOME or in /usr/local/cuda; install one, "
                      "or name its folder with --cuda-path");
-  return Match{Found, I.Common.ByNvcc && StringRef(I.Program).contains('/')};
+  bool IsStandIn = I.Common.ByNvcc && StringRef(I.Program).contains('/');
+  if (IsStandIn)
+    Notes.push_back(formatv("no CUDA Toolkit is beside '{0}'; using the "
+                            "headers of CUDA {1}.{2} in '{3}'",
+                            I.Program, Found.major(), Found.minor(),
+                            Found.IncludeDir));
+  return Match{Found, IsStandIn};
 }
 
 unsigned oldestArch(const Toolkit &Cuda) {

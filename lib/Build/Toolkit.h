@@ -18,6 +18,11 @@ public:
   };
   Expected<Match> find(const Invocation &I);
 
+  bool isOverridden() const { return !CudaPath.empty(); }
+
+  /// A sentence for each time that find chose a stand-in.
+  ArrayRef<std::string> notes() const { return Notes; }
+
   /// The toolkit whose headers are in \p IncludeDir; its version is 0 if none.
   Toolkit withHeadersIn(StringRef IncludeDir);
 
@@ -28,6 +33,7 @@ private:
   std::string CudaPath;
   StringMap<Toolkit> ByIncludeDir;
   StringMap<Toolkit> ByRoot;
+  std::vector<std::string> Notes;
 };
 
 /// The oldest architecture that \p Cuda compiles for.

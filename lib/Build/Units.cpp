@@ -1,0 +1,116 @@
+#include "Build/Units.h"
+
+#include "Support/Files.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+namespace culint {
+namespace {
+
+namespace path = llvm::sys::path;
+
+bool isToolkitFolder(StringRef Dir, ToolkitFinder &Toolkits) {
+  Dir.consume_back("/cccl");
+  return Toolkits.withHeadersIn(Dir).Version != 0;
+}
+
+/// Such as /usr/local/cuda-12.4/include, on a machine that lacks it.
+bool isAbsentToolkitFolder(StringRef Dir) {
+  Dir.consume_back("/cccl");
+  if (llvm::sys::fs::exists(Dir) || !Dir.consume_back("/include"))
+    return false;
+  StringRef Root = path::filename(Dir.split("/targets/").first);
+  return Root.rtrim("-.0123456789") == "cuda";
+}
+
+/// Makes the toolkit's headers library code however the build names them, and
+/// drops those that another toolkit must replace. Says whether it dropped any.
+bool settleToolkitFolders(std::vector<std::string> &Flags,
+                          ToolkitFinder &Toolkits) {
+  std::vector<std::string> Given = std::exchange(Flags, {});
+  for (const std::string &Flag : Given) {
+    StringRef Dir = Flag;
+    bool IsFolder = Dir.consume_front("-I") || Dir.consume_front("-isystem");
+    if (IsFolder && isToolkitFolder(Dir, Toolkits)) {
+      if (!Toolkits.isOverridden())
+        Flags.push_back("-isystem" + Dir.str());
+    } else if (!IsFolder || !isAbsentToolkitFolder(Dir)) {
+      Flags.push_back(Flag);
+    }
+  }
+  return Flags.size() != Given.size();
+}
+
+void applyDefaults(Unit &U, const Invocation &I, bool IsStandIn) {
+  if (U.Archs.empty())
+    U.Archs.push_back({defaultArch(U.Cuda), 0});
+  llvm::sort(U.Archs);
+  U.Archs.erase(llvm::unique(U.Archs), U.Archs.end());
+  if (!U.isCuda())
+    return;
+  // A command that this toolkit would refuse was written for an older one.
+  bool IsCuda13 = U.ByNvcc && U.Cuda.major() >= 13 && !IsStandIn &&
+                  U.Archs.front().Number >= oldestArch(U.Cuda);
+  U.StaticTemplateStubs =
+      !U.Relocatable && I.StaticTemplateStubs.value_or(IsCuda13);
+  U.HiddenKernels = I.HiddenKernels.value_or(IsCuda13);
+}
+
+/// The folder that holds all of \p Units, and so, presumably, the project.
+StringRef commonRoot(ArrayRef<Unit> Units) {
+  StringRef Root = path::parent_path(Units.front().Source);
+  for (const Unit &U : Units)
+    while (!isUnder(U.Source, Root))
+      Root = path::parent_path(Root);
+  // Sources in src/ have their headers beside it, in include/.
+  return path::filename(Root) == "src" ? path::parent_path(Root) : Root;
+}
+
+} // namespace
+
+Expected<Unit> makeUnit(const Invocation &I, StringRef Source, Language Lang,
+                        ToolkitFinder &Toolkits) {
+  Unit U = I.Common;
+  U.Source = resolvePath(I.Directory, Source);
+  U.Directory = I.Directory;
+  U.Lang = Lang;
+  U.IsLoadedModule = I.Does == Invocation::Action::CompileModule;
+  if (StringRef(U.Standard).contains("++") == (Lang == Language::C))
+    U.Standard.clear();
+  bool LostToolkit = settleToolkitFolders(U.Flags, Toolkits);
+  if (!U.isCuda()) {
+    U.Relocatable = false;
+    llvm::erase_if(U.Flags, [&](StringRef Flag) {
+      return U.ByNvcc && Flag.starts_with("-D__CUDACC_");
+    });
+    if (!U.ByNvcc && !LostToolkit)
+      return U;
+  }
+
+  Expected<ToolkitFinder::Match> Match = Toolkits.find(I);
+  if (!Match)
+    return Match.takeError();
+  U.Cuda = Match->Found;
+  applyDefaults(U, I, Match->IsStandIn);
+  return U;
+}
+
+void adoptOwnSystemHeaders(std::vector<Unit> &Units, ToolkitFinder &Toolkits) {
+  StringRef Root = Units.empty() ? "/" : commonRoot(Units);
+  if (Root == "/")
+    return;
+  for (Unit &U : Units) {
+    std::vector<std::string> Own;
+    llvm::erase_if(U.Flags, [&](StringRef Dir) {
+      if (!Dir.consume_front("-isystem") || !isUnder(Dir, Root) ||
+          Dir.contains("/site-packages/") || isToolkitFolder(Dir, Toolkits))
+        return false;
+      Own.push_back(("-I" + Dir).str());
+      return true;
+    });
+    llvm::append_range(U.Flags, Own);
+  }
+}
+
+} // namespace culint
