@@ -38,11 +38,16 @@ std::string percentEncoded(StringRef Path) {
   return Uri;
 }
 
-/// In a SARIF message a single brace starts a placeholder.
+/// In a SARIF message a single brace starts a placeholder, and `[a](b)` is a
+/// link.
 json::Object message(StringRef Text) {
+  bool LooksLikeLink = Text.contains("](");
   std::string Escaped;
-  for (char C : validUtf8(Text))
+  for (char C : validUtf8(Text)) {
+    if (LooksLikeLink && (C == '[' || C == ']'))
+      Escaped += '\\';
     Escaped.append(C == '{' || C == '}' ? 2 : 1, C);
+  }
   return json::Object{{"text", std::move(Escaped)}};
 }
 

@@ -46,9 +46,8 @@ Error writeFile(StringRef Path, function_ref<void(raw_ostream &)> Write) {
     return flushStandardOutput();
   }
   // Renaming a new file over a pipe, a device or a link would destroy it.
-  if (fs::file_status Status;
-      !fs::status(Path, Status, /*Follow=*/false) &&
-      !fs::is_regular_file(Status)) {
+  if (fs::file_status Status; !fs::status(Path, Status, /*Follow=*/false) &&
+                              !fs::is_regular_file(Status)) {
     std::error_code Cause;
     llvm::raw_fd_ostream OS(Path, Cause);
     if (Cause)
