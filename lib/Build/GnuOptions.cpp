@@ -230,8 +230,7 @@ void readLinkerOptions(ArrayRef<std::string> Arguments, Invocation &Into) {
       Arguments.consume_front();
     else if (Argument != Option)
       readLinkOption(Argument, Arguments, Into);
-    else if (Argument.ends_with(".o") || Argument.ends_with(".a") ||
-             Argument.ends_with(".so"))
+    else if (isBinary(Argument))
       Into.addFile(Argument);
   }
 }

@@ -23,12 +23,6 @@ std::optional<Language> languageOf(StringRef Spelling) {
       .Default(std::nullopt);
 }
 
-bool isBinary(StringRef Path) {
-  StringRef File = llvm::sys::path::filename(Path);
-  return File.ends_with(".o") || File.ends_with(".obj") ||
-         File.ends_with(".a") || File.ends_with(".so") || File.contains(".so.");
-}
-
 std::vector<std::string> filesMatching(const std::string &Pattern) {
   glob_t Matches{};
   glob(Pattern.c_str(), 0, nullptr, &Matches);
@@ -85,6 +79,13 @@ Error expandInto(ArrayRef<std::string> Arguments, StringRef Directory,
 
 std::optional<Language> languageOfFile(StringRef Path) {
   return languageOf(llvm::sys::path::extension(Path).substr(1));
+}
+
+bool isBinary(StringRef Path) {
+  StringRef File = llvm::sys::path::filename(Path);
+  return File.contains(".so.") || llvm::is_contained<StringRef>(
+                                      {".o", ".obj", ".lo", ".a", ".la", ".so"},
+                                      llvm::sys::path::extension(File));
 }
 
 void Invocation::addFile(StringRef Path) {

@@ -82,6 +82,9 @@ Error readArchiverOptions(ArrayRef<std::string> Arguments, Invocation &Into);
 /// The language that the name of \p Path stands for, if it is a source's.
 std::optional<Language> languageOfFile(StringRef Path);
 
+/// Whether the name of \p Path is an object's or a library's.
+bool isBinary(StringRef Path);
+
 /// Whether the shell would expand \p Path to the names that match it.
 inline bool isPattern(StringRef Path) { return Path.contains('*'); }
 

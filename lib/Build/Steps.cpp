@@ -65,6 +65,23 @@ bool looksLikeCompilation(ArrayRef<std::string> Arguments) {
          });
 }
 
+/// A makefile's message, such as `nvcc found`, does not.
+bool worksOnCode(const Invocation &I) {
+  return (!I.Output.empty() && !I.Inputs.empty()) ||
+         llvm::any_of(I.Inputs, [](const Invocation::Input &In) {
+           return In.Lang || isBinary(In.Name);
+         });
+}
+
+/// bear also records the commands that nvcc runs on its temporary files.
+bool isRunByNvcc(const Invocation &I) {
+  return llvm::any_of(I.Inputs, [](const Invocation::Input &In) {
+    StringRef Path = In.Name;
+    return path::filename(Path).starts_with("tmpxft_") ||
+           Path.ends_with("/crt/link.stub") || Path.contains(".cudafe1.");
+  });
+}
+
 class Recogniser {
 public:
   Error readAll(ArrayRef<Command> Commands, unsigned Depth) {
@@ -154,14 +171,8 @@ private:
         if (In.Lang == Language::C && I.ForcedLanguage != Language::C)
           In.Lang = Language::Cxx;
 
-    // bear also records the commands that nvcc runs on its temporary files.
-    bool IsNvccInternal = llvm::any_of(I.Inputs, [](auto &In) {
-      return path::filename(In.Name).starts_with("tmpxft_") ||
-             StringRef(In.Name).ends_with("/crt/link.stub") ||
-             StringRef(In.Name).contains(".cudafe1.");
-    });
-    if (I.Does != Invocation::Action::Ignore && !I.Inputs.empty() &&
-        !IsNvccInternal)
+    if (I.Does != Invocation::Action::Ignore && worksOnCode(I) &&
+        !isRunByNvcc(I))
       Steps.Invocations.push_back(std::move(I));
     return Error::success();
   }

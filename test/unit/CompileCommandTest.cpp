@@ -1,0 +1,148 @@
+#include "BuildFixture.h"
+
+namespace culint {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using CompileCommand = BuildFixture;
+
+TEST_F(CompileCommand, EverySpellingOfRdc) {
+  for (std::string Flag : {"-dc", "--device-c", "-c -rdc=true", "-c -rdc true",
+                           "-c -dlto", "-c --relocatable-device-code true",
+                           "-c --relocatable-device-code=true"})
+    EXPECT_TRUE(unit("nvcc " + Flag + " a.cu").Relocatable) << Flag;
+  for (std::string Flag : {"-c", "-dw", "-c -rdc=true -rdc=false"})
+    EXPECT_FALSE(unit("nvcc " + Flag + " a.cu").Relocatable) << Flag;
+  EXPECT_FALSE(unit("nvcc -dc a.cpp").Relocatable);
+  EXPECT_TRUE(unit("clang++-22 -fgpu-rdc -c a.cu").Relocatable);
+}
+
+TEST_F(CompileCommand, EverySpellingOfAnArchitecture) {
+  EXPECT_THAT(unit("nvcc -c a.cu -gencode arch=compute_90a,code=sm_90a "
+                   "--generate-code=arch=compute_80,code=[compute_80,sm_80] "
+                   R"(-gencode=arch=compute_100f,code=\"sm_100,sm_103\" )"
+                   "-arch sm_80")
+                  .Archs,
+              ElementsAre(GpuArch{80}, GpuArch{90, 'a'}, GpuArch{100, 'f'}));
+  EXPECT_THAT(unit("nvcc -c a.cu -arch=native").Archs,
+              ElementsAre(GpuArch{75}));
+  EXPECT_THAT(unit("clang++ -c a.cu --offload-arch=sm_86,sm_70").Archs,
+              ElementsAre(GpuArch{70}, GpuArch{86}));
+}
+
+TEST_F(CompileCommand, ListsAndHostOptionsAreOpened) {
+  EXPECT_EQ(flags(unit(R"(nvcc -c a.cu -DA,B=1\\,2 -I=i,j -isystem=/s )"
+                       R"(-Xcompiler "-fPIC -DC",-UD --pre-include p.h)")),
+            "-DA|-DB=1,2|-Ii|-Ij|-isystem/s|-DC|-UD|-includep.h");
+  EXPECT_EQ(flags(unit("g++ -c a.cc -D A=1,2 -Wp,-DB,-MD,a.d -I i")),
+            "-DA=1,2|-DB|-Ii");
+}
+
+TEST_F(CompileCommand, DeviceDebugTakesNoValue) {
+  Unit U = unit("nvcc -G -DA -c a.cu");
+  EXPECT_TRUE(U.DeviceDebug);
+  EXPECT_EQ(flags(U), "-DA");
+}
+
+TEST_F(CompileCommand, NothingThatRunsOrWritesReachesTheParser) {
+  EXPECT_EQ(flags(unit("clang++ -c a.cc -fplugin=p.so -Xclang -load -Xclang "
+                       "p.so -MD -MF a.d -ftime-trace --config=c -B b")),
+            "");
+}
+
+TEST_F(CompileCommand, TheValueOfAnUnknownOptionIsNoSource) {
+  EXPECT_EQ(relative(unit("nvcc --newer 4 -Xcudafe b.cu -x cu -c a.cc").Source),
+            "a.cc");
+}
+
+TEST_F(CompileCommand, Languages) {
+  write("a.inc");
+  EXPECT_EQ(unit("nvcc -c a.cpp -x cu").Lang, Language::Cuda);
+  EXPECT_EQ(unit("nvcc -x=cu -c a.inc").Lang, Language::Cuda);
+  EXPECT_EQ(unit("nvcc -c a.cpp").Lang, Language::Cxx);
+  EXPECT_EQ(unit("gcc -c a.c").Lang, Language::C);
+  EXPECT_EQ(unit("g++ -c a.c").Lang, Language::Cxx);
+  EXPECT_EQ(unit("g++ -x c++ -c a.cu").Lang, Language::Cxx);
+  EXPECT_EQ(unit("nvcc -std=c++17 -c a.c").Standard, "");
+  EXPECT_EQ(unit("nvcc --std c++20 -c a.cu").Standard, "c++20");
+}
+
+TEST_F(CompileCommand, Modules) {
+  EXPECT_TRUE(unit("nvcc -fatbin a.cu").IsLoadedModule);
+  Unit Ptx = unit("nvcc -dc -ptx a.cu");
+  EXPECT_TRUE(Ptx.IsLoadedModule && Ptx.StopsAtIntermediate);
+}
+
+TEST_F(CompileCommand, OptionsFiles) {
+  write("one.rsp", "\xEF\xBB\xBF-I\"a b\"\r\n--options-file two.rsp\r\n");
+  write("two.rsp", "-DA");
+  EXPECT_EQ(flags(unit("nvcc -optf=one.rsp -c a.cu")), "-Ia b|-DA");
+  EXPECT_EQ(flags(unit("c++ @two.rsp @a.cc.o.modmap -c a.cc")), "-DA");
+  write("two.rsp", "@one.rsp");
+  EXPECT_THAT(tryScript("nvcc @one.rsp"),
+              HasSubstr("one.rsp' includes itself"));
+  EXPECT_THAT(tryScript("nvcc @gone.rsp"),
+              HasSubstr("gone.rsp': No such file"));
+}
+
+TEST_F(CompileCommand, LaunchersAndLogsAreSeenThrough) {
+  for (std::string Before :
+       {"ccache", "A=1 env B=2 sccache", "nice -n 10", "[3/9]", "+",
+        "cmake -E env A=1", "python3 wrap.py", "libtool --mode=compile"})
+    EXPECT_TRUE(unit(Before + " /bin/nvcc-13 -c a.cu").ByNvcc) << Before;
+  EXPECT_EQ(relative(unit("sh -c 'cd d && nvcc -c a.cu'").Source), "d/a.cu");
+}
+
+TEST_F(CompileCommand, OtherCommandsCompileNothing) {
+  EXPECT_THAT(tryScript("echo nvcc -c a.cu\ngrep -c word a.cu\nnvcc -M a.cu\n"
+                        "g++ -E a.cc\ng++ -x c++-header -c a.h\nnvcc -V\n"
+                        "gcc -c /t/tmpxft_1_a.cudafe1.cpp"),
+              HasSubstr("nothing to check"));
+}
+
+TEST_F(CompileCommand, WhatWasGuessedOrLeftOutIsSaid) {
+  EXPECT_TRUE(unit("mycc -dc a.cu -o a.o `config --cflags`").Relocatable);
+  EXPECT_THAT(P.Notes,
+              ElementsAre(HasSubstr("'config --cflags' was not run"),
+                          HasSubstr("no link commands"),
+                          HasSubstr("'mycc' is not a known compiler")));
+}
+
+TEST_F(CompileCommand, TheToolkitIsTheCompilersOwn) {
+  addToolkit("old/targets/x86_64-linux", 12040);
+  Input.CudaPath.clear();
+  Unit Old = unit("old/bin/nvcc a.cu");
+  EXPECT_EQ(Old.Cuda.Version, 12040U);
+  EXPECT_THAT(Old.Archs, ElementsAre(GpuArch{52}));
+  EXPECT_FALSE(Old.StaticTemplateStubs || Old.HiddenKernels);
+  EXPECT_THAT(P.Notes, IsEmpty());
+  EXPECT_EQ(unit("clang++ --cuda-path=old a.cu").Cuda.Version, 12040U);
+  EXPECT_EQ(flags(unit("c++ -Isdk/include a.cc")), "-isystemsdk/include");
+}
+
+TEST_F(CompileCommand, DefaultsOfCuda13) {
+  Unit U = unit("nvcc -c a.cu");
+  EXPECT_TRUE(U.StaticTemplateStubs && U.HiddenKernels);
+  EXPECT_FALSE(unit("nvcc -dc a.cu").StaticTemplateStubs);
+  EXPECT_FALSE(unit("nvcc -arch=sm_20 -c a.cu").StaticTemplateStubs);
+  EXPECT_FALSE(unit("nvcc -static-global-template-stub=false -c a.cu")
+                   .StaticTemplateStubs);
+}
+
+TEST_F(CompileCommand, HostCodeGetsAToolkitInPlaceOfOneThatIsNotHere) {
+  Unit U = unit("c++ -Igone/cuda-11.8/include -Igone/include -c a.cc");
+  EXPECT_EQ(flags(U), "-Igone/include");
+  EXPECT_EQ(U.Cuda.Version, 13000U);
+  EXPECT_EQ(unit("c++ -c a.cc").Cuda.Version, 0U);
+}
+
+TEST_F(CompileCommand, TheProjectsOwnHeadersAreNeverLibraryCode) {
+  EXPECT_EQ(flags(unit("c++ -isystem include -isystem /other -I/usr/include "
+                       "-c src/a.cc")),
+            "-isystem/other|-Iinclude");
+}
+
+} // namespace
+} // namespace culint

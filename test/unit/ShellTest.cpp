@@ -1,0 +1,85 @@
+#include "Build/Shell.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+#include <gmock/gmock.h>
+
+namespace culint {
+namespace {
+
+using testing::ElementsAre;
+
+/// Each command as `directory: word|word`.
+std::vector<std::string> split(StringRef Script) {
+  std::vector<std::string> Lines;
+  for (const Command &C : splitScript(Script, "/top"))
+    Lines.push_back(C.Directory + ": " + llvm::join(C.Arguments, "|"));
+  return Lines;
+}
+
+TEST(Shell, QuotesAndEscapes) {
+  EXPECT_THAT(split(R"(cc -DA=\"x\" "-DB=\"y z\"" '$C' a\ b "" "c\d")"),
+              ElementsAre(R"(/top: cc|-DA="x"|-DB="y z"|$C|a b||c\d)"));
+}
+
+TEST(Shell, OperatorsSeparateCommands) {
+  EXPECT_THAT(
+      split("a && b || c; d | e"),
+      ElementsAre("/top: a", "/top: b", "/top: c", "/top: d", "/top: e"));
+  EXPECT_THAT(split("if a; then b; fi"),
+              ElementsAre("/top: a", "/top: b", "/top: fi"));
+}
+
+TEST(Shell, RedirectionsAndCommentsAreNotArguments) {
+  EXPECT_THAT(split("# a\ncc x >log 2>&1 <in y#z # w"),
+              ElementsAre("/top: cc|x|y#z"));
+}
+
+TEST(Shell, LinesContinueWithEitherEnding) {
+  EXPECT_THAT(split("cc a \\\n b \\\r\n c\r\nld\r\n"),
+              ElementsAre("/top: cc|a|b|c", "/top: ld"));
+}
+
+TEST(Shell, ALoneQuoteSpoilsOnlyItsLine) {
+  EXPECT_EQ(split("can't find \"it\ncc a").back(), "/top: cc|a");
+}
+
+TEST(Shell, CdInAListLastsForTheLine) {
+  EXPECT_THAT(split("cd a && x\ny\n(cd b; z); w"),
+              ElementsAre("/top/a: x", "/top: y", "/top/b: z", "/top: w"));
+}
+
+TEST(Shell, CdAloneLasts) {
+  EXPECT_THAT(split("cd a\nx\ncd -\ny\npushd b >/dev/null\nz\npopd\nw"),
+              ElementsAre("/top/a: x", "/top: y", "/top/b: z", "/top: w"));
+}
+
+TEST(Shell, MakeSaysWhereItIs) {
+  EXPECT_THAT(split("make[1]: Entering directory '/o ne'\nx\n"
+                    "gmake[2]: Entering directory `/two'\ny\n"
+                    "gmake[2]: Leaving directory `/two'\nz\n"
+                    "make[1]: Leaving directory '/o ne'\nw"),
+              ElementsAre("/o ne: x", "/two: y", "/o ne: z", "/top: w"));
+}
+
+TEST(Shell, VariablesSplitUnlessQuoted) {
+  EXPECT_THAT(split("F='-a -b'\nG=$F\ncc $G \"${F}\" -I$PWD/i -L$(pwd)"),
+              ElementsAre("/top: cc|-a|-b|-a -b|-I/top/i|-L/top"));
+}
+
+TEST(Shell, SubstitutionsAreRecordedAndNotRun) {
+  std::vector<Command> Commands =
+      splitScript("cc `one` $(two $(three)) a.c\nld", "/");
+  ASSERT_EQ(Commands.size(), 2U);
+  EXPECT_THAT(Commands[0].Arguments, ElementsAre("cc", "a.c"));
+  EXPECT_THAT(Commands[0].NotRun, ElementsAre("one", "two $(three)"));
+  EXPECT_TRUE(Commands[1].NotRun.empty());
+}
+
+TEST(Shell, AutomakeFindsItsSource) {
+  EXPECT_THAT(split("cc `test -f 'a.c' || echo '../src/'`a.c"),
+              ElementsAre("/top: cc|../src/a.c"));
+}
+
+} // namespace
+} // namespace culint
