@@ -36,7 +36,20 @@ json::Array *listAt(json::Value *V, StringRef Key) {
 }
 
 StringRef pairOf(json::Value *Finding) {
-  return textAt(Finding, {"properties", "probe"});
+  return textAt(Finding, {"properties", PairProperty});
+}
+
+/// Without SARIF's escapes of braces and brackets.
+std::string messageOf(json::Value *Finding) {
+  std::string Plain;
+  for (StringRef Rest = textAt(Finding, {"message", "text"}); !Rest.empty();
+       Rest = Rest.drop_front()) {
+    static constexpr StringLiteral Escapes[] = {"{{", "}}", "\\[", "\\]"};
+    if (llvm::is_contained(Escapes, Rest.take_front(2)))
+      Rest = Rest.drop_front();
+    Plain += Rest.front();
+  }
+  return Plain;
 }
 
 std::string pathOf(StringRef Uri) {
@@ -120,7 +133,7 @@ void FindingsLog::writeText(raw_ostream &OS) const {
   for (json::Value *Finding : Findings)
     OS << formatv(
         "\n{0}: {1} [{2}]\nprobe: {3}\n", placeOf(Finding),
-        printable(textAt(Finding, {"message", "text"}).split('\n').first),
+        printable(StringRef(messageOf(Finding)).split('\n').first),
         printable(pairOf(Finding)),
         printable(textAt(Finding, {"properties", VerdictProperty, "message"})));
 }
@@ -130,7 +143,7 @@ json::Array FindingsLog::findings() const {
   for (json::Value *Finding : Findings)
     List.push_back(json::Object{
         {"place", placeOf(Finding)},
-        {"message", textAt(Finding, {"message", "text"})},
+        {"message", messageOf(Finding)},
         {"pair", pairOf(Finding)},
         {"verdict",
          textAt(Finding, {"properties", VerdictProperty, "verdict"})}});

@@ -14,6 +14,9 @@ constexpr StringLiteral WhatProbesShow =
     "a probe confirms a pattern with its own test programs; your program was "
     "not run";
 
+/// The property of a SARIF result that names its pair.
+constexpr StringLiteral PairProperty = "probe";
+
 /// The property of a SARIF result that holds its verdict, and its value.
 constexpr StringLiteral VerdictProperty = "probeResult";
 llvm::json::Value verdictProperty(const PairResult &R, const Setup &On);

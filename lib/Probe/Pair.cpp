@@ -60,7 +60,7 @@ Error readDescription(StringRef Text, Pair &Into) {
   llvm::yaml::Input Yaml(Text, nullptr, KeepFirst, &Problem);
   Yaml >> Into;
   if (Yaml.error())
-    return makeError(Problem);
+    return makeError(Problem.empty() ? "the file is empty" : Problem);
   if (!llvm::Regex(Into.Shows).isValid(Problem))
     return makeError("'shows' is not a regular expression: " + Problem);
   return Error::success();
@@ -164,7 +164,7 @@ Expected<std::string> findProbes(StringRef Given) {
         HasProbes(Folder))
       return Folder;
   return makeError("no runtime_probes folder beside '" + Program +
-                   "'; copy it there, or name it with --probes");
+                   "' or in its ../share/culint; copy it to one of them");
 }
 
 Expected<std::vector<Pair>> loadPairs(StringRef Folder,

@@ -99,6 +99,9 @@ struct Parser {
     for (const auto *Count : {&Jobs, &Timeout})
       if (isGiven(Count) && *Count == 0)
         return makeError(spelling(Count) + " takes a whole number from 1 up");
+    // An unset shell variable must not select every pair.
+    if (llvm::is_contained(Names, ""))
+      return makeError("an argument is empty");
     if (isGiven(&Findings) && !Names.empty())
       return makeError("name rules or --findings, not both");
     if (ReportFormat == Format::Sarif && !isGiven(&Findings))
