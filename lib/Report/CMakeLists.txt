@@ -12,4 +12,4 @@ add_custom_command(
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(culintReport STATIC ${sources} RulePages.inc)
 target_include_directories(culintReport SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(culintReport PUBLIC culintSupport)
+target_link_libraries(culintReport PUBLIC culintProbe culintSupport)

@@ -4,15 +4,19 @@
 #define CULINT_REPORT_REPORT_H
 
 #include "Driver/Driver.h"
+#include "Probe/Result.h"
 
 namespace culint {
 
-/// Findings in a compiler's style, in colour if \p OS has colours enabled.
-void writeText(raw_ostream &OS, ArrayRef<Finding> Findings);
+/// Findings in a compiler's style, in colour if \p OS has colours enabled. In
+/// every format, a finding whose pair is in \p Probed carries its verdict.
+void writeText(raw_ostream &OS, ArrayRef<Finding> Findings,
+               const probe::Results &Probed = {});
 
 /// A SARIF 2.1.0 log of a run of \p Rules.
 void writeSarif(raw_ostream &OS, const CheckResult &Result,
-                ArrayRef<const Rule *> Rules);
+                ArrayRef<const Rule *> Rules,
+                const probe::Results &Probed = {});
 
 /// The notes, a line for each incomplete unit, and the counts.
 void writeSummary(raw_ostream &OS, const CheckResult &Result);
@@ -25,6 +29,11 @@ std::string describe(const IncompleteUnit &Unit);
 
 /// `file:line:column`, or as much of it as \p Where has.
 std::string describe(const Location &Where);
+
+/// The name of the pair of probes that shows \p F's pattern.
+inline std::string pairOf(const Finding &F) {
+  return (F.Of->Id + "/" + F.Pattern).str();
+}
 
 inline StringRef levelName(Level L) {
   return L == Level::Error ? "error" : "warning";

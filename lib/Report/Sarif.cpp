@@ -1,3 +1,4 @@
+#include "Probe/Findings.h"
 #include "Report/Report.h"
 #include "Report/RulePages.h"
 #include "Report/SourceLines.h"
@@ -62,8 +63,9 @@ json::Object describeRule(const Rule &R) {
 
 class SarifWriter {
 public:
-  SarifWriter(raw_ostream &OS, ArrayRef<const Rule *> Rules)
-      : J(OS, /*IndentSize=*/2), Rules(Rules) {}
+  SarifWriter(raw_ostream &OS, ArrayRef<const Rule *> Rules,
+              const probe::Results &Probed)
+      : J(OS, /*IndentSize=*/2), Rules(Rules), Probed(Probed) {}
 
   void writeLog(const CheckResult &Result) {
     J.object([&] {
@@ -137,8 +139,10 @@ private:
     });
     if (!Steps.empty())
       writeSteps({F.Where, F.Message}, Steps);
-    J.attribute("properties",
-                json::Object{{"probe", (F.Of->Id + "/" + F.Pattern).str()}});
+    json::Object Properties{{probe::PairProperty, pairOf(F)}};
+    if (const probe::PairResult *R = Probed.find(pairOf(F)))
+      Properties[probe::VerdictProperty] = verdictProperty(*R, Probed.On);
+    J.attribute("properties", std::move(Properties));
   }
 
   void writeSteps(const Note &First, ArrayRef<Note> Steps) {
@@ -192,6 +196,7 @@ private:
 
   json::OStream J;
   ArrayRef<const Rule *> Rules;
+  const probe::Results &Probed;
   SourceLines Sources;
   /// The current directory, with a slash at its end.
   std::string Base = StringRef(currentDirectory()).rtrim('/').str() + "/";
@@ -200,8 +205,8 @@ private:
 } // namespace
 
 void writeSarif(raw_ostream &OS, const CheckResult &Result,
-                ArrayRef<const Rule *> Rules) {
-  SarifWriter(OS, Rules).writeLog(Result);
+                ArrayRef<const Rule *> Rules, const probe::Results &Probed) {
+  SarifWriter(OS, Rules, Probed).writeLog(Result);
   OS << '\n';
 }
 

@@ -1,4 +1,5 @@
 #include "Support/Text.h"
+#include "Probe/Wording.h"
 #include "Report/Report.h"
 #include "Report/SourceLines.h"
 #include "Support/Files.h"
@@ -133,7 +134,8 @@ void writeRemark(raw_ostream &OS, StringRef Label, StringRef Message) {
   OS << printable(Message) << '\n';
 }
 
-void writeText(raw_ostream &OS, ArrayRef<Finding> Findings) {
+void writeText(raw_ostream &OS, ArrayRef<Finding> Findings,
+               const probe::Results &Probed) {
   SourceLines Sources;
   llvm::ListSeparator BlankLine("\n");
   for (const Finding &F : Findings) {
@@ -151,6 +153,10 @@ void writeText(raw_ostream &OS, ArrayRef<Finding> Findings) {
     }
     for (StringRef Help : F.Help)
       writeHelp(OS, Help);
+    if (const probe::PairResult *R = Probed.find(pairOf(F))) {
+      writeLabel(OS, "probe");
+      OS << printable(describeForFinding(*R, Probed.On)) << '\n';
+    }
   }
 }
 

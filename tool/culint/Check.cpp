@@ -1,8 +1,10 @@
 #include "Commands.h"
+#include "Confirm.h"
 #include "Options.h"
 #include "Terminal.h"
 
 #include "Report/Report.h"
+#include "Support/Error.h"
 #include "Support/Files.h"
 
 namespace culint {
@@ -18,14 +20,15 @@ ExitStatus statusOf(const CheckResult &Result, bool AllowIncomplete) {
   return Result.Findings.empty() ? ExitStatus::Clean : ExitStatus::Findings;
 }
 
-Error writeReport(const CheckRequest &Request, const CheckResult &Result) {
+Error writeReport(const CheckRequest &Request, const CheckResult &Result,
+                  const probe::Results &Probed) {
   return writeFile(Request.Output, [&](raw_ostream &OS) {
     if (Request.Color == ColorMode::Always || Request.Output != "-")
       OS.enable_colors(Request.Color == ColorMode::Always);
     if (Request.ReportFormat == Format::Sarif)
-      writeSarif(OS, Result, Request.Options.Rules);
+      writeSarif(OS, Result, Request.Options.Rules, Probed);
     else
-      writeText(OS, Result.Findings);
+      writeText(OS, Result.Findings, Probed);
   });
 }
 
@@ -52,9 +55,17 @@ Expected<ExitStatus> runCheck(ArrayRef<const char *> Arguments) {
   CheckResult Result = checkProject(*P, Request->Options);
   Meter.finish();
 
-  if (Error E = writeReport(*Request, Result))
+  // The findings are reported even if the probes cannot be run.
+  probe::Results Probed;
+  std::string WhyNotProbed;
+  if (Request->Confirms)
+    if (Error E = confirm(*Request, Result).moveInto(Probed))
+      WhyNotProbed = toString(std::move(E));
+  if (Error E = writeReport(*Request, Result, Probed))
     return E;
   writeSummary(llvm::errs(), Result);
+  if (!WhyNotProbed.empty())
+    return makeError("cannot confirm: " + WhyNotProbed);
   return statusOf(Result, Request->AllowIncomplete);
 }
 

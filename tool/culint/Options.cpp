@@ -164,6 +164,7 @@ Expected<CheckRequest> parseCheckArguments(ArrayRef<const char *> Arguments) {
     return E;
   Request.Output = Args.getLastArgValue(OPT_output, "-");
   Request.AllowIncomplete = Args.hasArg(OPT_allow_incomplete);
+  Request.Confirms = Args.hasArg(OPT_confirm);
   return Request;
 }
 

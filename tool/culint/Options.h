@@ -18,6 +18,7 @@ struct CheckRequest {
   std::string Output = "-";
   ColorMode Color = ColorMode::Auto;
   bool AllowIncomplete = false;
+  bool Confirms = false;
   bool WantsHelp = false;
 };
 

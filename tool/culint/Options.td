@@ -30,6 +30,8 @@ def jobs : JoinedOrSeparate<["-"], "j">, MetaVarName<"N">, Group<Choice>,
   HelpText<"Analyse N units at a time (default: one per core)">;
 defm unit_timeout : Valued<"unit-timeout", "SECONDS", Choice,
   "Give up on a unit after this long (default: 300)">;
+def confirm : Flag<["--"], "confirm">, Group<Choice>,
+  HelpText<"Build and run the probes of the patterns found">;
 
 defm format : Valued<"format", "FORMAT", Report,
   "text (default) or sarif">;

@@ -1,5 +1,7 @@
 #include "Commands.h"
 
+#include "Probe/Manual.h"
+#include "Probe/Record.h"
 #include "Report/Report.h"
 #include "Report/RulePages.h"
 #include "Support/Error.h"
@@ -7,6 +9,32 @@
 #include "llvm/Support/Format.h"
 
 namespace culint {
+namespace {
+
+/// The page's own last section tells what was so when culint was built. With
+/// the probes at hand it is made anew, for results that were recorded or went
+/// stale since.
+Error writePage(raw_ostream &OS, const Rule &R) {
+  StringRef Page = rulePage(R);
+  std::optional<std::string> Probes =
+      llvm::expectedToOptional(probe::findProbes(""));
+  if (!Probes) {
+    OS << Page.rtrim() << '\n';
+    return Error::success();
+  }
+  OS << Page.split(probe::ExplanationHeading).first.rtrim() << "\n\n";
+  Expected<std::vector<probe::Pair>> Pairs =
+      probe::loadPairs(*Probes, R.Id.str());
+  if (!Pairs)
+    return Pairs.takeError();
+  Expected<std::vector<probe::Results>> Recorded = probe::readRecorded(*Probes);
+  if (!Recorded)
+    return Recorded.takeError();
+  writeExplanation(OS, *Pairs, *Recorded);
+  return Error::success();
+}
+
+} // namespace
 
 Expected<ExitStatus> runRules(ArrayRef<const char *> Arguments) {
   if (!Arguments.empty())
@@ -29,7 +57,8 @@ Expected<ExitStatus> runExplain(ArrayRef<const char *> Arguments) {
   Expected<const Rule *> R = findRule(Arguments[0]);
   if (!R)
     return R.takeError();
-  llvm::outs() << rulePage(**R).rtrim() << '\n';
+  if (Error E = writePage(llvm::outs(), **R))
+    return E;
   return ExitStatus::Clean;
 }
 
