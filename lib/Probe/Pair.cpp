@@ -19,7 +19,7 @@ using culint::probe::Stage;
 template <> struct llvm::yaml::ScalarEnumerationTraits<Stage> {
   static void enumeration(IO &Io, Stage &Value) {
     for (auto [Index, Name] : enumerate(culint::probe::StageNames))
-      Io.enumCase(Value, Name.data(), static_cast<Stage>(Index));
+      Io.enumCase(Value, Name, static_cast<Stage>(Index));
   }
 };
 
