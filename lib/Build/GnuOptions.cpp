@@ -6,6 +6,9 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/TargetParser/Host.h"
+#include "llvm/TargetParser/Triple.h"
+#include "llvm/TargetParser/X86TargetParser.h"
 
 namespace culint {
 namespace {
@@ -40,7 +43,7 @@ constexpr StringLiteral LanguageFlags[] = {"-fexceptions",
                                            "-stdlib=libc++",
                                            "-fvisibility-inlines-hidden"};
 constexpr StringLiteral LanguageFlagPrefixes[] = {
-    "-fvisibility=", "-ftemplate-depth=", "-fconstexpr-depth=", "-m"};
+    "-fvisibility=", "-ftemplate-depth=", "-fconstexpr-depth="};
 
 /// Take the next argument as their value, and do not matter.
 constexpr StringLiteral IgnoredWithValue[] = {
@@ -50,6 +53,26 @@ constexpr StringLiteral IgnoredWithValue[] = {
     "-B",       "--param",   "-target",      "-arch",
     "-dumpdir", "-dumpbase", "-aux-info",    "-include-pch",
     "-specs",   "-wrapper",  "-Xcuda-ptxas", "-Xcuda-fatbinary"};
+
+/// Whether \p Flag selects instructions, and so macros, of this machine's kind.
+/// Clang ignores a feature that it does not know, but stops at a processor.
+bool isMachineFlag(StringRef Flag) {
+  if (!Flag.consume_front("-march="))
+    return Flag.starts_with("-m") && !Flag.contains('=');
+  if (Flag == "native")
+    return true;
+  if (!llvm::Triple(llvm::sys::getProcessTriple()).isX86())
+    return Flag.starts_with("armv");
+  return llvm::X86::parseArchX86(Flag, /*Only64Bit=*/true) !=
+         llvm::X86::CK_None;
+}
+
+bool isLanguageFlag(StringRef Flag) {
+  return llvm::is_contained(LanguageFlags, Flag) || isMachineFlag(Flag) ||
+         llvm::any_of(LanguageFlagPrefixes, [&](StringRef Prefix) {
+           return Flag.starts_with(Prefix);
+         });
+}
 
 /// The value of \p Option, joined to it or in the next argument.
 std::optional<StringRef> takeValue(StringRef Option, StringRef Argument,
@@ -135,11 +158,6 @@ Error readGnuOptions(ArrayRef<std::string> Arguments, Invocation &Into) {
   auto Expanded = expandOptionsFiles(Arguments, Into.Directory);
   if (!Expanded)
     return Expanded.takeError();
-  auto HasPrefix = [](StringRef Argument) {
-    return llvm::any_of(LanguageFlagPrefixes, [&](StringRef Prefix) {
-      return Argument.starts_with(Prefix);
-    });
-  };
 
   for (ArrayRef<std::string> Rest = *Expanded; !Rest.empty();) {
     StringRef Argument = Rest.consume_front();
@@ -166,8 +184,7 @@ Error readGnuOptions(ArrayRef<std::string> Arguments, Invocation &Into) {
     } else if (Argument == "-fopenmp" || Argument.starts_with("-fopenmp=")) {
       // The code that the macro guards matters; the pragmas do not.
       Into.Common.Flags.emplace_back("-D_OPENMP=201511");
-    } else if (llvm::is_contained(LanguageFlags, Argument) ||
-               HasPrefix(Argument)) {
+    } else if (isLanguageFlag(Argument)) {
       Into.Common.Flags.push_back(Argument.str());
     } else if (Argument.consume_front("-Wp,")) {
       for (StringRef Word : llvm::split(Argument, ',')) {

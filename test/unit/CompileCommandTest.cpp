@@ -57,6 +57,12 @@ TEST_F(CompileCommand, TheValueOfAnUnknownOptionIsNoSource) {
             "a.cc");
 }
 
+TEST_F(CompileCommand, AProcessorThatClangWouldRefuseIsLeftOut) {
+  EXPECT_EQ(
+      flags(unit("cc -c a.c -march=none -mtune=none -march=native -mfma")),
+      "-march=native|-mfma");
+}
+
 TEST_F(CompileCommand, Languages) {
   write("a.inc");
   EXPECT_EQ(unit("nvcc -c a.cpp -x cu").Lang, Language::Cuda);
