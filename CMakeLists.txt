@@ -17,7 +17,15 @@ endif()
 string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 
 find_program(CCACHE ccache)
-if(CCACHE AND NOT DEFINED CMAKE_CXX_COMPILER_LAUNCHER)
+# ccache caches nothing that uses a precompiled header, so a build has one or
+# the other.
+if(CCACHE)
+  set(without_ccache OFF)
+else()
+  set(without_ccache ON)
+endif()
+option(CULINT_PRECOMPILE "Precompile LLVM's headers" ${without_ccache})
+if(CCACHE AND NOT CULINT_PRECOMPILE AND NOT DEFINED CMAKE_CXX_COMPILER_LAUNCHER)
   set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
 endif()
 
@@ -34,3 +42,6 @@ include_directories(lib)
 add_subdirectory(lib)
 add_subdirectory(tool)
 add_subdirectory(test)
+if(CULINT_PRECOMPILE)
+  include(cmake/Precompile.cmake)
+endif()

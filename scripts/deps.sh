@@ -130,7 +130,7 @@ install_with_conda() {
   done
   [[ ! -d $deps/conda-meta ]] || action=install
   echo "dev: installing $* from conda-forge into .deps/" >&2
-  "$conda" "$action" --yes --quiet --prefix "$deps" --override-channels \
+  "$conda" "$action" --yes --prefix "$deps" --override-channels \
     --channel conda-forge "${packages[@]}" || true
 }
 
