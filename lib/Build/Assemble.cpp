@@ -135,10 +135,12 @@ private:
         note("'" + Script +
              "' was not run, so what it prints is missing from "
              "the commands that use it");
+      if (I.Does == Action::Compile)
+        U->Object = outputOf(I, path::stem(In.Name) + ".o");
       UnitId Id = addUnit(std::move(*U), outputOf(I, ""));
       Link.Compiled.back() = Id;
       if (I.Does == Action::Compile)
-        Producers[outputOf(I, path::stem(In.Name) + ".o")].push_back(
+        Producers[Result.Units[Id].Object].push_back(
             {Step, {LinkInput::Kind::Unit, Id}});
     }
     if (I.Does == Action::Compile || I.Does == Action::CompileModule)

@@ -38,6 +38,8 @@ struct Toolkit {
 struct Unit {
   std::string Source;
   std::string Directory;
+  /// Empty if the command links it at once.
+  std::string Object;
   Language Lang = Language::Cxx;
   /// Everything that bears on the parse, spelled for Clang, with absolute
   /// paths. Only options known to be inert are let through.
