@@ -1,0 +1,182 @@
+// All that is known about one unit once its AST is gone.
+
+#ifndef CULINT_FACTS_FACTS_H
+#define CULINT_FACTS_FACTS_H
+
+#include "Facts/IR.h"
+
+#include <memory>
+#include <string>
+
+namespace culint {
+
+enum class SymbolKind : uint8_t { Function, Variable, VTable };
+
+/// Where a function runs or a variable lives, as its source says.
+enum class Space : uint8_t {
+  Host,
+  Device,
+  HostDevice,
+  Kernel,
+  Constant,
+  Managed,
+  Shared,
+};
+
+enum class Linkage : uint8_t {
+  /// Each unit has its own.
+  Internal,
+  /// Inline or implicitly instantiated: emitted by each unit that uses it.
+  OnUse,
+  /// Emitted by the unit that defines it, used or not.
+  Strong,
+};
+
+/// One slot of a virtual table.
+struct Override {
+  /// A virtual function, and what a call of it runs.
+  Name Declared;
+  Name Final;
+  /// Where Final's `this` is in the complete object.
+  int64_t ThisOffset = 0;
+
+  void fields(auto &Visit) { Visit(Declared, Final, ThisOffset); }
+};
+
+struct Symbol {
+  /// The mangled name. One with internal linkage is unique only in its unit.
+  Name Key;
+  /// As the user would write it: `ns::fill<int>`.
+  Name Spelling;
+  SymbolKind Kind = SymbolKind::Function;
+  Space In = Space::Host;
+  Linkage Links = Linkage::Strong;
+  bool IsDefined = false;
+  /// Emitted though nothing names it, as a variable with a constructor is.
+  bool IsRoot = false;
+  /// Declared in a system or toolkit header.
+  bool IsLibrary = false;
+  bool IsConstexpr = false;
+  bool IsConst = false;
+  bool HasInitialiser = false;
+  /// Not exported from a shared library.
+  bool IsHidden = false;
+  /// An attribute gives its visibility, which overrides nvcc's default.
+  bool HasExplicitVisibility = false;
+  /// Named by an `extern template`.
+  bool IsExternTemplate = false;
+  /// The definition, or else the first declaration.
+  Location Where;
+
+  /// For a specialisation of a template: the TemplateInfo's key, and if it is
+  /// not defined here, the explicit instantiation that would define it. That
+  /// is empty if an argument cannot be named in another file.
+  Name Template;
+  Name Instantiation;
+
+  /// For a library function: its name in the table of KnownFunctions.h, a
+  /// letter from ParameterShape for each parameter, and for a member of a
+  /// container the size of an element.
+  Name LibraryName;
+  Name Shapes;
+  uint32_t ElementSize = 0;
+
+  Body Code;
+  /// For a virtual table; for a library algorithm, the call operators of the
+  /// function objects that it runs on the device, with ThisOffset the argument.
+  std::vector<Override> Overrides;
+
+  bool isFunction() const { return Kind == SymbolKind::Function; }
+  bool isKernel() const { return In == Space::Kernel; }
+  bool isDeviceVariable() const {
+    return Kind == SymbolKind::Variable && In != Space::Host &&
+           In != Space::Shared;
+  }
+  /// Whether its Code can be part of the host's program, or of the device's.
+  bool hasHostCode() const {
+    return In == Space::Host || In == Space::HostDevice;
+  }
+  bool hasDeviceCode() const { return In != Space::Host || IsConstexpr; }
+
+  void fields(auto &Visit) {
+    Visit(Key, Spelling, Kind, In, Links, IsDefined, IsRoot, IsLibrary,
+          IsConstexpr, IsConst, HasInitialiser, IsHidden, HasExplicitVisibility,
+          IsExternTemplate, Where, Template, Instantiation, LibraryName, Shapes,
+          ElementSize, Code, Overrides);
+  }
+};
+
+/// The unit as one side sees it. Where the project's code does not depend on
+/// `__CUDA_ARCH__`, one view serves both.
+struct View {
+  bool IsHost = false;
+  bool IsDevice = false;
+  /// What the unit emits, and all that this refers to. Units share the symbols
+  /// that they have in common.
+  std::vector<std::shared_ptr<const Symbol>> Symbols;
+
+  void fields(auto &Visit) { Visit(IsHost, IsDevice, Symbols); }
+};
+
+/// The definition of a function template, or of a member of a class template,
+/// in the project's code.
+struct TemplateInfo {
+  Name Key;
+  Name Spelling;
+  Location Declared;
+  Location Defined;
+  bool IsKernel = false;
+  /// Its body launches or names a kernel, or calls something here that does.
+  bool Launches = false;
+  /// What is defined is an explicit specialisation, not the template.
+  bool IsSpecialisation = false;
+  bool IsInstantiated = false;
+  bool IsInternal = false;
+  /// The templates that it calls and that are not defined here.
+  std::vector<Name> Calls;
+
+  void fields(auto &Visit) {
+    Visit(Key, Spelling, Declared, Defined, IsKernel, Launches,
+          IsSpecialisation, IsInstantiated, IsInternal, Calls);
+  }
+};
+
+/// CUDA's own syntax in a unit that the host compiler gets.
+struct CudaSyntax {
+  enum class Kind : uint8_t { Launch, Builtin, Qualifier };
+  Kind K = Kind::Launch;
+  Name Spelling;
+  Location Where;
+  /// The directives that lead to it, innermost first.
+  std::vector<Location> IncludedFrom;
+
+  void fields(auto &Visit) { Visit(K, Spelling, Where, IncludedFrom); }
+};
+
+enum class Coverage : uint8_t { Full, InPart, None };
+
+struct UnitFacts {
+  Coverage Analysed = Coverage::Full;
+  /// The first error that lost code, unless Analysed is Full.
+  std::string Problem;
+  Location ProblemAt;
+  std::vector<Name> LostFunctions;
+
+  /// The host's view is the first.
+  std::vector<View> Views;
+  std::vector<TemplateInfo> Templates;
+  std::vector<CudaSyntax> Syntax;
+
+  static UnitFacts notAnalysed(const Twine &Why, Location Where = {}) {
+    return {Coverage::None, Why.str(), Where, {}, {}, {}, {}};
+  }
+
+  void fields(auto &Visit) {
+    Visit(Analysed, Problem, ProblemAt, LostFunctions, Views, Templates,
+          Syntax);
+  }
+};
+
+} // namespace culint
+
+#endif

@@ -1,0 +1,149 @@
+// The small IR that every flow analysis runs on.
+//
+// Memory is untyped and addressed in bytes, so that memcpy, unions and type
+// erasure need no special case. An object of class or array type is never a
+// value: it is built in place, and passed and returned by address.
+
+#ifndef CULINT_FACTS_IR_H
+#define CULINT_FACTS_IR_H
+
+#include "Facts/Location.h"
+
+#include <array>
+#include <vector>
+
+namespace culint {
+
+/// A value, named by the index of the instruction that makes it. NoRegister
+/// stands for any value that is not modelled, such as a float.
+using Register = uint32_t;
+inline constexpr Register NoRegister = ~0U;
+using BlockId = uint32_t;
+inline constexpr BlockId NoBlock = ~0U;
+
+enum class Opcode : uint8_t {
+  Nothing,
+  Constant,  ///< The integer Number; zero is also the null pointer.
+  Parameter, ///< Parameter Number; `this` is the first. Size is an object's.
+  Result,    ///< The address of the returned object or initialised variable.
+  Slot,      ///< The address of Number bytes of stack, for variable Label.
+  Global,    ///< The address of variable Label.
+  Function,  ///< The address of function Label, on the side that runs this.
+  VTable,    ///< Table Label, for the base class at offset Number.
+  Field,     ///< A plus Number bytes, to member Label.
+  Element,   ///< A plus B times Number bytes, in an array of Size (0: unknown).
+  VirtualBase,  ///< The virtual base Label of the object at A.
+  Load,         ///< Size bytes at A.
+  Store,        ///< B to Size bytes at A.
+  Copy,         ///< Number bytes from B to A.
+  Clear,        ///< Zeroes Number bytes at A.
+  GetLocal,     ///< Local Number, which no pointer can reach.
+  SetLocal,     ///< A to local Number, called Label.
+  Binary,       ///< Operator Number on A and B, in Size bits (0: floats).
+  Convert,      ///< Integer A as one of Size bits (0: inexactly).
+  Call,         ///< Of function Label.
+  CallIndirect, ///< Of the function at A.
+  CallVirtual,  ///< Of the first argument's override of Label.
+  Launch,       ///< Of the kernel at A; the first four arguments configure it.
+  Asm,          ///< The statement Label, on its operands.
+  Return,       ///< A, if any.
+};
+
+enum class BinaryOperator : uint8_t {
+  Add,
+  Subtract,
+  Multiply,
+  Divide,
+  Remainder,
+  ShiftLeft,
+  ShiftRight,
+  And,
+  Or,
+  Xor,
+  Equal,
+  NotEqual,
+  Less,
+  LessOrEqual,
+};
+
+/// Grid, block, dynamic shared memory and stream.
+inline constexpr unsigned LaunchConfigSize = 4;
+
+struct Instruction {
+  Opcode Op = Opcode::Nothing;
+  /// For Binary and Convert; for a parameter, a load or a store, that it is a
+  /// pointer; for Asm, that it is volatile. See the accessors.
+  bool Flag = false;
+  /// For calls, Launch and Asm: the number of arguments.
+  uint32_t Size = 0;
+  Register A = NoRegister;
+  /// For calls: the address of the result, if it is an object.
+  Register B = NoRegister;
+  /// For calls, Launch and Asm: where the arguments start in Body::Arguments.
+  int64_t Number = 0;
+  Name Label;
+  Location Where;
+
+  bool isSigned() const { return Flag; }
+  bool isPointer() const { return Flag; }
+  bool isVolatile() const { return Flag; }
+  bool isCall() const { return Op >= Opcode::Call && Op <= Opcode::Launch; }
+  bool hasArguments() const { return isCall() || Op == Opcode::Asm; }
+  /// Whether Label is the key of a symbol that the linker must find.
+  bool usesSymbol() const {
+    return Op == Opcode::Call || (Op >= Opcode::Global && Op <= Opcode::VTable);
+  }
+
+  void fields(auto &Visit) {
+    Visit(Op, Flag, Size, A, B, Number, Label, Where);
+  }
+};
+
+struct Argument {
+  Register Value = NoRegister;
+  /// Not zero for an object passed by value; Value is its address.
+  uint32_t ObjectSize = 0;
+  /// A pointer or reference through which the callee promises not to write.
+  bool PointsToConst = false;
+  /// For an operand of Asm. That of an output is its address.
+  Name Constraint;
+
+  void fields(auto &Visit) {
+    Visit(Value, ObjectSize, PointsToConst, Constraint);
+  }
+};
+
+/// The instructions [Begin, End). Control goes on to Next[0], or to Next[1] if
+/// there is one and Condition is zero. With no successor and no Return, the
+/// path ends: a throw, or a call that does not return.
+struct Block {
+  uint32_t Begin = 0;
+  uint32_t End = 0;
+  Register Condition = NoRegister;
+  std::array<BlockId, 2> Next = {NoBlock, NoBlock};
+
+  void fields(auto &Visit) { Visit(Begin, End, Condition, Next[0], Next[1]); }
+};
+
+/// A function, or a variable's initialiser. Blocks are in source order, so the
+/// first is the entry and only loops and gotos lead backwards.
+struct Body {
+  std::vector<Instruction> Instructions;
+  std::vector<Argument> Arguments;
+  std::vector<Block> Blocks;
+  std::vector<Name> Parameters;
+  uint32_t LocalCount = 0;
+
+  bool empty() const { return Blocks.empty(); }
+  ArrayRef<Argument> argumentsOf(const Instruction &I) const {
+    return ArrayRef(Arguments).slice(I.Number, I.Size);
+  }
+
+  void fields(auto &Visit) {
+    Visit(Instructions, Arguments, Blocks, Parameters, LocalCount);
+  }
+};
+
+} // namespace culint
+
+#endif

@@ -1,0 +1,109 @@
+// What culint knows about the functions of CUDA, Thrust and the standard
+// library. No other file compares their names.
+
+#ifndef CULINT_FACTS_KNOWNFUNCTIONS_H
+#define CULINT_FACTS_KNOWNFUNCTIONS_H
+
+#include "Support/Name.h"
+
+#include <cstdint>
+
+namespace culint {
+
+/// The memory that an address points into.
+enum class Memory : uint8_t {
+  Unknown,
+  HostStack,
+  HostHeap,
+  HostStatic,
+  Pinned,
+  Managed,
+  Device,
+  DeviceStack,
+  DeviceStatic,
+  Shared,
+};
+
+/// The letters of Symbol::Shapes.
+enum ParameterShape : char {
+  IntegerShape = 'i',
+  /// An element of the container that the function is a member of.
+  ElementShape = 'e',
+  ContainerShape = 'c',
+  InitialiserListShape = 'l',
+  /// A reference to a variable, not a pointer: a symbol, or a kernel pointer.
+  ReferenceShape = 'r',
+  OtherShape = '?',
+};
+
+/// What a function does with the arguments First, Second and Third. In a
+/// member, argument 0 is `this`.
+enum class Effect : uint8_t {
+  /// Changes no memory that the program can see.
+  None,
+  /// Returns First.
+  Identity,
+  /// Returns new memory.
+  ReturnsMemory,
+  /// Stores the address of new memory at First.
+  Allocates,
+  /// Copies to First, from Second, Third bytes.
+  Copies,
+  /// As Copies, where First or Second names a symbol; an offset may follow.
+  CopiesToSymbol,
+  CopiesFromSymbol,
+  /// Sets Third bytes at First to Second.
+  Fills,
+  /// Stores at First the device's address for Second, a symbol or host memory.
+  MapsAddress,
+  /// Reads and writes at First.
+  Atomic,
+  /// Launches kernel First with the array of argument addresses at Second.
+  LaunchesWithArray,
+  /// Launches kernel First with the arguments that follow it.
+  LaunchesWithArguments,
+  /// Returns the pointer that the object at First wraps.
+  Unwraps,
+  /// The members of a container, whose elements are in one block of memory.
+  ContainerAssign,
+  ContainerAppend,
+  ContainerElement,
+  ContainerAnyElement,
+  ContainerData,
+  ContainerOther,
+};
+
+struct KnownFunction {
+  /// Qualified, without template arguments or inline namespaces. A final `*`
+  /// matches any rest.
+  StringLiteral Pattern;
+  Effect Does;
+  uint8_t First = 0, Second = 0, Third = 0;
+  /// The memory that it allocates.
+  Memory In = Memory::Unknown;
+};
+
+const KnownFunction *findKnownFunction(Name LibraryName);
+
+/// Whether \p Identifier is a variable or function that only device code has.
+bool isDeviceBuiltin(StringRef Identifier);
+
+/// Whether \p Identifier is `__global__` or another of CUDA's qualifiers.
+bool isCudaQualifier(StringRef Identifier);
+
+/// Whether \p Identifier is API that old code uses and newer toolkits lack.
+bool isRemovedApi(StringRef Identifier);
+
+/// Whether a call of \p LibraryName may launch kernels of the library's own.
+bool isDeviceAlgorithm(StringRef LibraryName);
+
+/// Whether a call of \p LibraryName may launch any kernel.
+bool mayLaunch(StringRef LibraryName);
+
+/// Whether a device algorithm's call is certain to, given the type of one of
+/// its arguments.
+bool selectsDevice(StringRef LibraryName, StringRef ArgumentType);
+
+} // namespace culint
+
+#endif

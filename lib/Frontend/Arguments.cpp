@@ -1,0 +1,122 @@
+#include "Frontend/Dialect.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/TargetParser/Host.h"
+#include "llvm/TargetParser/Triple.h"
+
+namespace culint {
+namespace {
+
+using Arguments = std::vector<std::string>;
+
+void define(Arguments &Into, const Twine &Macro) {
+  Into.push_back(("-D" + Macro).str());
+}
+
+/// The macros that `nvcc --dryrun` shows for any source.
+void addNvccMacros(const Unit &U, Arguments &Into) {
+  define(Into, "__NVCC__");
+  for (StringRef Prefix : {"__CUDACC_VER_", "__CUDA_API_VER_"}) {
+    define(Into, Prefix + "MAJOR__=" + Twine(U.Cuda.major()));
+    define(Into, Prefix + "MINOR__=" + Twine(U.Cuda.minor()));
+  }
+  define(Into, "__CUDACC_VER_BUILD__=0");
+  define(Into, "__NVCC_DIAG_PRAGMA_SUPPORT__=1");
+  std::vector<std::string> Archs;
+  for (GpuArch Arch : U.Archs)
+    Archs.push_back(std::to_string(Arch.Number * 10));
+  define(Into, "__CUDA_ARCH_LIST__=" + llvm::join(Archs, ","));
+}
+
+void addCudaMode(const Unit &U, const ViewSpec &Spec, Arguments &Into) {
+  // Clang's own wrappers of the standard headers assume its own dialect.
+  llvm::append_values(
+      Into, "-xcuda", "--cuda-host-only", "-nocudainc", "-nocudalib",
+      "--cuda-path=/culint-builtin", "-fgpu-rdc", "-nobuiltininc",
+      "-idirafter" CULINT_CLANG_RESOURCE_DIR "/include",
+      // From 9.2 on, <<<>>> calls __cudaPushCallConfiguration.
+      "-Xclang", "-target-sdk-version=12.0", ("-include" + PreludePath).str());
+  define(Into, "__CUDACC__");
+  define(Into, "__NV_NO_HOST_COMPILER_CHECK");
+  if (U.Relocatable)
+    define(Into, "__CUDACC_RDC__");
+  if (U.ExtensibleWholeProgram)
+    define(Into, "__CUDACC_EWP__");
+  if (U.DeviceDebug)
+    define(Into, "__CUDACC_DEBUG__");
+  if (Spec.ForOldCode)
+    define(Into, "__CULINT_OLD_CODE__");
+  if (!Spec.Arch)
+    return;
+  std::string Value = std::to_string(Spec.Arch->Number * 10);
+  define(Into, "__CUDA_ARCH__=" + Value);
+  define(Into, "CUDA_DOUBLE_MATH_FUNCTIONS");
+  if (Spec.Arch->Suffix)
+    define(Into, "__CUDA_ARCH_FAMILY_SPECIFIC__=" + Value);
+  if (Spec.Arch->Suffix == 'a') {
+    define(Into, "__CUDA_ARCH_SPECIFIC__=" + Value);
+    define(Into, "__CUDA_ARCH_FEAT_SM" + Twine(Spec.Arch->Number) + "_ALL");
+  }
+}
+
+std::string standardFor(const Unit &U, const ViewSpec &Spec) {
+  StringRef Year = StringRef(U.Standard).split("++").second;
+  if (U.Lang == Language::C)
+    return U.Standard.empty() ? "gnu17" : U.Standard;
+  bool IsAncient = Year == "98" || Year == "03";
+  if (Year.empty() ||
+      (Spec.ForOldCode && (IsAncient || Year == "11" || Year == "14")))
+    return "gnu++17";
+  // The toolkit's headers need C++11.
+  if (IsAncient && U.isCuda())
+    return "gnu++11";
+  return U.Standard;
+}
+
+/// Where GCC keeps the headers that Clang has no copy of, such as omp.h.
+std::string gccIncludeDir() {
+  llvm::Triple Host(llvm::sys::getProcessTriple());
+  std::string Newest;
+  for (StringRef Vendor : {"-linux-gnu", "-pc-linux-gnu", "-redhat-linux"}) {
+    std::error_code Failed;
+    for (llvm::sys::fs::directory_iterator
+             It("/usr/lib/gcc/" + Host.getArchName() + Vendor, Failed),
+         End;
+         !Failed && It != End; It.increment(Failed))
+      if (StringRef(It->path()).compare_numeric(Newest) > 0 &&
+          llvm::sys::fs::exists(It->path() + "/include/stddef.h"))
+        Newest = It->path();
+  }
+  return Newest + "/include";
+}
+
+} // namespace
+
+std::vector<std::string> clangArguments(const Unit &U, const ViewSpec &Spec) {
+  Arguments Result = {"/usr/bin/clang",
+                      "--no-default-config",
+                      "-fsyntax-only",
+                      "-resource-dir=" CULINT_CLANG_RESOURCE_DIR,
+                      "-Wno-everything",
+                      "-ferror-limit=0",
+                      "-fno-spell-checking",
+                      "-fno-caret-diagnostics",
+                      "-fconstexpr-steps=33554432",
+                      "-fbracket-depth=2048",
+                      "-std=" + standardFor(U, Spec)};
+  if (U.isCuda())
+    addCudaMode(U, Spec, Result);
+  else
+    Result.emplace_back(U.Lang == Language::C ? "-xc" : "-xc++");
+  if (U.ByNvcc || U.isCuda())
+    addNvccMacros(U, Result);
+  llvm::append_range(Result, U.Flags);
+  if (U.Cuda.Version)
+    llvm::append_values(Result, "-isystem" + U.Cuda.IncludeDir,
+                        "-isystem" + U.Cuda.IncludeDir + "/cccl");
+  llvm::append_values(Result, "-idirafter" + gccIncludeDir(), "--", U.Source);
+  return Result;
+}
+
+} // namespace culint

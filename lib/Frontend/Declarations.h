@@ -1,0 +1,59 @@
+// Questions about one declaration, answered in nvcc's terms.
+
+#ifndef CULINT_FRONTEND_DECLARATIONS_H
+#define CULINT_FRONTEND_DECLARATIONS_H
+
+#include "Facts/Facts.h"
+#include "Frontend/Places.h"
+
+#include "clang/AST/DeclCXX.h"
+
+namespace culint {
+
+Space spaceOf(const clang::FunctionDecl &F);
+Space spaceOf(const clang::VarDecl &Variable);
+
+/// Whether the unit has \p F's code, or has a template to make it from.
+bool hasDefinition(const clang::FunctionDecl &F);
+
+/// The declaration in the source that \p F is made from: \p F itself, unless it
+/// comes of a template. An explicit specialisation has its template's.
+const clang::FunctionDecl &patternOf(const clang::FunctionDecl &F);
+
+/// Whether \p F's code, or else its declaration, is a library's.
+bool isLibraryFunction(const clang::FunctionDecl &F, const Places &Where);
+
+/// In bytes; zero if it has none that is known.
+int64_t sizeOf(clang::QualType Type, const clang::ASTContext &Context);
+
+/// Whether values of \p Type live only in memory.
+inline bool isObject(clang::QualType Type) {
+  return Type->isRecordType() || Type->isArrayType();
+}
+
+/// Calls \p Visit with \p Class and each of its base subobjects, and their
+/// offsets in a complete \p Class.
+void forEachSubobject(
+    const clang::CXXRecordDecl &Class,
+    function_ref<void(const clang::CXXRecordDecl &, int64_t Offset)> Visit);
+
+/// Tells the library instantiations that can run the project's code or hold
+/// its function pointers from the many that cannot.
+class ProjectMentions {
+public:
+  explicit ProjectMentions(const Places &Where) : Where(Where) {}
+
+  /// Whether template arguments of \p D, or of what encloses it, do.
+  bool mentionsProject(const clang::Decl &D);
+
+private:
+  bool mentionsProject(clang::QualType Type);
+  bool mentionsProject(ArrayRef<clang::TemplateArgument> Arguments);
+
+  const Places &Where;
+  DenseMap<const clang::Decl *, bool> Known;
+};
+
+} // namespace culint
+
+#endif

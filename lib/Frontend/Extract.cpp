@@ -1,0 +1,157 @@
+#include "Frontend/Extract.h"
+
+#include "Frontend/Symbols.h"
+#include "Frontend/Templates.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/DeclFriend.h"
+#include "clang/AST/DeclTemplate.h"
+#include "llvm/ADT/SetVector.h"
+
+namespace culint {
+namespace {
+
+using namespace clang;
+
+/// What the project's code defines outside function bodies, with what has been
+/// instantiated from it.
+struct Definitions {
+  explicit Definitions(const Places &Where) : Where(Where) {}
+
+  void addAll(const DeclContext &Scope) {
+    for (const Decl *D : Scope.decls())
+      if (!Where.isLibrary(D->getLocation()))
+        add(D);
+  }
+
+  void add(const Decl *D) {
+    if (!D || D->isInvalidDecl())
+      return;
+    if (const auto *F = dyn_cast<FunctionDecl>(D)) {
+      if (!F->isImplicit() && !F->isDeleted() && hasDefinition(*F) &&
+          (F->isThisDeclarationADefinition() || F->isTemplateInstantiation()))
+        Functions.insert(F);
+    } else if (const auto *Variable = dyn_cast<VarDecl>(D)) {
+      if (!Variable->isTemplated() && Variable->hasDefinition())
+        Variables.insert(Variable);
+    } else if (const auto *Friend = dyn_cast<FriendDecl>(D)) {
+      add(Friend->getFriendDecl());
+    } else if (const auto *Function = dyn_cast<FunctionTemplateDecl>(D)) {
+      addTemplate(*Function);
+    } else if (const auto *Class = dyn_cast<ClassTemplateDecl>(D)) {
+      addTemplate(*Class);
+    } else if (const auto *Template = dyn_cast<VarTemplateDecl>(D)) {
+      addTemplate(*Template);
+    } else if (isa<NamespaceDecl, LinkageSpecDecl, RecordDecl>(D)) {
+      if (Scopes.insert(D))
+        addAll(*cast<DeclContext>(D));
+    }
+  }
+
+  void addTemplate(const auto &Template) {
+    add(Template.getTemplatedDecl());
+    if (Scopes.insert(Template.getCanonicalDecl()))
+      for (const Decl *Specialisation : Template.specializations())
+        add(Specialisation);
+  }
+
+  const Places &Where;
+  llvm::SetVector<const FunctionDecl *> Functions;
+  llvm::SetVector<const VarDecl *> Variables;
+  llvm::SetVector<const Decl *> Scopes;
+};
+
+bool startsView(const FunctionDecl &F, const View &Sides) {
+  if (F.isTemplated())
+    return false;
+  const ASTContext &Context = F.getASTContext();
+  Space In = spaceOf(F);
+  // The host's view decides which of the kernels are emitted.
+  if (!Sides.IsHost && In == Space::Kernel)
+    return F.isUsed() || !F.isTemplateInstantiation() || F.getBody();
+  if (!Sides.IsHost && In == Space::Host)
+    return false;
+  // What nothing uses is still worth a look where the user is writing it.
+  return !isDiscardableGVALinkage(Context.GetGVALinkageForFunction(&F)) ||
+         F.hasAttr<ConstructorAttr>() || F.hasAttr<UsedAttr>() ||
+         (!F.isTemplateInstantiation() &&
+          Context.getSourceManager().isInMainFile(F.getLocation()));
+}
+
+bool startsView(const VarDecl &Variable, const View &Sides) {
+  ASTContext &Context = Variable.getASTContext();
+  if (spaceOf(Variable) != Space::Host)
+    return Variable.isUsed() || Context.DeclMustBeEmitted(&Variable);
+  const Expr *Initialiser = Variable.getInit();
+  return Sides.IsHost && !(Initialiser && Initialiser->containsErrors()) &&
+         Context.DeclMustBeEmitted(&Variable);
+}
+
+LineSets unusedLines(const Definitions &All, const SymbolCollector &Symbols) {
+  LineSets Result;
+  auto Mark = [&](const Decl &D, bool IsUnused) {
+    Location Begin = Symbols.Where.at(D.getBeginLoc());
+    Location End = Symbols.Where.at(D.getEndLoc());
+    if (!Begin || Begin.File != End.File || End.Line < Begin.Line)
+      return;
+    llvm::BitVector &Lines = Result[Begin.File];
+    Lines.resize(std::max<size_t>(Lines.size(), End.Line + 1));
+    if (IsUnused)
+      Lines.set(Begin.Line, End.Line + 1);
+    else
+      Lines.reset(Begin.Line, End.Line + 1);
+  };
+  for (const Decl *Scope : All.Scopes)
+    if (isa<RecordDecl>(Scope))
+      Mark(*Scope, true);
+  for (const FunctionDecl *F : All.Functions)
+    Mark(patternOf(*F), true);
+  for (const FunctionDecl *F : Symbols.Lowered)
+    Mark(F->isTemplateInstantiation() ? patternOf(*F) : *F, false);
+  return Result;
+}
+
+void noteDamage(const FunctionDecl &F, Places &Where, UnitFacts &Facts) {
+  Name Function(F.getQualifiedNameAsString());
+  if (!llvm::is_contained(Facts.LostFunctions, Function))
+    Facts.LostFunctions.push_back(Function);
+  if (Facts.Analysed != Coverage::Full)
+    return;
+  Facts.Analysed = Coverage::InPart;
+  Facts.Problem = "it uses library code that Clang does not accept";
+  Facts.ProblemAt = Where.at(F.getLocation());
+}
+
+} // namespace
+
+void extractView(ASTContext &Context, Places &Where, View Sides,
+                 ArrayRef<const FunctionDecl *> LibraryKernels,
+                 ParsedView &Into) {
+  Definitions All(Where);
+  All.addAll(*Context.getTranslationUnitDecl());
+
+  SymbolCollector Symbols(Context, Where, Sides);
+  for (const FunctionDecl *F : All.Functions)
+    if (startsView(*F, Sides))
+      Symbols.use(*F);
+  for (const VarDecl *Variable : All.Variables)
+    if (startsView(*Variable, Sides))
+      Symbols.use(*Variable);
+  if (Sides.IsDevice)
+    for (const FunctionDecl *Kernel : LibraryKernels)
+      if (!Kernel->isTemplated())
+        Symbols.use(*Kernel);
+  Symbols.describeAll();
+
+  for (const FunctionDecl *F : Symbols.Damaged)
+    noteDamage(*F, Where, Into.Facts);
+  if (Sides.IsHost)
+    Into.Facts.Templates =
+        describeTemplates(All.Functions.getArrayRef(), Where);
+  if (Into.DependsOnArch)
+    Into.Unused = unusedLines(All, Symbols);
+  Into.Facts.Views.push_back(std::move(Sides));
+}
+
+} // namespace culint

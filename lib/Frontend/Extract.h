@@ -1,0 +1,22 @@
+#ifndef CULINT_FRONTEND_EXTRACT_H
+#define CULINT_FRONTEND_EXTRACT_H
+
+#include "Frontend/Parse.h"
+#include "Frontend/Places.h"
+
+namespace clang {
+class ASTContext;
+class FunctionDecl;
+} // namespace clang
+
+namespace culint {
+
+/// Adds to \p Into the view \p Sides of a parsed unit. \p LibraryKernels are
+/// those that the unit instantiates from libraries; they may call its code.
+void extractView(clang::ASTContext &Context, Places &Where, View Sides,
+                 ArrayRef<const clang::FunctionDecl *> LibraryKernels,
+                 ParsedView &Into);
+
+} // namespace culint
+
+#endif

@@ -1,0 +1,98 @@
+#include "Frontend/Frontend.h"
+
+#include "Frontend/Parse.h"
+#include "Frontend/SourceFiles.h"
+
+#include "clang/Basic/Stack.h"
+#include "llvm/ADT/SmallVectorExtras.h"
+
+namespace culint {
+namespace {
+
+class ViewCollector {
+public:
+  ViewCollector(const Unit &U, FileSystem Files)
+      : U(U), Files(std::move(Files)) {}
+
+  UnitFacts collect() && {
+    ParsedView Host = parse(std::nullopt);
+    Facts = std::move(Host.Facts);
+    if (Facts.Analysed == Coverage::None || !U.isCuda() || !Host.DependsOnSide)
+      return std::move(Facts);
+
+    // Conditionals that are reached only on the device may tell archs apart.
+    ParsedView Newest = parse(U.Archs.back());
+    add(Newest.Facts);
+    if (Newest.DependsOnArch && U.Archs.size() > 1)
+      coverOtherArchs(std::move(Newest.Unused));
+    return std::move(Facts);
+  }
+
+private:
+  ParsedView parse(std::optional<GpuArch> Arch) {
+    ParsedView View = parseView(U, {Arch, IsOld}, Files);
+    if (!View.LooksOld || IsOld || !U.isCuda())
+      return View;
+    ParsedView Retry = parseView(U, {Arch, /*ForOldCode=*/true}, Files);
+    IsOld = Retry.ErrorCount < View.ErrorCount;
+    return IsOld ? std::move(Retry) : std::move(View);
+  }
+
+  void add(UnitFacts &Device) {
+    // The host's view still counts for something.
+    if (Device.Analysed != Coverage::Full && Facts.Analysed == Coverage::Full) {
+      Facts.Analysed = Coverage::InPart;
+      Facts.Problem = Device.Problem;
+      Facts.ProblemAt = Device.ProblemAt;
+    }
+    for (Name Function : Device.LostFunctions)
+      if (!llvm::is_contained(Facts.LostFunctions, Function))
+        Facts.LostFunctions.push_back(Function);
+    llvm::move(Device.Views, std::back_inserter(Facts.Views));
+  }
+
+  /// Adds views until each line that some architecture compiles is in one,
+  /// not counting the functions that nothing uses.
+  void coverOtherArchs(LineSets Unused) {
+    std::vector<LineSets> Pending = activeLinesByArch(U, Files);
+    auto CountNew = [&](const LineSets &Active) {
+      size_t Count = 0;
+      for (auto [File, Lines] : Active)
+        Count += Lines.reset(Unused[File]).count();
+      return Count;
+    };
+    size_t Chosen = Pending.size() - 1;
+    while (Facts.Analysed == Coverage::Full) {
+      LineSets Covered = Pending[Chosen];
+      for (LineSets &Active : Pending)
+        for (auto &[File, Lines] : Active)
+          Lines.reset(Covered[File]);
+      auto Gains = llvm::map_to_vector(Pending, CountNew);
+      Chosen = llvm::max_element(Gains) - Gains.begin();
+      if (Gains[Chosen] == 0)
+        return;
+      ParsedView Next = parse(U.Archs[Chosen]);
+      add(Next.Facts);
+      for (auto &[File, Lines] : Unused)
+        Lines &= Next.Unused[File];
+    }
+  }
+
+  const Unit &U;
+  FileSystem Files;
+  UnitFacts Facts;
+  bool IsOld = false;
+};
+
+} // namespace
+
+UnitFacts extractFacts(const Unit &U, const StringMap<std::string> &Overlays) {
+  clang::noteBottomOfStack();
+  FileSystem Files = makeSourceFiles(U, Overlays);
+  if (auto Source = Files->status(U.Source); !Source)
+    return UnitFacts::notAnalysed("cannot read the source: " +
+                                  Source.getError().message());
+  return ViewCollector(U, Files).collect();
+}
+
+} // namespace culint

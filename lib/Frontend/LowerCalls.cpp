@@ -1,0 +1,132 @@
+#include "Frontend/Lowering.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
+
+namespace culint {
+
+using namespace clang;
+
+Argument Lowering::argument(const Expr &E) {
+  QualType Type = E.getType();
+  Argument Result{lower(&E)};
+  if (E.isGLValue())
+    Result.PointsToConst = Type.isConstQualified();
+  else if (isObject(Type))
+    Result.ObjectSize = sizeOf(Type);
+  else if (Type->isPointerType())
+    Result.PointsToConst = Type->getPointeeType().isConstQualified();
+  return Result;
+}
+
+std::vector<Argument> Lowering::forwardedParameters() {
+  std::vector<Argument> Arguments;
+  for (const ParmVarDecl *Parameter : Function->parameters()) {
+    QualType Type = Parameter->getType();
+    Register Value = Bound.lookup(Parameter);
+    if (!isObject(Type) && !Type->isReferenceType())
+      Value = load(Value, Type, {});
+    Arguments.push_back(
+        {Value, static_cast<uint32_t>(isObject(Type) ? sizeOf(Type) : 0)});
+  }
+  return Arguments;
+}
+
+Register Lowering::callFunction(const FunctionDecl &F,
+                                ArrayRef<Argument> Arguments, Location Where,
+                                Register Result) {
+  if (!Code.isReachable())
+    return NoRegister;
+  Register Value = Code.emit({.Op = Opcode::Call,
+                              .B = Result,
+                              .Label = Symbols.use(F),
+                              .Where = Where},
+                             Arguments);
+  if (F.isNoReturn())
+    Code.stop();
+  return Value;
+}
+
+Register Lowering::launch(const CUDAKernelCallExpr &E) {
+  // On the device, two more arguments come first.
+  const CallExpr &Config = *E.getConfig();
+  ArrayRef<const Expr *> Settings(Config.getArgs(), Config.getNumArgs());
+  std::vector<Argument> Arguments;
+  for (const Expr *Setting : Settings.take_back(LaunchConfigSize))
+    Arguments.push_back(argument(*Setting));
+  Arguments.resize(LaunchConfigSize);
+  Register Kernel = lower(E.getCallee());
+  for (const Expr *Passed : E.arguments())
+    Arguments.push_back(argument(*Passed));
+  return Code.emit(
+      {.Op = Opcode::Launch, .A = Kernel, .Where = at(*E.getCallee())},
+      Arguments);
+}
+
+Register Lowering::call(const CallExpr &E, Register Result) {
+  if (const auto *Launch = dyn_cast<CUDAKernelCallExpr>(&E))
+    return launch(*Launch);
+  const FunctionDecl *F = E.getDirectCallee();
+  if (F && E.isPRValue() && (F->isConstexpr() || F->getBuiltinID()))
+    if (std::optional<Register> Known = folded(E))
+      return *Known;
+  if (E.isUnevaluatedBuiltinCall(Context) || (F && F->isConsteval()))
+    return NoRegister;
+
+  const Expr *Callee = E.getCallee()->IgnoreParens();
+  const auto *Member = dyn_cast<MemberExpr>(Callee);
+  const auto *Method = dyn_cast_or_null<CXXMethodDecl>(F);
+  Location Where = Member                        ? at(Member->getMemberLoc())
+                   : isa<CXXOperatorCallExpr>(E) ? at(E)
+                                                 : at(*Callee);
+  if (!Where)
+    Where = at(E);
+  ArrayRef<const Expr *> Passed(E.getArgs(), E.getNumArgs());
+  const Expr *Object = nullptr;
+  Register Target = NoRegister;
+  if (const auto *Through = dyn_cast<clang::BinaryOperator>(Callee);
+      Through && Through->isPtrMemOp()) {
+    Object = Through->getLHS();
+    Target = lower(Through->getRHS());
+    F = Method = nullptr;
+  } else if (!F) {
+    Target = lower(Callee);
+  } else if (Method && Member) {
+    Object = Member->getBase();
+  } else if (Method && isa<CXXOperatorCallExpr>(E) &&
+             !Method->isExplicitObjectMemberFunction()) {
+    Object = Passed.consume_front();
+  }
+
+  std::vector<Argument> Arguments;
+  if (Object)
+    Arguments.push_back(
+        {.Value = lower(Object), .PointsToConst = Method && Method->isConst()});
+  if (Method && Method->isStatic())
+    Arguments.clear();
+  for (const Expr *Each : Passed)
+    Arguments.push_back(argument(*Each));
+
+  if (!F)
+    return Code.emit(
+        {.Op = Opcode::CallIndirect, .A = Target, .B = Result, .Where = Where},
+        Arguments);
+  if (Method && Method->isTrivial() && Object) {
+    if (Arguments.size() == 2)
+      copy(Arguments[0].Value, Arguments[1].Value, Passed[0]->getType(), at(E));
+    return Arguments[0].Value;
+  }
+  if (Method && Method->isVirtual() && Object &&
+      !(Member && Member->hasQualifier())) {
+    // Another class's override would want another `this`.
+    if (Method->getDevirtualizedMethod(Object, /*IsAppleKext=*/false) != Method)
+      return Code.emit({.Op = Opcode::CallVirtual,
+                        .B = Result,
+                        .Label = Symbols.keyOf(*Method),
+                        .Where = Where},
+                       Arguments);
+  }
+  return callFunction(*F, Arguments, Where, Result);
+}
+
+} // namespace culint

@@ -1,0 +1,175 @@
+// From Clang's AST to the IR. Clang's CFG is not used: it has no notion of
+// where an object is built, which the IR's byte-addressed memory needs.
+
+#ifndef CULINT_FRONTEND_LOWERING_H
+#define CULINT_FRONTEND_LOWERING_H
+
+#include "Facts/BodyBuilder.h"
+#include "Frontend/Symbols.h"
+
+#include "clang/AST/ExprCXX.h"
+
+namespace clang {
+class CXXTryStmt;
+} // namespace clang
+
+namespace culint {
+
+/// Lowers one function or one initialiser.
+class Lowering {
+public:
+  explicit Lowering(SymbolCollector &Symbols)
+      : Symbols(Symbols), Context(Symbols.Context) {}
+
+  Body function(const clang::FunctionDecl &F);
+  Body initialiser(const clang::VarDecl &Variable);
+
+  /// Clang has replaced some of the code after an error.
+  bool FoundErrors = false;
+
+private:
+  using Label = BodyBuilder::Label;
+  using Expr = clang::Expr;
+  using QualType = clang::QualType;
+
+  // LowerFunctions.cpp
+  void bindParameters(const clang::FunctionDecl &F);
+  void initialiseMembers(const clang::CXXConstructorDecl &Constructor);
+  void destroyMembers(const clang::CXXDestructorDecl &Destructor);
+  void forwardToLambda(const clang::CXXMethodDecl &Invoker);
+
+  // LowerStatements.cpp
+  void statement(const clang::Stmt *S);
+  void scoped(const clang::Stmt *S);
+  void declare(const clang::VarDecl &Variable);
+  void ifStatement(const clang::IfStmt &If);
+  void loop(const clang::Stmt *ConditionVariable, const Expr *Condition,
+            const clang::Stmt *Variable, const clang::Stmt *Repeated,
+            const Expr *Increment, bool TestsFirst = true);
+  void switchStatement(const clang::SwitchStmt &Switch);
+  void tryStatement(const clang::CXXTryStmt &Try);
+  void returnStatement(const clang::ReturnStmt &Return);
+  void asmStatement(const clang::GCCAsmStmt &Asm);
+  void branch(const Expr *Condition, Label IfTrue, Label IfFalse);
+  Label labelOf(const void *Target);
+  void runCleanups(size_t DownTo);
+  void leaveScope(size_t Depth);
+
+  // LowerExpressions.cpp
+  /// The address of a glvalue or an object, or else the value.
+  Register lower(const Expr *E);
+  Register lowerPlain(const Expr &E);
+  Register variable(const clang::ValueDecl &D, const Expr &Use);
+  Register member(const clang::MemberExpr &E);
+  Register conversion(const clang::CastExpr &E);
+  Register baseConversion(const clang::CastExpr &E);
+  Register unary(const clang::UnaryOperator &E);
+  Register binary(const clang::BinaryOperator &E);
+  Register arithmetic(clang::BinaryOperatorKind Operator, Register Left,
+                      QualType LeftType, Register Right, QualType RightType,
+                      const Expr &E);
+  Register choice(const clang::AbstractConditionalOperator &E,
+                  std::optional<Register> Into);
+  Register truthOf(const Expr &E);
+  Register read(Register Address, const Expr &Place);
+  void write(Register Address, Register Value, const Expr &Place);
+  std::optional<Register> folded(const Expr &E);
+  const Expr *unwrap(const Expr *E);
+
+  // LowerObjects.cpp
+  void initialise(Register Address, QualType Type, const Expr *E);
+  void build(Register Address, const Expr &E);
+  void buildFromList(Register Address, QualType Type, ArrayRef<Expr *> Parts,
+                     const clang::FieldDecl *InUnion);
+  void initialiseField(Register Object, const clang::FieldDecl &Field,
+                       const Expr *E);
+  void construct(Register Address, const clang::CXXConstructExpr &E);
+  void copy(Register To, Register From, QualType Type, Location Where);
+  Register temporary(const Expr &E, bool IsExtended = false);
+  Register allocate(const clang::CXXNewExpr &E);
+  void release(const clang::CXXDeleteExpr &E);
+  void destroy(Register Address, QualType Type, Location Where,
+               bool MayBeDerived = false);
+  Register fieldOf(Register Object, const clang::FieldDecl &Field,
+                   Location Where);
+  Register baseOf(Register Object, const clang::CXXRecordDecl &Class,
+                  const clang::CXXRecordDecl &Base);
+
+  // LowerCalls.cpp
+  Register call(const clang::CallExpr &E, Register Result = NoRegister);
+  Register launch(const clang::CUDAKernelCallExpr &E);
+  Register callFunction(const clang::FunctionDecl &F,
+                        ArrayRef<Argument> Arguments, Location Where,
+                        Register Result = NoRegister);
+  Argument argument(const Expr &E);
+  std::vector<Argument> forwardedParameters();
+
+  Register emit(const Instruction &I) { return Code.emit(I); }
+  Register constant(int64_t Value) {
+    return emit({.Op = Opcode::Constant, .Number = Value});
+  }
+  Register offset(Register Address, int64_t Bytes) {
+    return Bytes == 0
+               ? Address
+               : emit({.Op = Opcode::Field, .A = Address, .Number = Bytes});
+  }
+  Register slot(QualType Type, Name Variable, Location Where) {
+    return emit({.Op = Opcode::Slot,
+                 .Number = sizeOf(Type),
+                 .Label = Variable,
+                 .Where = Where});
+  }
+  Register load(Register Address, QualType Type, Location Where) {
+    return emit({.Op = Opcode::Load,
+                 .Flag = isAddress(Type),
+                 .Size = static_cast<uint32_t>(sizeOf(Type)),
+                 .A = Address,
+                 .Where = Where});
+  }
+  void store(Register Address, Register Value, QualType Type, Location Where) {
+    emit({.Op = Opcode::Store,
+          .Flag = isAddress(Type),
+          .Size = static_cast<uint32_t>(sizeOf(Type)),
+          .A = Address,
+          .B = Value,
+          .Where = Where});
+  }
+  static bool isAddress(QualType Type) {
+    return Type->isPointerOrReferenceType() ||
+           Type->isMemberFunctionPointerType();
+  }
+  static Name nameOf(const clang::NamedDecl &D) {
+    return D.getIdentifier() ? Name(D.getName()) : Name();
+  }
+  int64_t sizeOf(QualType Type) const { return culint::sizeOf(Type, Context); }
+  Location at(clang::SourceRange Range) { return Symbols.Where.over(Range); }
+  Location at(const clang::Stmt &S) { return at(S.getSourceRange()); }
+
+  struct Cleanup {
+    Register Address;
+    QualType Type;
+    Location Where;
+  };
+  struct Exit {
+    Label To;
+    size_t Depth;
+  };
+
+  SymbolCollector &Symbols;
+  clang::ASTContext &Context;
+  BodyBuilder Code;
+  const clang::FunctionDecl *Function = nullptr;
+  /// What `this` means, and in a lambda the closure that holds its captures.
+  Register This = NoRegister;
+  Register Closure = NoRegister;
+  DenseMap<const clang::ValueDecl *, clang::FieldDecl *> Captures;
+  /// The addresses of variables, and the values of opaque expressions.
+  DenseMap<const void *, Register> Bound;
+  DenseMap<const void *, Label> Labels;
+  std::vector<Cleanup> Cleanups, Temporaries;
+  std::vector<Exit> Breaks, Continues;
+};
+
+} // namespace culint
+
+#endif

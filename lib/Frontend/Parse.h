@@ -1,0 +1,42 @@
+// One run of Clang over one unit.
+
+#ifndef CULINT_FRONTEND_PARSE_H
+#define CULINT_FRONTEND_PARSE_H
+
+#include "Facts/Facts.h"
+#include "Frontend/Dialect.h"
+
+#include "llvm/ADT/BitVector.h"
+#include "llvm/Support/VirtualFileSystem.h"
+
+namespace culint {
+
+/// A set of lines for each of the project's files.
+using LineSets = DenseMap<Name, llvm::BitVector>;
+
+struct ParsedView {
+  /// With exactly one view, unless nothing was analysed.
+  UnitFacts Facts;
+  /// The project's code asks whether `__CUDA_ARCH__` is defined, or uses it.
+  bool DependsOnSide = false;
+  /// The project's conditionals read its value.
+  bool DependsOnArch = false;
+  /// An error suggests ViewSpec::ForOldCode.
+  bool LooksOld = false;
+  size_t ErrorCount = 0;
+  /// The lines of the functions and classes that this view does not emit.
+  LineSets Unused;
+};
+
+using FileSystem = llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem>;
+
+ParsedView parseView(const Unit &U, const ViewSpec &Spec,
+                     const FileSystem &Files);
+
+/// For each of \p U's architectures, the project's lines of code that the
+/// preprocessor keeps. Far cheaper than a parse: only directives are read.
+std::vector<LineSets> activeLinesByArch(const Unit &U, const FileSystem &Files);
+
+} // namespace culint
+
+#endif

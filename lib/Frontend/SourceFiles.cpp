@@ -1,0 +1,187 @@
+#include "Frontend/SourceFiles.h"
+
+#include "Frontend/Dialect.h"
+#include "Support/Files.h"
+
+#include "clang/Basic/LangOptions.h"
+#include "clang/Lex/Lexer.h"
+
+namespace culint {
+namespace {
+
+namespace vfs = llvm::vfs;
+namespace tok = clang::tok;
+
+struct RawToken {
+  tok::TokenKind Kind;
+  StringRef Text;
+};
+
+std::vector<RawToken> tokenise(StringRef Text) {
+  clang::LangOptions Options;
+  Options.CPlusPlus = Options.CPlusPlus11 = Options.CPlusPlus14 = true;
+  Options.LineComment = Options.RawStringLiterals = true;
+  clang::Lexer Lexer({}, Options, Text.begin(), Text.begin(), Text.end());
+  std::vector<RawToken> Tokens;
+  clang::Token T;
+  do {
+    Lexer.LexFromRawLexer(T);
+    Tokens.push_back(
+        {T.getKind(),
+         {Lexer.getBufferLocation() - T.getLength(), T.getLength()}});
+  } while (T.isNot(tok::eof));
+  return Tokens;
+}
+
+bool mayNeedRespelling(StringRef Text) {
+  for (size_t At = Text.find("<<"); At != StringRef::npos;
+       At = Text.find("<<", At + 2))
+    if (Text.substr(At + 2).ltrim().starts_with("<") ||
+        Text.take_front(At).rtrim().ends_with("<"))
+      return true;
+  return Text.contains("< < <") || Text.contains("asm");
+}
+
+class Respeller {
+public:
+  explicit Respeller(llvm::MutableArrayRef<char> Text)
+      : Text(Text), Tokens(tokenise({Text.data(), Text.size()})) {}
+
+  void run() {
+    for (size_t I = 1; I < Tokens.size(); ++I) {
+      StringRef Previous = Tokens[I - 1].Text;
+      if (Previous.trim('_') == "asm")
+        separateOperands(I);
+      else if (Previous != "operator" && !Previous.starts_with("<") &&
+               chevronsAt(I, '<').size() == 3)
+        joinLaunchChevrons(I);
+    }
+  }
+
+private:
+  char &at(const char *Position) { return Text[Position - Text.data()]; }
+
+  /// The characters of the run of `<` or `>` tokens that starts at \p I.
+  SmallVector<const char *> chevronsAt(size_t I, char Chevron) const {
+    SmallVector<const char *> Run;
+    for (; !Tokens[I].Text.empty() && Tokens[I].Text.ltrim(Chevron).empty();
+         ++I)
+      for (const char &C : Tokens[I].Text)
+        Run.push_back(&C);
+    return Run;
+  }
+
+  void join(ArrayRef<const char *> Three) {
+    char *First = &at(Three.front());
+    for (size_t I = 1; I != Three.size(); ++I)
+      std::rotate(First + I, &at(Three[I]), &at(Three[I]) + 1);
+  }
+
+  void joinLaunchChevrons(size_t Open) {
+    int Depth = 0;
+    for (size_t I = Open; Tokens[I].Kind != tok::eof && Depth >= 0 &&
+                          (Depth > 0 || Tokens[I].Kind != tok::semi);
+         ++I) {
+      Depth +=
+          (Tokens[I].Kind == tok::l_paren) - (Tokens[I].Kind == tok::r_paren);
+      if (auto Close = chevronsAt(I, '>'); Depth == 0 && Close.size() == 3) {
+        join(Close);
+        break;
+      }
+    }
+    join(chevronsAt(Open, '<'));
+  }
+
+  void separateOperands(size_t I) {
+    while (Tokens[I].Kind == tok::raw_identifier)
+      ++I;
+    bool InOperands = false;
+    for (int Depth = 0; Tokens[I].Kind != tok::eof; ++I) {
+      tok::TokenKind Kind = Tokens[I].Kind;
+      Depth += (Kind == tok::l_paren) - (Kind == tok::r_paren);
+      if (Depth <= 0)
+        return;
+      InOperands |=
+          Depth == 1 && (Kind == tok::colon || Kind == tok::coloncolon);
+      if (!InOperands || Depth != 1 || Kind != tok::r_paren ||
+          Tokens[I + 1].Kind != tok::string_literal)
+        continue;
+      if (const char *Before = Tokens[I + 1].Text.begin() - 1;
+          *Before == ' ' || *Before == '\t')
+        at(Before) = ',';
+    }
+  }
+
+  llvm::MutableArrayRef<char> Text;
+  std::vector<RawToken> Tokens;
+};
+
+class RespelledFile : public vfs::File {
+public:
+  explicit RespelledFile(std::unique_ptr<vfs::File> Inner)
+      : Inner(std::move(Inner)) {}
+
+  llvm::ErrorOr<vfs::Status> status() override { return Inner->status(); }
+  std::error_code close() override { return Inner->close(); }
+
+  llvm::ErrorOr<std::unique_ptr<llvm::MemoryBuffer>>
+  getBuffer(const Twine &Path, int64_t Size, bool NeedsNull,
+            bool IsVolatile) override {
+    auto Original = Inner->getBuffer(Path, Size, NeedsNull, IsVolatile);
+    if (!Original || !mayNeedRespelling((*Original)->getBuffer()))
+      return Original;
+    StringRef Text = (*Original)->getBuffer();
+    auto Copy =
+        llvm::WritableMemoryBuffer::getNewUninitMemBuffer(Text.size(), Path);
+    llvm::copy(Text, Copy->getBufferStart());
+    respellForClang(Copy->getBuffer());
+    return Copy;
+  }
+
+private:
+  std::unique_ptr<vfs::File> Inner;
+};
+
+class RespellingFileSystem : public vfs::ProxyFileSystem {
+public:
+  RespellingFileSystem(llvm::IntrusiveRefCntPtr<vfs::FileSystem> Inner,
+                       StringRef ToolkitHeaders)
+      : ProxyFileSystem(std::move(Inner)), ToolkitHeaders(ToolkitHeaders) {}
+
+  llvm::ErrorOr<std::unique_ptr<vfs::File>>
+  openFileForRead(const Twine &Path) override {
+    auto File = ProxyFileSystem::openFileForRead(Path);
+    std::string Spelled = Path.str();
+    if (!File || isUnder(Spelled, ToolkitHeaders) ||
+        StringRef(Spelled).contains("/include/c++/"))
+      return File;
+    return std::make_unique<RespelledFile>(std::move(*File));
+  }
+
+private:
+  std::string ToolkitHeaders;
+};
+
+} // namespace
+
+void respellForClang(llvm::MutableArrayRef<char> Text) {
+  Respeller(Text).run();
+}
+
+llvm::IntrusiveRefCntPtr<vfs::FileSystem>
+makeSourceFiles(const Unit &U, const StringMap<std::string> &Overlays) {
+  auto InMemory = llvm::makeIntrusiveRefCnt<vfs::InMemoryFileSystem>();
+  InMemory->addFile(PreludePath, 0,
+                    llvm::MemoryBuffer::getMemBuffer(preludeText()));
+  for (const auto &[Path, Text] : Overlays)
+    InMemory->addFile(Path, 0, llvm::MemoryBuffer::getMemBuffer(Text));
+  auto Files = llvm::makeIntrusiveRefCnt<vfs::OverlayFileSystem>(
+      vfs::getRealFileSystem());
+  Files->pushOverlay(InMemory);
+  if (!U.isCuda())
+    return Files;
+  return llvm::makeIntrusiveRefCnt<RespellingFileSystem>(Files,
+                                                         U.Cuda.IncludeDir);
+}
+
+} // namespace culint

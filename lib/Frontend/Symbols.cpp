@@ -1,0 +1,251 @@
+#include "Frontend/Symbols.h"
+
+#include "Facts/KnownFunctions.h"
+#include "Frontend/Lowering.h"
+#include "Frontend/Spelling.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/DeclTemplate.h"
+#include "clang/AST/Mangle.h"
+
+namespace culint {
+
+using namespace clang;
+
+static culint::Linkage linkageOf(GVALinkage Emitted) {
+  if (Emitted == GVA_Internal)
+    return Linkage::Internal;
+  return isDiscardableGVALinkage(Emitted) ? Linkage::OnUse : Linkage::Strong;
+}
+
+static void describeVisibility(const NamedDecl &D, Symbol &S) {
+  LinkageInfo Info = D.getLinkageAndVisibility();
+  S.IsHidden = Info.getVisibility() == HiddenVisibility;
+  S.HasExplicitVisibility = Info.isVisibilityExplicit();
+}
+
+/// The type of the elements, if \p F is a member of a container.
+static QualType elementTypeOf(const FunctionDecl &F) {
+  const auto *Class =
+      dyn_cast<ClassTemplateSpecializationDecl>(F.getDeclContext());
+  if (!Class)
+    return {};
+  for (StringRef Member : {"mapped_type", "element_type"})
+    for (const NamedDecl *Found :
+         Class->lookup(&F.getASTContext().Idents.get(Member)))
+      if (const auto *Alias = dyn_cast<TypedefNameDecl>(Found))
+        return Alias->getUnderlyingType();
+  ArrayRef<TemplateArgument> Arguments = Class->getTemplateArgs().asArray();
+  return !Arguments.empty() && Arguments[0].getKind() == TemplateArgument::Type
+             ? Arguments[0].getAsType()
+             : QualType();
+}
+
+static ParameterShape shapeOf(QualType Parameter, QualType Element) {
+  QualType Type = Parameter.getNonReferenceType();
+  if (!Element.isNull() && Parameter->isReferenceType() &&
+      ASTContext::hasSameUnqualifiedType(Type, Element))
+    return ElementShape;
+  if (const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
+      Class && Class->getIdentifier() && !Element.isNull()) {
+    if (Class->getName() == "initializer_list")
+      return InitialiserListShape;
+    const KnownFunction *Assign = findKnownFunction(
+        Name(libraryName(*Class) + "::" + Class->getName().str()));
+    if (Assign && Assign->Does == Effect::ContainerAssign)
+      return ContainerShape;
+  }
+  if (Parameter->isReferenceType())
+    return ReferenceShape;
+  return Type->isIntegerType() ? IntegerShape : OtherShape;
+}
+
+SymbolCollector::SymbolCollector(ASTContext &Context, Places &Where, View &Into)
+    : Context(Context), Where(Where), Into(Into),
+      Mangler(Context.createMangleContext()) {}
+
+SymbolCollector::~SymbolCollector() = default;
+
+Name SymbolCollector::keyOf(const ValueDecl &D) {
+  Name &Key = Keys[D.getCanonicalDecl()];
+  if (!Key)
+    Key = mangledName(*D.getMostRecentDecl(), *Mangler);
+  return Key;
+}
+
+Name SymbolCollector::use(const ValueDecl &D) {
+  Name Key = keyOf(D);
+  if (Used.insert(Key).second)
+    Pending.emplace_back(Key, D.getMostRecentDecl());
+  return Key;
+}
+
+Name SymbolCollector::useVTable(const CXXRecordDecl &Class) {
+  SmallString<128> Text;
+  llvm::raw_svector_ostream OS(Text);
+  Mangler->mangleCXXVTable(&Class, OS);
+  Name Key(Text);
+  if (Used.insert(Key).second)
+    Pending.emplace_back(Key, &Class);
+  return Key;
+}
+
+void SymbolCollector::describeAll() {
+  for (; !Pending.empty(); Pending.pop_front()) {
+    auto [Key, D] = Pending.front();
+    Symbol S = isa<FunctionDecl>(D) ? describe(*cast<FunctionDecl>(D))
+               : isa<VarDecl>(D)    ? describe(*cast<VarDecl>(D))
+                                    : describeVTable(*cast<CXXRecordDecl>(D));
+    S.Key = Key;
+    Into.Symbols.push_back(std::make_shared<Symbol>(std::move(S)));
+  }
+}
+
+bool SymbolCollector::wantsCode(const Symbol &S) const {
+  // Without CUDA mode there is only the host.
+  return (Into.IsHost && (S.hasHostCode() || !Context.getLangOpts().CUDA)) ||
+         (Into.IsDevice && S.hasDeviceCode());
+}
+
+void SymbolCollector::describeLibraryFunction(const FunctionDecl &F,
+                                              Symbol &S) {
+  S.Spelling = S.LibraryName = Name(libraryName(F));
+  if (findKnownFunction(S.LibraryName)) {
+    QualType Element = elementTypeOf(F);
+    S.ElementSize = Element.isNull() ? 0 : sizeOf(Element, Context);
+    std::string Shapes(isa<CXXMethodDecl>(F) && !F.isStatic(), OtherShape);
+    for (const ParmVarDecl *Parameter : F.parameters())
+      Shapes += shapeOf(Parameter->getType(), Element);
+    S.Shapes = Name(Shapes);
+  }
+
+  auto SelectsDevice = [&](const ParmVarDecl *Parameter) {
+    return selectsDevice(S.LibraryName.str(),
+                         Parameter->getType().getCanonicalType().getAsString());
+  };
+  if (!isDeviceAlgorithm(S.LibraryName.str()))
+    return;
+  for (auto [Index, Parameter] : llvm::enumerate(F.parameters())) {
+    const CXXRecordDecl *Class = Parameter->getType()->getAsCXXRecordDecl();
+    if (!Class || Where.isLibrary(Class->getLocation()) ||
+        llvm::none_of(F.parameters(), SelectsDevice))
+      continue;
+    auto Add = [&, Index = Index](const FunctionDecl *Operator) {
+      if (Operator->isUsed())
+        S.Overrides.push_back(
+            {{}, use(*Operator), static_cast<int64_t>(Index)});
+    };
+    for (const NamedDecl *Found :
+         Class->lookup(Context.DeclarationNames.getCXXOperatorName(OO_Call)))
+      if (const auto *Template = dyn_cast<FunctionTemplateDecl>(Found))
+        llvm::for_each(Template->specializations(), Add);
+      else if (const auto *Operator = dyn_cast<FunctionDecl>(Found))
+        Add(Operator);
+  }
+}
+
+Symbol SymbolCollector::describe(const FunctionDecl &F) {
+  const FunctionDecl *Definition = F.getDefinition();
+  Symbol S;
+  S.In = spaceOf(F);
+  S.IsDefined = hasDefinition(F);
+  S.IsLibrary = isLibraryFunction(F, Where);
+  S.IsConstexpr = F.isConstexpr();
+  S.IsRoot = F.hasAttr<ConstructorAttr>() || F.hasAttr<UsedAttr>();
+  S.Links = S.IsDefined ? linkageOf(Context.GetGVALinkageForFunction(
+                              Definition ? Definition : &F))
+            : F.isExternallyVisible() ? Linkage::Strong
+                                      : Linkage::Internal;
+  S.IsExternTemplate =
+      F.getTemplateSpecializationKind() == TSK_ExplicitInstantiationDeclaration;
+  const FunctionDecl &Written = F.isTemplateInstantiation() ? patternOf(F)
+                                : Definition                ? *Definition
+                                                            : *F.getFirstDecl();
+  S.Where = Where.over(Written.getLocation());
+  describeVisibility(F, S);
+
+  if (S.IsLibrary) {
+    describeLibraryFunction(F, S);
+  } else {
+    S.Spelling = userName(F);
+    if (F.getTemplateSpecializationKind() != TSK_Undeclared) {
+      S.Template = templateKey(F);
+      if (!S.IsDefined || S.isKernel())
+        S.Instantiation = explicitInstantiation(F);
+    }
+  }
+
+  if (S.IsDefined && Definition && Definition->getBody() &&
+      !Definition->isInvalidDecl() && wantsCode(S)) {
+    Lowering Lower(*this);
+    S.Code = Lower.function(*Definition);
+    Lowered.push_back(Definition);
+    if (Lower.FoundErrors && !S.IsLibrary)
+      Damaged.push_back(Definition);
+  }
+  return S;
+}
+
+Symbol SymbolCollector::describe(const VarDecl &Variable) {
+  const VarDecl *Definition = Variable.getDefinition();
+  if (!Definition)
+    Definition = Variable.getActingDefinition();
+  const VarDecl &Written = Definition ? *Definition : *Variable.getFirstDecl();
+  Symbol S;
+  S.Kind = SymbolKind::Variable;
+  S.In = spaceOf(Variable);
+  S.IsDefined = Definition;
+  S.IsLibrary = Where.isLibrary(Written.getLocation());
+  S.IsConstexpr = Variable.isConstexpr();
+  S.IsConst = Variable.getType().isConstQualified();
+  S.Links = linkageOf(Context.GetGVALinkageForVariable(&Written));
+  S.Spelling = userName(Variable);
+  S.Where = Where.over(Written.getLocation());
+  describeVisibility(Variable, S);
+
+  const VarDecl *Initialised = nullptr;
+  const Expr *Initialiser = Variable.getAnyInitializer(Initialised);
+  if (!Initialiser || Initialiser->isValueDependent() ||
+      Variable.isInvalidDecl())
+    return S;
+  const auto *Construct = dyn_cast<CXXConstructExpr>(Initialiser);
+  S.HasInitialiser =
+      !Construct || Construct->getNumArgs() != 0 ||
+      !(Construct->getConstructor()->isTrivial() || S.isDeviceVariable());
+  S.IsRoot = S.In == Space::Host && Variable.isFileVarDecl() &&
+             !Initialised->hasConstantInitialization() && S.HasInitialiser;
+  if (S.In != Space::Shared && wantsCode(S))
+    S.Code = Lowering(*this).initialiser(*Initialised);
+  return S;
+}
+
+/// Wherever the host compiler puts a table, the device's is made by each unit
+/// that constructs the class, and it names the same functions.
+Symbol SymbolCollector::describeVTable(const CXXRecordDecl &Class) {
+  Symbol S;
+  S.Kind = SymbolKind::VTable;
+  S.In = Space::HostDevice;
+  S.Links = Class.isExternallyVisible() ? Linkage::OnUse : Linkage::Internal;
+  S.IsDefined = true;
+  S.IsLibrary = Where.isLibrary(Class.getLocation());
+  S.Spelling = S.IsLibrary ? Name(libraryName(Class)) : userName(Class);
+  S.Where = Where.over(Class.getLocation());
+
+  DenseMap<const CXXRecordDecl *, int64_t> Offsets;
+  std::vector<const CXXMethodDecl *> Virtuals;
+  forEachSubobject(Class, [&](const CXXRecordDecl &Part, int64_t Offset) {
+    if (Offsets.try_emplace(&Part, Offset).second)
+      llvm::copy_if(Part.methods(), std::back_inserter(Virtuals),
+                    [](const CXXMethodDecl *M) { return M->isVirtual(); });
+  });
+  for (const CXXMethodDecl *Declared : Virtuals)
+    if (const CXXMethodDecl *Final =
+            Declared->getCorrespondingMethodInClass(&Class);
+        Final && !Final->isPureVirtual() && !Final->isDeleted())
+      S.Overrides.push_back(
+          {keyOf(*Declared), use(*Final), Offsets.lookup(Final->getParent())});
+  return S;
+}
+
+} // namespace culint

@@ -1,0 +1,53 @@
+#ifndef CULINT_FRONTEND_SYMBOLS_H
+#define CULINT_FRONTEND_SYMBOLS_H
+
+#include "Frontend/Declarations.h"
+
+#include <deque>
+
+namespace clang {
+class MangleContext;
+} // namespace clang
+
+namespace culint {
+
+/// Describes the declarations that it is asked for, and all that their code
+/// refers to, as the symbols of one view.
+class SymbolCollector {
+public:
+  SymbolCollector(clang::ASTContext &Context, Places &Where, View &Into);
+  ~SymbolCollector();
+
+  /// The key of a function or variable, which the view will describe.
+  Name use(const clang::ValueDecl &D);
+  Name useVTable(const clang::CXXRecordDecl &Class);
+  /// The key alone.
+  Name keyOf(const clang::ValueDecl &D);
+
+  void describeAll();
+
+  /// The functions whose code is in the view.
+  std::vector<const clang::FunctionDecl *> Lowered;
+  /// Those of the project's in which Clang has dropped an expression.
+  std::vector<const clang::FunctionDecl *> Damaged;
+
+  clang::ASTContext &Context;
+  Places &Where;
+
+private:
+  Symbol describe(const clang::FunctionDecl &F);
+  Symbol describe(const clang::VarDecl &Variable);
+  Symbol describeVTable(const clang::CXXRecordDecl &Class);
+  void describeLibraryFunction(const clang::FunctionDecl &F, Symbol &S);
+  bool wantsCode(const Symbol &S) const;
+
+  View &Into;
+  std::unique_ptr<clang::MangleContext> Mangler;
+  DenseMap<const clang::Decl *, Name> Keys;
+  DenseSet<Name> Used;
+  std::deque<std::pair<Name, const clang::NamedDecl *>> Pending;
+};
+
+} // namespace culint
+
+#endif

@@ -1,0 +1,225 @@
+#include "Frontend/Watchers.h"
+
+#include "Facts/KnownFunctions.h"
+
+#include "clang/Basic/DiagnosticAST.h"
+#include "clang/Basic/DiagnosticLex.h"
+#include "clang/Basic/DiagnosticSema.h"
+#include "clang/Lex/Preprocessor.h"
+#include "clang/Sema/Sema.h"
+
+namespace culint {
+namespace {
+
+namespace diag = clang::diag;
+namespace tok = clang::tok;
+using clang::MacroDefinition;
+using clang::SourceLocation;
+using clang::Token;
+
+class ArchMacroWatcher : public clang::PPCallbacks {
+public:
+  ArchMacroWatcher(clang::Preprocessor &PP, ParsedView &Into)
+      : PP(PP), Into(Into) {}
+
+  void MacroExpands(const Token &Macro, const MacroDefinition &,
+                    clang::SourceRange, const clang::MacroArgs *) override {
+    if (check(Macro) && PP.isParsingIfOrElifDirective())
+      Into.DependsOnArch = true;
+  }
+  void Defined(const Token &Macro, const MacroDefinition &,
+               clang::SourceRange) override {
+    checkTest(Macro);
+  }
+  void Ifdef(SourceLocation, const Token &Macro,
+             const MacroDefinition &) override {
+    checkTest(Macro);
+  }
+  void Ifndef(SourceLocation, const Token &Macro,
+              const MacroDefinition &) override {
+    checkTest(Macro);
+  }
+  void Elifdef(SourceLocation, const Token &Macro,
+               const MacroDefinition &) override {
+    checkTest(Macro);
+  }
+  void Elifndef(SourceLocation, const Token &Macro,
+                const MacroDefinition &) override {
+    checkTest(Macro);
+  }
+  using PPCallbacks::Elifdef;
+  using PPCallbacks::Elifndef;
+
+  /// Whether \p T is a macro that differs between views, in the project's code.
+  bool check(const Token &T) {
+    if (T.isNot(tok::identifier))
+      return false;
+    StringRef Macro = T.getIdentifierInfo()->getName();
+    bool Differs =
+        (Macro.starts_with("__CUDA_ARCH") && !Macro.contains("LIST")) ||
+        Macro.starts_with("__CUDA_HAS_ARCH") || Macro.starts_with("NV_IF_") ||
+        Macro == "NV_DISPATCH_TARGET" || Macro == "CUB_PTX_ARCH";
+    if (!Differs || PP.getSourceManager().isInSystemHeader(T.getLocation()))
+      return false;
+    Into.DependsOnSide = true;
+    return true;
+  }
+
+private:
+  void checkTest(const Token &Macro) {
+    if (check(Macro) && !Macro.getIdentifierInfo()->isStr("__CUDA_ARCH__"))
+      Into.DependsOnArch = true;
+  }
+
+  clang::Preprocessor &PP;
+  ParsedView &Into;
+};
+
+/// Errors that nvcc would not give, and after which Clang keeps all the code.
+constexpr unsigned HarmlessErrors[] = {
+    // Asm is checked against the host's processor.
+    diag::err_asm_invalid_input_constraint,
+    diag::err_asm_invalid_output_constraint,
+    diag::err_asm_invalid_input_size,
+    diag::err_asm_invalid_output_size,
+    diag::err_asm_invalid_escape,
+    diag::err_asm_invalid_operand_number,
+    diag::err_asm_invalid_type_in_input,
+    diag::err_asm_tying_incompatible_types,
+    diag::err_asm_unknown_register_name,
+    diag::err_invalid_asm_value_for_constraint,
+    // Every function, a kernel too, is forced to be host and device.
+    diag::err_attributes_are_not_compatible,
+    diag::err_ref_bad_target,
+    diag::err_ref_bad_target_global_initializer,
+    diag::err_cuda_device_exceptions,
+    // GCC's attributes and Clang's differ in what they take.
+    diag::err_attribute_wrong_number_arguments,
+    diag::err_attribute_too_many_arguments,
+    diag::err_attribute_argument_n_type,
+};
+
+/// The name that an error says is not declared, or empty.
+StringRef undeclaredName(const clang::Diagnostic &Info) {
+  constexpr unsigned Undeclared[] = {
+      diag::err_undeclared_var_use, diag::err_no_template, diag::err_no_member,
+      diag::err_unknown_typename, diag::err_undeclared_use};
+  if (!llvm::is_contained(Undeclared, Info.getID()))
+    return "";
+  const clang::IdentifierInfo *Identifier = nullptr;
+  if (Info.getArgKind(0) == clang::DiagnosticsEngine::ak_identifierinfo)
+    Identifier = Info.getArgIdentifier(0);
+  else if (Info.getArgKind(0) == clang::DiagnosticsEngine::ak_declarationname)
+    Identifier = clang::DeclarationName::getFromOpaqueInteger(Info.getRawArg(0))
+                     .getAsIdentifierInfo();
+  return Identifier ? Identifier->getName() : "";
+}
+
+void recordSyntax(CudaSyntax::Kind Kind, StringRef Spelling, SourceLocation Loc,
+                  Places &Where, UnitFacts &Into) {
+  // What a library's header holds is put down to the line that includes it.
+  SourceLocation Written = std::exchange(Loc, Where.inProject(Loc));
+  Location Place = Where.over(Loc);
+  if (Loc == Written && Loc.isFileID())
+    Place.Length = Spelling.size();
+  if (Place)
+    Into.Syntax.push_back(
+        {Kind, Name(Spelling), Place, Where.includeChain(Loc)});
+}
+
+} // namespace
+
+void watchArchMacros(clang::Preprocessor &PP, ParsedView &Into) {
+  auto Watcher = std::make_unique<ArchMacroWatcher>(PP, Into);
+  // In `#if __CUDA_ARCH__ > 700` on the host there is no macro to expand, and
+  // so no callback.
+  PP.setPreprocessToken(true);
+  PP.setTokenWatcher([&PP, Macros = Watcher.get()](const Token &T) {
+    if (PP.isParsingIfOrElifDirective())
+      Macros->check(T);
+  });
+  PP.addPPCallbacks(std::move(Watcher));
+}
+
+void watchCudaSyntax(clang::Preprocessor &PP, Places &Where, UnitFacts &Into) {
+  // C++ reads <<< as << and <, which follow each other only in `operator<<
+  // <T>`.
+  PP.setTokenWatcher([&, Previous = tok::unknown,
+                      Shift = SourceLocation()](const Token &T) mutable {
+    if (Shift.isValid() && T.is(tok::less))
+      recordSyntax(CudaSyntax::Kind::Launch, "<<<", Shift, Where, Into);
+    if (T.is(tok::identifier))
+      if (StringRef Word = T.getIdentifierInfo()->getName();
+          Word.ends_with("__") && isCudaQualifier(Word))
+        recordSyntax(CudaSyntax::Kind::Qualifier, Word, T.getLocation(), Where,
+                     Into);
+    Shift = T.is(tok::lessless) && Previous != tok::kw_operator
+                ? T.getLocation()
+                : SourceLocation();
+    Previous = T.getKind();
+  });
+}
+
+bool ErrorWatcher::isConfinedToLibrary(const clang::Diagnostic &Info) const {
+  if (!Where || !Analysis || Info.getLocation().isInvalid() ||
+      !Where->isLibrary(Info.getLocation()) ||
+      Info.getID() == diag::err_pp_hash_error)
+    return false;
+  // A class that fails to instantiate takes the project's uses of it along.
+  const clang::FunctionDecl *Current = Analysis->getCurFunctionDecl(true);
+  return Analysis->CodeSynthesisContexts.empty() ||
+         (Current && Where->isLibrary(Current->getLocation())) ||
+         llvm::all_of(Analysis->CodeSynthesisContexts,
+                      [&](const auto &Context) {
+                        return Where->isLibrary(Context.PointOfInstantiation);
+                      });
+}
+
+void ErrorWatcher::noteUndeclaredName(const clang::Diagnostic &Info) {
+  StringRef Missing = undeclaredName(Info);
+  Into.LooksOld |= isRemovedApi(Missing);
+  if (!U.isCuda() && Where && Info.getID() != diag::err_no_member &&
+      isDeviceBuiltin(Missing))
+    recordSyntax(CudaSyntax::Kind::Builtin, Missing, Info.getLocation(), *Where,
+                 Into.Facts);
+}
+
+void ErrorWatcher::noteLostFunction() {
+  const clang::FunctionDecl *Current =
+      Analysis ? Analysis->getCurFunctionDecl() : nullptr;
+  if (!Current)
+    return;
+  Name Function(Current->getQualifiedNameAsString());
+  if (!llvm::is_contained(Into.Facts.LostFunctions, Function))
+    Into.Facts.LostFunctions.push_back(Function);
+}
+
+void ErrorWatcher::HandleDiagnostic(clang::DiagnosticsEngine::Level Level,
+                                    const clang::Diagnostic &Info) {
+  bool IsFatal = Level == clang::DiagnosticsEngine::Fatal;
+  if (Level < clang::DiagnosticsEngine::Error ||
+      (!IsFatal && (llvm::is_contained(HarmlessErrors, Info.getID()) ||
+                    isConfinedToLibrary(Info))))
+    return;
+  ++Into.ErrorCount;
+  noteUndeclaredName(Info);
+  noteLostFunction();
+  // The toolkit's C++ libraries refuse the standards that old code asks for.
+  Into.LooksOld |= Info.getID() == diag::err_pp_hash_error && Where &&
+                   Where->isLibrary(Info.getLocation());
+
+  // After a fatal error Clang instantiates nothing more.
+  UnitFacts &Facts = Into.Facts;
+  Coverage Left = IsFatal ? Coverage::None : Coverage::InPart;
+  if (Left <= Facts.Analysed)
+    return;
+  SmallString<128> Message;
+  Info.FormatDiagnostic(Message);
+  if (Info.getID() == diag::err_pp_file_not_found)
+    Message += " (if the build generates it, build first)";
+  Facts.Analysed = Left;
+  Facts.Problem = Message.str().str();
+  Facts.ProblemAt = Where ? Where->at(Info.getLocation()) : Location();
+}
+
+} // namespace culint
