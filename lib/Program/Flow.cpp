@@ -1,0 +1,52 @@
+#include "Program/Flow.h"
+
+#include "Program/Interpreter.h"
+
+namespace culint {
+
+static bool usesCuda(const Program &P) {
+  auto HasToolkit = [](const Program *Part) {
+    return llvm::any_of(Part->Members, [](const Module *M) {
+      return M->Build.Cuda.Version != 0;
+    });
+  };
+  return HasToolkit(&P) || llvm::any_of(P.Libraries, HasToolkit);
+}
+
+void FlowAnalysis::run(const Program &P) {
+  if (!usesCuda(P))
+    return;
+  ProgramNotes Notes(Build, P);
+  std::vector<std::pair<Definition, Side>> Entries;
+  DenseSet<Name> Called;
+  for (const Module *M : P.Members)
+    for (const Reached &R : M->reached(Side::Host)) {
+      const Symbol &S = *R.S;
+      if (S.Key.str() == "main" && !S.Code.empty()) {
+        Interpreter(Notes, Observers).runMain({M, &S});
+      } else if (!Seen.contains(&S) && !S.IsLibrary && S.hasHostCode() &&
+                 !S.Code.empty() && (S.isFunction() || S.IsRoot)) {
+        Entries.push_back({{M, &S}, Side::Host});
+        for (const Instruction &I : S.Code.Instructions)
+          if (I.Op == Opcode::Call && I.Label != S.Key)
+            Called.insert(I.Label);
+      }
+    }
+  // Callers first, since they know more than their callees do alone.
+  std::vector<std::pair<Definition, Side>> Ordered;
+  for (bool IsCalled : {false, true})
+    for (const auto &Entry : Entries)
+      if (Called.contains(Entry.first.S->Key) == IsCalled)
+        Ordered.push_back(Entry);
+  P.forEachDeviceSymbol([&](const Reached &R) {
+    if (R.S->isFunction() && !R.S->IsLibrary && R.S->hasDeviceCode() &&
+        !R.S->Code.empty())
+      Ordered.push_back({{R.In, R.S}, Side::Device});
+  });
+
+  for (auto [Entry, On] : Ordered)
+    if (Seen.insert(Entry.S).second && !Notes.isCovered(*Entry.S))
+      Interpreter(Notes, Observers).runAlone(Entry, On);
+}
+
+} // namespace culint

@@ -1,0 +1,62 @@
+// The value-flow analysis, as the rules see it. It runs the program on
+// abstract values, into each call and launch with that call's own arguments.
+
+#ifndef CULINT_PROGRAM_FLOW_H
+#define CULINT_PROGRAM_FLOW_H
+
+#include "Program/LinkedBuild.h"
+#include "Program/Value.h"
+
+#include "llvm/ADT/FunctionExtras.h"
+
+namespace culint {
+
+/// The point that the analysis has come to.
+class FlowPoint {
+public:
+  virtual const Program &program() const = 0;
+  /// The unit whose code is running, and on which side.
+  virtual const Module &module() const = 0;
+  virtual Side side() const = 0;
+  /// In a library's code, the project's call that led there.
+  virtual Location here() const = 0;
+  /// The launch that the running device code comes of, if it is known.
+  virtual const Step *launch() const = 0;
+
+  /// Runs \p Action later, if what is known here holds for every pass of the
+  /// loops around it. Values and their traces last until then.
+  virtual void onceSettled(llvm::unique_function<void()> Action) = 0;
+
+protected:
+  ~FlowPoint() = default;
+};
+
+class FlowObserver {
+public:
+  virtual ~FlowObserver() = default;
+
+  virtual void onIndirectCall(FlowPoint &, const Value & /*Callee*/) {}
+  /// A virtual call, or a use of a virtual base.
+  virtual void onTableUse(FlowPoint &, const Value & /*Table*/) {}
+  /// Host code hands a pointer to a kernel or puts it in the device's memory.
+  virtual void onTransfer(FlowPoint &, const Value & /*Pointer*/) {}
+};
+
+class FlowAnalysis {
+public:
+  FlowAnalysis(const LinkedBuild &Build, ArrayRef<FlowObserver *> Observers)
+      : Build(Build), Observers(Observers) {}
+
+  /// Starts from `main`, and then with unknown arguments from each function
+  /// that has not been seen, here or in an earlier program.
+  void run(const Program &P);
+
+private:
+  const LinkedBuild &Build;
+  ArrayRef<FlowObserver *> Observers;
+  DenseSet<const Symbol *> Seen;
+};
+
+} // namespace culint
+
+#endif

@@ -1,0 +1,252 @@
+#include "Program/Interpreter.h"
+
+namespace culint {
+
+using Kind = Value::Kind;
+
+/// The steps that a function may take over all its calls, unless it is large.
+static constexpr int64_t StepsPerFunction = 20000;
+/// A function this short is part of its caller, so that accessors and
+/// wrappers are followed however often they are called.
+static constexpr size_t ShortFunction = 64;
+static constexpr unsigned DeepestCall = 64;
+static constexpr size_t MostCallees = 8;
+
+static bool isShort(const Symbol &S) {
+  return S.Code.Instructions.size() <= ShortFunction;
+}
+
+bool Interpreter::mayEnter(const Symbol &Callee, Side On) {
+  bool IsAllowed = Top->Depth < DeepestCall;
+  for (const Frame *F = Top; F && IsAllowed; F = F->Caller)
+    IsAllowed = F->Function.S != &Callee || F->On != On;
+  ProgramNotes::Budget &Own = Notes.budgetOf(Callee);
+  int64_t Size = Callee.Code.Instructions.size();
+  IsAllowed &= isShort(Callee)
+                   ? Top->Pays->Spent < 64 * StepsPerFunction
+                   : Own.Spent < std::max(StepsPerFunction, 4 * Size);
+  Own.WasRefused |= !IsAllowed;
+  return IsAllowed;
+}
+
+Value Interpreter::enter(Definition Callee, Side On, const Call &C,
+                         const Step *Launch) {
+  Frame F{.Function = Callee,
+          .On = On,
+          .Given = &C,
+          .Caller = Top,
+          .Pays = &Notes.budgetOf(*Callee.S),
+          .Launch = Launch};
+  const Instruction *Site = Callee.S->Code.Instructions.data();
+  if (Top) {
+    F.Depth = Top->Depth + 1;
+    F.Launch = Launch ? Launch : Top->Launch;
+    F.Pays = isShort(*Callee.S) ? Top->Pays : F.Pays;
+    Site = Top->At;
+  }
+  F.Context =
+      Contexts.try_emplace({Top ? Top->Context : 0, Site}, Contexts.size() + 1)
+          .first->second;
+  return runBody(F);
+}
+
+Value Interpreter::callUnknown(const Call &C, bool IsProjectCode) {
+  for (const Passed &Each : C.Arguments) {
+    // A library that is given a callback runs the project's code.
+    IsProjectCode |= llvm::any_of(Each.V.options(), [](const Value &Option) {
+      return Option.is(Kind::Function) && !Option.Named->isKernel();
+    });
+    forget(Each.V, Each.PointsToConst);
+  }
+  if (C.Result)
+    forget(*C.Result);
+  if (IsProjectCode)
+    forgetGlobals();
+  return {};
+}
+
+static Name parameterName(const Symbol &Function, size_t Index) {
+  const std::vector<Name> &Names = Function.Code.Parameters;
+  return Index < Names.size() ? Names[Index] : Name();
+}
+
+Value Interpreter::callFunction(Definition Callee, Call C) {
+  if (!Callee)
+    return callUnknown(C, /*IsProjectCode=*/true);
+  const Symbol &S = *Callee.S;
+  if (const KnownFunction *Known = findKnownFunction(S.LibraryName))
+    return callKnown(*Known, S, C);
+  if (S.IsLibrary && side() == Side::Host &&
+      isDeviceAlgorithm(S.LibraryName.str())) {
+    for (const Override &Functor : S.Overrides)
+      if (static_cast<size_t>(Functor.ThisOffset) < C.Arguments.size()) {
+        Passed Object = C.Arguments[Functor.ThisOffset];
+        launchKernel(Notes.P.resolve(*Callee.In, Functor.Final, Side::Device),
+                     S.Spelling, {{Object}, {}});
+      }
+    return callUnknown(C, /*IsProjectCode=*/false);
+  }
+  bool RunsHere = side() == Side::Host ? S.hasHostCode() : S.hasDeviceCode();
+  if (S.Code.empty() || !RunsHere || !mayEnter(S, side()))
+    return callUnknown(C,
+                       !S.IsLibrary && (S.IsDefined || !Notes.P.isComplete()));
+
+  if (S.IsLibrary || Top->Function.S->IsLibrary)
+    return enter(Callee, side(), C);
+  for (auto [Index, Each] : llvm::enumerate(C.Arguments))
+    Each.V =
+        traced(Each.V, Step::Kind::Passed, S.Spelling, parameterName(S, Index));
+  return traced(enter(Callee, side(), C), Step::Kind::Returned, S.Spelling);
+}
+
+Value Interpreter::onEachPath(size_t Count, function_ref<Value(size_t)> Take) {
+  if (Count == 1)
+    return Take(0);
+  Store Before = Now;
+  std::optional<Store> After;
+  Value Result = Value::unset();
+  for (size_t Path = 0; Path != Count; ++Path) {
+    Now = Before;
+    IsAlive = true;
+    Value V = Take(Path);
+    if (!IsAlive)
+      continue;
+    Result = Pool.join(Result, V);
+    if (After)
+      joinStores(*After, Now);
+    else
+      After = std::move(Now);
+  }
+  IsAlive = After.has_value();
+  Now = IsAlive ? std::move(*After) : Store();
+  return Result;
+}
+
+/// The options of \p V if they are few and all of kind \p K, or else none.
+static SmallVector<Value, 4> targetsOf(const Value &V, Kind K) {
+  SmallVector<Value, 4> Targets;
+  if (V.options().size() <= MostCallees &&
+      V.ifAlways([&](const Value &Option) { return Option.is(K); }))
+    llvm::copy_if(V.options(), std::back_inserter(Targets),
+                  [](const Value &Option) { return !Option.isNull(); });
+  return Targets;
+}
+
+Value Interpreter::callEach(const Value &Callee, const Call &C) {
+  for (FlowObserver *Observer : Observers)
+    Observer->onIndirectCall(*this, Callee);
+  SmallVector<Value, 4> Targets = targetsOf(Callee, Kind::Function);
+  if (Targets.empty())
+    return callUnknown(C, /*IsProjectCode=*/true);
+  return onEachPath(Targets.size(), [&](size_t Path) {
+    const Value &Target = Targets[Path];
+    return callFunction(Notes.P.resolve(*Target.In, Target.Named->Key, side()),
+                        C);
+  });
+}
+
+Value Interpreter::tableOf(const Value &Address) {
+  Value Table = read(Address, sizeof(void *));
+  for (FlowObserver *Observer : Observers)
+    Observer->onTableUse(*this, Table);
+  return Table;
+}
+
+Value Interpreter::callVirtual(const Instruction &I, Call C) {
+  SmallVector<Value, 4> Tables = targetsOf(tableOf(C[0]), Kind::VTable);
+  if (Tables.empty())
+    return callUnknown(C, /*IsProjectCode=*/true);
+  Value This = C[0];
+  return onEachPath(Tables.size(), [&](size_t Path) {
+    const Value &Table = Tables[Path];
+    for (const Override &Slot : Table.Named->Overrides)
+      if (Slot.Declared == I.Label) {
+        C.Arguments[0].V = Pool.offset(This, Slot.ThisOffset - Table.Number);
+        return callFunction(Notes.P.resolve(*Table.In, Slot.Final, side()), C);
+      }
+    return callUnknown(C, /*IsProjectCode=*/true);
+  });
+}
+
+void Interpreter::launchKernel(Definition Kernel, Name Spelling, Call C) {
+  Step Launch{Step::Kind::Launched, here(), Spelling};
+  auto Transfer = [&](const Value &V) {
+    if (V.isPointer() && side() == Side::Host)
+      for (FlowObserver *Observer : Observers)
+        Observer->onTransfer(*this, V);
+  };
+  for (auto [Index, Each] : llvm::enumerate(C.Arguments)) {
+    Launch.Detail = Kernel && Kernel.S->isKernel()
+                        ? parameterName(*Kernel.S, Index)
+                        : Name();
+    if (Each.ObjectSize == 0) {
+      Each.V = Pool.withStep(Each.V, Launch);
+      Transfer(Each.V);
+      continue;
+    }
+    Contents Bytes = extract(Each.V, Each.ObjectSize);
+    Bytes.addStep(Launch, Pool);
+    Bytes.forEachPointer(Transfer);
+    Each.V = newSlot(Index + 1);
+    paste(Each.V, Each.ObjectSize, Bytes);
+  }
+  if (!Kernel || Kernel.S->Code.empty() || !mayEnter(*Kernel.S, Side::Device)) {
+    callUnknown(C, /*IsProjectCode=*/false);
+    for (Object *Variable : MutableGlobals)
+      if (Variable->In != Memory::HostStatic &&
+          Variable->Variable.S->In != Space::Constant)
+        forget(addressOf(*Variable));
+    return;
+  }
+  // The host goes on whatever becomes of the kernel.
+  Store Before = Now;
+  Launch.Detail = {};
+  enter(Kernel, Side::Device, C, Pool.keep(Launch));
+  if (!std::exchange(IsAlive, true))
+    Now = std::move(Before);
+}
+
+void Interpreter::launchEach(const Value &Kernel,
+                             function_ref<Call(const Symbol &)> ArgumentsFor) {
+  SmallVector<Value, 4> Targets = targetsOf(Kernel, Kind::Function);
+  if (Targets.empty())
+    return launchKernel({}, {}, ArgumentsFor(Symbol()));
+  onEachPath(Targets.size(), [&](size_t Path) {
+    const Value &Target = Targets[Path];
+    // The stub leads to the unit that has the kernel.
+    Name Key = Target.Named->Key;
+    const Module &Home = *Notes.P.resolve(*Target.In, Key, Target.Taken).In;
+    Definition Code{&Home, Home.find(Key, Side::Device)};
+    launchKernel(Code, Target.Named->Spelling,
+                 ArgumentsFor(Code ? *Code.S : *Target.Named));
+    return Value();
+  });
+}
+
+Value Interpreter::call(const Instruction &I) {
+  const Frame &F = *Top;
+  Call C;
+  for (const Argument &Each : F.code().argumentsOf(I))
+    C.Arguments.push_back({F[Each.Value], Each.ObjectSize, Each.PointsToConst});
+  if (I.B != NoRegister)
+    C.Result = F[I.B];
+
+  switch (I.Op) {
+  case Opcode::Call:
+    return callFunction(Notes.P.resolve(module(), I.Label, side()),
+                        std::move(C));
+  case Opcode::CallIndirect:
+    return callEach(F[I.A], C);
+  case Opcode::CallVirtual:
+    return callVirtual(I, std::move(C));
+  case Opcode::Launch:
+    C.Arguments.erase(C.Arguments.begin(),
+                      C.Arguments.begin() + LaunchConfigSize);
+    launchEach(F[I.A], [&](const Symbol &) { return C; });
+    return {};
+  default:
+    return callUnknown(C, /*IsProjectCode=*/false);
+  }
+}
+
+} // namespace culint

@@ -1,0 +1,268 @@
+#include "Program/Interpreter.h"
+
+#include <map>
+
+namespace culint {
+
+using Kind = Value::Kind;
+
+/// Nearly every loop settles in one pass or two.
+static constexpr unsigned MostPasses = 6;
+
+void Interpreter::runMain(Definition Main) {
+  GlobalsAreFresh = true;
+  // In an open program, the other units may belong to another `main`.
+  for (const Module *M : Notes.P.Members)
+    for (const Reached &R : M->reached(Side::Host))
+      if (R.S->IsRoot && !R.S->Code.empty() &&
+          (M == Main.In || !Notes.P.isOpen())) {
+        Call Start;
+        if (Object *Variable = R.S->isFunction() ? nullptr : global({M, R.S}))
+          Start.Result = addressOf(*Variable);
+        enter({M, R.S}, Side::Host, Start);
+        IsAlive = true;
+      }
+  if (Notes.P.isOpen() || !Notes.P.Libraries.empty() || !Notes.P.isComplete())
+    GlobalsAreFresh = false;
+  enter(Main, Side::Host, {});
+}
+
+void Interpreter::runAlone(Definition Entry, Side On) {
+  Call Start;
+  auto Unknown = std::make_shared<Contents>();
+  auto Anything = [&] {
+    Object &Target = *Pool.newObject(Memory::Unknown);
+    activate(Target, Unknown);
+    return addressOf(Target);
+  };
+  Start.Result = Anything();
+  Start.Arguments.resize(Entry.S->Code.Parameters.size());
+  for (const Instruction &I : Entry.S->Code.Instructions)
+    if (I.Op == Opcode::Parameter && (I.isPointer() || I.Size != 0))
+      Start.Arguments[I.Number].V = Anything();
+  enter(Entry, On, Start);
+}
+
+Location Interpreter::here() const {
+  for (const Frame *F = Top; F; F = F->Caller)
+    if (!F->Function.S->IsLibrary)
+      return F->At ? F->At->Where : Location();
+  return {};
+}
+
+void Interpreter::onceSettled(Action Later) {
+  if (Top)
+    Top->Unsettled.emplace_back(Top->InBlock, std::move(Later));
+  else
+    Later();
+}
+
+Value Interpreter::traced(const Value &V, Step::Kind K, Name Subject,
+                          Name Detail) {
+  return V.isPointer() ? Pool.withStep(V, {K, here(), Subject, Detail}) : V;
+}
+
+bool Interpreter::joinStores(Store &Into, const Store &From) {
+  return Into.join(
+      From, [&](unsigned Index) -> const Contents & { return *Initial[Index]; },
+      Pool);
+}
+
+Value Interpreter::runBody(Frame &F) {
+  const Body &Code = F.code();
+  F.Registers.resize(Code.Instructions.size());
+  F.Locals.resize(Code.LocalCount, Value::unset());
+  F.Pays->Spent += 1 + Code.Instructions.size() / 8;
+  Top = &F;
+  runBlocks(F);
+  Top = F.Caller;
+
+  IsAlive = F.Exit.has_value();
+  Now = IsAlive ? std::move(*F.Exit) : Store();
+  for (Object *Slot : F.Slots)
+    release(*Slot);
+  for (auto &[Block, Later] : F.Unsettled)
+    onceSettled(std::move(Later));
+  return F.Returned;
+}
+
+/// Always takes the earliest block that waits. Blocks are in source order, so
+/// branches meet before they go on, and a loop settles before it is left.
+void Interpreter::runBlocks(Frame &F) {
+  const Body &Code = F.code();
+  const ProgramNotes::Loops &Loops = Notes.loopsOf(Code);
+  std::map<BlockId, State> Waiting, LoopHeads;
+  DenseMap<BlockId, unsigned> Passes;
+
+  auto Join = [&](State &Into, const State &From) {
+    bool Changed = joinStores(Into.Memory, From.Memory);
+    for (auto [Old, Other] : llvm::zip_equal(Into.Locals, From.Locals))
+      if (Old != Other) {
+        Value New = Pool.join(Old, Other);
+        Changed |= isNews(Old, New);
+        Old = New;
+      }
+    F.Pays->Spent += Into.Locals.size() / 8;
+    return Changed;
+  };
+  auto Send = [&](BlockId To, State Carried) {
+    if (auto Loop = Loops.find(To); Loop != Loops.end()) {
+      bool IsBack = To <= F.InBlock;
+      // A counter would only cost a pass to become unknown.
+      for (uint32_t Local : Loop->second)
+        if (Value &V = Carried.Locals[Local]; V.is(Kind::Integer) && !IsBack)
+          V = Value();
+      auto [Head, IsNew] = LoopHeads.try_emplace(To, Carried);
+      bool Changed = IsNew || Join(Head->second, Carried);
+      if (!IsBack || (Changed && ++Passes[To] < MostPasses))
+        Waiting[To] = Head->second;
+    } else if (auto It = Waiting.find(To); It != Waiting.end()) {
+      Join(It->second, Carried);
+    } else {
+      Waiting.emplace(To, std::move(Carried));
+    }
+  };
+
+  for (F.InBlock = 0;;) {
+    const Block &B = Code.Blocks[F.InBlock];
+    if (!Loops.empty())
+      llvm::erase_if(F.Unsettled,
+                     [&](const auto &Each) { return Each.first == F.InBlock; });
+    F.Pays->Spent += B.End - B.Begin;
+    IsAlive = true;
+    for (Register R = B.Begin; R != B.End && IsAlive; ++R) {
+      F.At = &Code.Instructions[R];
+      F.Registers[R] = execute(*F.At);
+    }
+
+    auto [First, Second] = B.Next;
+    if (Value Condition = F[B.Condition];
+        Second != NoBlock && Condition.is(Kind::Integer)) {
+      First = Condition.isNull() ? Second : First;
+      Second = NoBlock;
+    }
+    if (IsAlive && Second != NoBlock)
+      Send(Second, {Now, F.Locals});
+    if (IsAlive && First != NoBlock)
+      Send(First, {std::move(Now), std::move(F.Locals)});
+    if (Waiting.empty())
+      return;
+    auto Next = Waiting.extract(Waiting.begin());
+    F.InBlock = Next.key();
+    Now = std::move(Next.mapped().Memory);
+    F.Locals = std::move(Next.mapped().Locals);
+  }
+}
+
+Value Interpreter::addressOfSymbol(const Instruction &I) {
+  const Symbol *S = module().find(I.Label, side());
+  if (!S)
+    return {};
+  if (I.Op == Opcode::Global) {
+    // Each side has its own copy of the statics of a function that both run.
+    if (side() == Side::Device && S->In == Space::Host)
+      return {};
+    Object *Variable = global(Notes.P.resolve(module(), I.Label, side()));
+    return Variable ? traced(addressOf(*Variable), Step::Kind::AddressTaken,
+                             S->Spelling)
+                    : Value();
+  }
+  bool IsTable = I.Op == Opcode::VTable;
+  Value V = Value::of(IsTable ? Kind::VTable : Kind::Function, I.Number);
+  V.Named = S;
+  V.In = &module();
+  V.Taken = side();
+  if (!IsTable)
+    return traced(V, Step::Kind::AddressTaken, S->Spelling);
+
+  // The user thinks of where the object is made, not of its constructors.
+  Frame *Inner = Top;
+  Top = Inner->Caller ? Inner->Caller : Inner;
+  V = traced(V, Step::Kind::Constructed, S->Spelling);
+  Top = Inner;
+  return V;
+}
+
+Name Interpreter::nameOfPlace(Register Address) const {
+  while (Address != NoRegister) {
+    const Instruction &I = Top->code().Instructions[Address];
+    if (I.Op == Opcode::Global) {
+      const Symbol *S = module().find(I.Label, side());
+      return S ? S->Spelling : Name();
+    }
+    if (I.isCall())
+      break;
+    if (I.Label)
+      return I.Label;
+    Address = I.A;
+  }
+  return {};
+}
+
+void Interpreter::store(const Instruction &I) {
+  Value Address = (*Top)[I.A], V = (*Top)[I.B];
+  if (V.isPointer() && I.Where && !Top->Function.S->IsLibrary)
+    if (Name Place = nameOfPlace(I.A))
+      V = traced(V, Step::Kind::Stored, Place);
+  noteTransfer(Address, V);
+  write(Address, I.Size, V);
+}
+
+Value Interpreter::execute(const Instruction &I) {
+  Frame &F = *Top;
+  switch (I.Op) {
+  case Opcode::Nothing:
+    return {};
+  case Opcode::Constant:
+    return Value::integer(I.Number);
+  case Opcode::Parameter:
+    return (*F.Given)[I.Number];
+  case Opcode::Result:
+    return F.Given->Result.value_or(Value());
+  case Opcode::Slot:
+    return I.Label ? traced(newSlot(), Step::Kind::AddressTaken, I.Label)
+                   : newSlot();
+  case Opcode::Global:
+  case Opcode::Function:
+  case Opcode::VTable:
+    return addressOfSymbol(I);
+  case Opcode::Field:
+    return Pool.offset(F[I.A], I.Number);
+  case Opcode::Element:
+    return Pool.advance(F[I.A], F[I.B], I.Number, I.Size);
+  case Opcode::VirtualBase:
+    tableOf(F[I.A]);
+    return Pool.advance(F[I.A], Value(), 1);
+  case Opcode::Load:
+    return read(F[I.A], I.Size);
+  case Opcode::Store:
+    store(I);
+    return {};
+  case Opcode::Copy:
+    paste(F[I.A], I.Number, extract(F[I.B], I.Number));
+    return {};
+  case Opcode::Clear:
+    write(F[I.A], I.Number, Value::integer(0));
+    return {};
+  case Opcode::GetLocal:
+    return F.Locals[I.Number];
+  case Opcode::SetLocal:
+    F.Locals[I.Number] = F[I.A].is(Kind::Unset) ? Value() : F[I.A];
+    return {};
+  case Opcode::Binary:
+  case Opcode::Convert:
+    return compute(I, F[I.A], F[I.B], Pool);
+  case Opcode::Return:
+    F.Returned = Pool.join(F.Returned, F[I.A]);
+    if (F.Exit)
+      joinStores(*F.Exit, Now);
+    else
+      F.Exit = std::move(Now);
+    IsAlive = false;
+    return {};
+  default:
+    return call(I);
+  }
+}
+
+} // namespace culint

@@ -1,0 +1,165 @@
+// One run of the flow analysis, from one entry point.
+
+#ifndef CULINT_PROGRAM_INTERPRETER_H
+#define CULINT_PROGRAM_INTERPRETER_H
+
+#include "Program/Flow.h"
+#include "Program/ProgramNotes.h"
+#include "Program/Store.h"
+
+namespace culint {
+
+class Interpreter final : FlowPoint {
+public:
+  Interpreter(ProgramNotes &Notes, ArrayRef<FlowObserver *> Observers)
+      : Notes(Notes), Observers(Observers) {}
+
+  /// With global variables as the program starts.
+  void runMain(Definition Main);
+  /// With nothing known of the arguments, or of the globals that may change.
+  void runAlone(Definition Entry, Side On);
+
+private:
+  using Action = llvm::unique_function<void()>;
+
+  struct State {
+    Store Memory;
+    std::vector<Value> Locals;
+  };
+
+  /// An argument, evaluated.
+  struct Passed {
+    Value V;
+    uint32_t ObjectSize = 0;
+    bool PointsToConst = false;
+  };
+
+  /// A call as its callee or its model sees it.
+  struct Call {
+    SmallVector<Passed, 8> Arguments;
+    /// Where a returned object goes.
+    std::optional<Value> Result;
+
+    Value operator[](size_t Index) const {
+      return Index < Arguments.size() ? Arguments[Index].V : Value();
+    }
+    Call withoutFirst() const {
+      Call Rest = *this;
+      if (!Arguments.empty())
+        Rest.Arguments.erase(Rest.Arguments.begin());
+      return Rest;
+    }
+  };
+
+  struct Frame {
+    Definition Function;
+    Side On = Side::Host;
+    const Call *Given = nullptr;
+    Frame *Caller = nullptr;
+    /// Names the chain of calls that leads here.
+    unsigned Context = 0;
+    unsigned Depth = 0;
+    ProgramNotes::Budget *Pays = nullptr;
+    const Step *Launch = nullptr;
+
+    const Instruction *At = nullptr;
+    BlockId InBlock = 0;
+    std::vector<Value> Registers;
+    std::vector<Value> Locals;
+    SmallVector<Object *, 8> Slots;
+    std::vector<std::pair<BlockId, Action>> Unsettled;
+    std::optional<Store> Exit;
+    Value Returned = Value::unset();
+
+    const Body &code() const { return Function.S->Code; }
+    Value operator[](Register R) const {
+      return R == NoRegister ? Value() : Registers[R];
+    }
+  };
+
+  const Program &program() const override { return Notes.P; }
+  const Module &module() const override { return *Top->Function.In; }
+  Side side() const override { return Top->On; }
+  Location here() const override;
+  const Step *launch() const override { return Top->Launch; }
+  void onceSettled(Action Later) override;
+
+  // Interpreter.cpp
+  Value runBody(Frame &F);
+  void runBlocks(Frame &F);
+  Value execute(const Instruction &I);
+  Value addressOfSymbol(const Instruction &I);
+  void store(const Instruction &I);
+  Name nameOfPlace(Register Address) const;
+  bool joinStores(Store &Into, const Store &From);
+  Value traced(const Value &V, Step::Kind K, Name Subject, Name Detail = {});
+
+  // InterpretCalls.cpp
+  Value call(const Instruction &I);
+  Value callEach(const Value &Callee, const Call &C);
+  Value callVirtual(const Instruction &I, Call C);
+  Value callFunction(Definition Callee, Call C);
+  Value enter(Definition Callee, Side On, const Call &C,
+              const Step *Launch = nullptr);
+  bool mayEnter(const Symbol &Callee, Side On);
+  Value callUnknown(const Call &C, bool IsProjectCode);
+  void launchEach(const Value &Kernel,
+                  function_ref<Call(const Symbol &)> ArgumentsFor);
+  void launchKernel(Definition Kernel, Name Spelling, Call C);
+  Value tableOf(const Value &Address);
+  /// Runs \p Take for each of \p Count paths from here, and joins them.
+  Value onEachPath(size_t Count, function_ref<Value(size_t)> Take);
+
+  // LibraryModels.cpp
+  Value callKnown(const KnownFunction &Known, const Symbol &Callee,
+                  const Call &C);
+  Value callContainer(const KnownFunction &Known, const Symbol &Callee,
+                      const Call &C);
+  void assignContainer(const KnownFunction &Known, const Symbol &Callee,
+                       const Call &C);
+  void launchIndirectly(const KnownFunction &Known, const Call &C);
+  Value allocate(Memory In, Name By, Value Holds = Value::unset());
+  Value give(const Value &Pointer, const Call &C);
+
+  // InterpretMemory.cpp
+  Value addressOf(Object &Target);
+  Object &objectHere(Memory In, unsigned Which = 0);
+  Value newSlot(unsigned Which = 0);
+  void activate(Object &O, std::shared_ptr<const Contents> Initially);
+  void release(Object &O);
+  Object *global(Definition Variable);
+  void initialise(Object &Variable);
+  const Contents &contentsOf(const Object &O) const;
+  void
+  update(const Value &Address,
+         function_ref<void(Contents &, const Value &Option, bool IsCertain)>
+             Change);
+  Value read(const Value &Address, int64_t Size);
+  void write(const Value &Address, int64_t Size, const Value &V);
+  Contents extract(const Value &Address, int64_t Size);
+  void paste(const Value &Address, int64_t Size, const Contents &Bytes);
+  void forget(const Value &Address, bool KeepsTarget = false);
+  void forgetGlobals();
+  void noteTransfer(const Value &Address, const Value &V);
+
+  ProgramNotes &Notes;
+  ArrayRef<FlowObserver *> Observers;
+  ValuePool Pool;
+  Frame *Top = nullptr;
+  Store Now;
+  /// False once the path has ended, until another is taken up.
+  bool IsAlive = true;
+
+  /// By Object::Index: what an object holds until it is written.
+  std::vector<std::shared_ptr<const Contents>> Initial;
+  std::vector<unsigned> FreeIndices;
+  DenseMap<std::pair<unsigned, const Instruction *>, unsigned> Contexts;
+  DenseMap<std::tuple<unsigned, const Instruction *, unsigned>, Object *> Sites;
+  DenseMap<std::pair<const Module *, Name>, Object *> Globals;
+  std::vector<Object *> MutableGlobals;
+  bool GlobalsAreFresh = false;
+};
+
+} // namespace culint
+
+#endif

@@ -1,0 +1,103 @@
+#include "Program/LinkedBuild.h"
+
+#include "llvm/ADT/BitVector.h"
+
+namespace culint {
+
+LinkedBuild::LinkedBuild(const Project &Plan,
+                         ArrayRef<std::shared_ptr<const UnitFacts>> Facts)
+    : Plan(Plan), Users(Plan.Targets.size()), Libraries(Plan.Targets.size()),
+      Archives(Plan.Targets.size()), Accesses(Plan.Units.size()) {
+  for (auto [Id, U] : llvm::enumerate(Plan.Units)) {
+    const Module &M = Modules.emplace_back(Id, U, Facts[Id]);
+    IsComplete &= M.isComplete();
+    for (const TemplateInfo &Info : M.Facts->Templates)
+      Templates[Info.Key].push_back({&M, &Info});
+    for (const View &V : M.Facts->Views)
+      for (const std::shared_ptr<const Symbol> &S : V.Symbols) {
+        if (!S->IsDefined || S->IsLibrary || S->Links == Linkage::Internal)
+          continue;
+        SmallVector<Definition, 1> &Known = Definitions[S->Key];
+        if (Known.empty() || Known.back().In != &M)
+          Known.push_back({&M, S.get()});
+      }
+  }
+  for (auto [Id, T] : llvm::enumerate(Plan.Targets))
+    for (const LinkInput &In : T.Inputs)
+      if (In.K == LinkInput::Kind::Target && T.Kind != TargetKind::DeviceLink)
+        Users[In.Id].push_back(Id);
+}
+
+void LinkedBuild::forEachUnitOf(
+    const Target &T, function_ref<void(const Module &)> Visit) const {
+  for (const LinkInput &In : T.Inputs) {
+    if (In.K == LinkInput::Kind::Unit)
+      Visit(Modules[In.Id]);
+    else if (const Target &Part = Plan.Targets[In.Id];
+             !Part.isFinalLink() && Part.Kind != TargetKind::DeviceLink)
+      forEachUnitOf(Part, Visit);
+  }
+}
+
+void LinkedBuild::forEachProgram(
+    function_ref<void(const Program &)> Visit) const {
+  llvm::BitVector Taken(Modules.size());
+  auto Take = [&](const Program &P) {
+    for (const Module *M : P.Members)
+      Taken.set(M->Id);
+    Visit(P);
+  };
+  // Executables first, since they know what their libraries are given.
+  for (auto [Id, T] : llvm::enumerate(Plan.Targets))
+    if (T.Kind == TargetKind::Executable)
+      Take(Program(*this, Id));
+  for (auto [Id, T] : llvm::enumerate(Plan.Targets))
+    if (T.Kind == TargetKind::SharedLibrary)
+      Take(library(Id));
+  for (auto [Id, T] : llvm::enumerate(Plan.Targets)) {
+    bool HasRest = false;
+    if (!T.isFinalLink() && T.Kind != TargetKind::DeviceLink)
+      forEachUnitOf(T, [&](const Module &M) { HasRest |= !Taken[M.Id]; });
+    if (HasRest)
+      Take(Program(*this, Id));
+  }
+}
+
+const Program &LinkedBuild::library(TargetId Id) const {
+  if (!Libraries[Id])
+    Libraries[Id] = std::make_unique<Program>(*this, Id);
+  return *Libraries[Id];
+}
+
+const ArchiveIndex &LinkedBuild::archive(TargetId Id) const {
+  if (Archives[Id])
+    return *Archives[Id];
+  ArchiveIndex &Index = *(Archives[Id] = std::make_unique<ArchiveIndex>());
+  Index.IsComplete = Plan.Targets[Id].UnknownObjects.empty();
+  forEachUnitOf(Plan.Targets[Id], [&](const Module &M) {
+    Index.IsComplete &= M.isComplete();
+    for (auto [Keys, Definers] : llvm::zip_equal(M.Exports, Index.Definers))
+      for (Name Key : Keys)
+        Definers.try_emplace(Key, &M);
+  });
+  return Index;
+}
+
+const VariableAccesses &LinkedBuild::accessesIn(const Module &M) const {
+  if (!Accesses[M.Id])
+    Accesses[M.Id] = std::make_unique<VariableAccesses>(findAccesses(M));
+  return *Accesses[M.Id];
+}
+
+ArrayRef<Definition> LinkedBuild::definitionsOf(Name Key) const {
+  auto It = Definitions.find(Key);
+  return It == Definitions.end() ? ArrayRef<Definition>() : It->second;
+}
+
+ArrayRef<TemplateDefinition>
+LinkedBuild::definitionsOfTemplate(Name Key) const {
+  auto It = Templates.find(Key);
+  return It == Templates.end() ? ArrayRef<TemplateDefinition>() : It->second;
+}
+
+} // namespace culint

@@ -1,0 +1,143 @@
+#include "Program/Program.h"
+
+#include "Program/LinkedBuild.h"
+
+namespace culint {
+
+Program::Program(const LinkedBuild &Build, TargetId Id)
+    : Id(Id), Link(Build.Plan.Targets[Id]), Build(Build) {
+  addInputs(Link);
+  extractFromArchives();
+  followDeviceImports();
+}
+
+void Program::addInputs(const Target &T) {
+  IsComplete &= T.UnknownObjects.empty();
+  HasForeignLibraries |= !T.ForeignLibraries.empty();
+  for (const LinkInput &In : T.Inputs) {
+    if (In.K == LinkInput::Kind::Unit) {
+      add(Build.module(In.Id));
+      continue;
+    }
+    const Target &Input = Build.Plan.Targets[In.Id];
+    if (Input.isFinalLink()) {
+      const Program &Library = Build.library(In.Id);
+      Libraries.insert(&Library);
+      Libraries.insert_range(Library.Libraries);
+      IsComplete &= Library.IsComplete;
+      HasForeignLibraries |= Library.HasForeignLibraries;
+    } else if (Input.Kind == TargetKind::Archive && !In.WholeArchive &&
+               !isOpen()) {
+      Archives.push_back(In.Id);
+      IsComplete &= Build.archive(In.Id).IsComplete;
+    } else if (Input.Kind != TargetKind::DeviceLink) {
+      addInputs(Input);
+    }
+  }
+}
+
+void Program::add(const Module &M) {
+  if (!Members.insert(&M))
+    return;
+  IsComplete &= M.isComplete();
+  for (Side On : {Side::Host, Side::Device})
+    for (Name Key : M.Exports[On == Side::Device]) {
+      auto [It, IsNew] = Definers[On == Side::Device].try_emplace(Key, &M);
+      if (!IsNew && isOpen() && It->second &&
+          It->second->find(Key, On) != M.find(Key, On))
+        It->second = nullptr;
+    }
+}
+
+/// As if the archives were one group. Where their order matters, the link
+/// fails for a reason of its own.
+void Program::extractFromArchives() {
+  for (size_t I = 0; I != Members.size() && !Archives.empty(); ++I)
+    for (Side On : {Side::Host, Side::Device})
+      for (Name Key : Members[I]->Imports[On == Side::Device])
+        for (TargetId Archive : Archives) {
+          if (provides(Key, On))
+            break;
+          if (const Module *Member =
+                  Build.archive(Archive).Definers[On == Side::Device].lookup(
+                      Key))
+            add(*Member);
+        }
+}
+
+void Program::followDeviceImports() {
+  DenseSet<std::pair<const Module *, Name>> Seen;
+  auto Reach = [&](const Module &In, Name Key, const Reached *By, Location At) {
+    const Symbol *S = In.find(Key, Side::Device);
+    if (S && !In.findReached(Key, Side::Device) &&
+        Seen.insert({&In, Key}).second)
+      Imported.push_back({&In, S, By, At});
+  };
+  auto Cross = [&](const Reached &Import) {
+    if (const Module *Definer = findDefiner(Import.S->Key, Side::Device))
+      Reach(*Definer, Import.S->Key, Import.By, Import.At);
+  };
+  for (const Module *M : Members)
+    for (Name Key : M->Imports[1])
+      Cross(*M->findReached(Key, Side::Device));
+  for (size_t I = 0; I != Imported.size(); ++I) {
+    const Reached &R = Imported[I];
+    if (R.In->imports(*R.S, Side::Device))
+      Cross(R);
+    else if (R.S->hasDeviceCode())
+      for (const Symbol *Variant : R.In->deviceVariants(R.S->Key))
+        forEachUse(*Variant,
+                   [&](Name Key, Location At) { Reach(*R.In, Key, &R, At); });
+  }
+}
+
+void Program::forEachDeviceSymbol(
+    function_ref<void(const Reached &)> Visit) const {
+  for (const Module *M : Members)
+    llvm::for_each(M->reached(Side::Device), Visit);
+  llvm::for_each(Imported, Visit);
+}
+
+bool Program::isVisibleOutside(Name Key) const {
+  const Module *Definer = Definers[0].lookup(Key);
+  if (!Definer)
+    return false;
+  const Symbol &S = *Definer->find(Key, Side::Host);
+  return !S.IsHidden && (!S.isKernel() || S.HasExplicitVisibility ||
+                         !Definer->Build.HiddenKernels);
+}
+
+const Module *Program::findDefiner(Name Key, Side On) const {
+  if (const Module *Definer = Definers[On == Side::Device].lookup(Key))
+    return Definer;
+  if (On == Side::Host)
+    for (const Program *Library : Libraries)
+      if (Library->isVisibleOutside(Key))
+        return Library->Definers[0].lookup(Key);
+  return nullptr;
+}
+
+bool Program::provides(Name Key, Side On) const {
+  return Definers[On == Side::Device].contains(Key) || findDefiner(Key, On);
+}
+
+const Program &Program::homeOf(const Module &M) const {
+  if (!contains(M))
+    for (const Program *Library : Libraries)
+      if (Library->contains(M))
+        return *Library;
+  return *this;
+}
+
+Definition Program::resolve(const Module &From, Name Key, Side On) const {
+  const Symbol *Local = From.find(Key, On);
+  if (!Local || !From.imports(*Local, On))
+    return {&From, Local};
+  const Module *Definer = homeOf(From).findDefiner(Key, On);
+  if (!Definer && On == Side::Host)
+    Definer = findDefiner(Key, On);
+  return Definer ? Definition{Definer, Definer->find(Key, On)}
+                 : Definition{&From, Local};
+}
+
+} // namespace culint

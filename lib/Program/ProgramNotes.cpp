@@ -1,0 +1,57 @@
+#include "Program/ProgramNotes.h"
+
+namespace culint {
+
+bool ProgramNotes::isCovered(const Symbol &Function) const {
+  auto It = Budgets.find(&Function);
+  return It != Budgets.end() && !It->second.WasRefused;
+}
+
+bool ProgramNotes::isNeverWritten(Definition Variable) {
+  const Symbol &S = *Variable.S;
+  if (S.IsConst && !S.IsRoot && S.In != Space::Constant)
+    return true;
+  if (!Variable.In->isComplete() ||
+      Build.accessesIn(*Variable.In).lookup(S.Key).mayBeWritten())
+    return false;
+  if (!Variable.In->exports(S, Side::Host))
+    return true;
+  if (!WrittenExternals) {
+    WrittenExternals.emplace();
+    auto AddFrom = [&](const Program *Part) {
+      for (const Module *M : Part->Members)
+        for (const auto &[Key, How] : Build.accessesIn(*M))
+          if (How.mayBeWritten())
+            WrittenExternals->insert(Key);
+    };
+    AddFrom(&P);
+    llvm::for_each(P.Libraries, AddFrom);
+  }
+  // A library's users may set its numbers, but hardly its function pointers.
+  bool HoldsFunctions =
+      llvm::any_of(S.Code.Instructions, [](const Instruction &I) {
+        return I.Op == Opcode::Function;
+      });
+  return P.isComplete() && !WrittenExternals->contains(S.Key) &&
+         (P.Link.Kind == TargetKind::Executable || HoldsFunctions);
+}
+
+const ProgramNotes::Loops &ProgramNotes::loopsOf(const Body &Code) {
+  auto [It, IsNew] = LoopsByBody.try_emplace(&Code);
+  if (!IsNew)
+    return It->second;
+  for (auto [Id, Last] : llvm::enumerate(Code.Blocks))
+    for (BlockId Head : Last.Next) {
+      if (Head > Id)
+        continue;
+      SmallVector<uint32_t, 4> &Locals = It->second[Head];
+      uint32_t Begin = Code.Blocks[Head].Begin;
+      for (const Instruction &I :
+           ArrayRef(Code.Instructions).slice(Begin, Last.End - Begin))
+        if (I.Op == Opcode::SetLocal && !I.isPointer())
+          Locals.push_back(I.Number);
+    }
+  return It->second;
+}
+
+} // namespace culint

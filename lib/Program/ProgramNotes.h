@@ -1,0 +1,45 @@
+#ifndef CULINT_PROGRAM_PROGRAMNOTES_H
+#define CULINT_PROGRAM_PROGRAMNOTES_H
+
+#include "Program/LinkedBuild.h"
+
+#include <unordered_map>
+
+namespace culint {
+
+/// What the runs of the flow analysis over one program share.
+class ProgramNotes {
+public:
+  ProgramNotes(const LinkedBuild &Build, const Program &P)
+      : Build(Build), P(P) {}
+
+  /// Each function gets a number of steps, over all its calls. That keeps the
+  /// work linear in the size of the program.
+  struct Budget {
+    int64_t Spent = 0;
+    bool WasRefused = false;
+  };
+  Budget &budgetOf(const Symbol &Function) { return Budgets[&Function]; }
+  /// Whether \p Function has been run for every call that was met.
+  bool isCovered(const Symbol &Function) const;
+
+  /// Whether \p Variable keeps the value that its initialiser gives it.
+  bool isNeverWritten(Definition Variable);
+
+  /// For each block that a later one jumps back to, the locals other than
+  /// pointers that are set in between.
+  using Loops = DenseMap<BlockId, SmallVector<uint32_t, 4>>;
+  const Loops &loopsOf(const Body &Code);
+
+  const LinkedBuild &Build;
+  const Program &P;
+
+private:
+  std::unordered_map<const Symbol *, Budget> Budgets;
+  std::unordered_map<const Body *, Loops> LoopsByBody;
+  std::optional<DenseSet<Name>> WrittenExternals;
+};
+
+} // namespace culint
+
+#endif

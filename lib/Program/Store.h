@@ -1,0 +1,34 @@
+#ifndef CULINT_PROGRAM_STORE_H
+#define CULINT_PROGRAM_STORE_H
+
+#include "Program/Contents.h"
+
+namespace culint {
+
+/// The contents of every object at one point of the program. A copy shares
+/// all that neither side changes, so a branch costs little.
+class Store {
+public:
+  /// Null if nothing has been written to object \p Index on the way here.
+  const Contents *find(unsigned Index) const;
+  /// \p Initial is what it starts from if find() is null.
+  Contents &edit(unsigned Index, const Contents &Initial);
+  void reset(unsigned Index, std::shared_ptr<Contents> To = nullptr);
+
+  /// Returns whether that could change what the program does.
+  bool join(const Store &Other,
+            function_ref<const Contents &(unsigned)> InitialOf,
+            ValuePool &Pool);
+
+private:
+  static constexpr unsigned PageSize = 32;
+  using Page = std::array<std::shared_ptr<Contents>, PageSize>;
+
+  std::shared_ptr<Contents> &slot(unsigned Index);
+
+  SmallVector<std::shared_ptr<Page>, 4> Pages;
+};
+
+} // namespace culint
+
+#endif

@@ -1,0 +1,223 @@
+#include "Program/Value.h"
+
+#include "llvm/ADT/APSInt.h"
+
+#include <numeric>
+
+namespace culint {
+
+using Kind = Value::Kind;
+
+static constexpr size_t MostOptions = 16;
+
+const Value *Value::ifAlways(function_ref<bool(const Value &)> Holds) const {
+  const Value *First = nullptr;
+  for (const Value &Option : options()) {
+    if (Option.isNull())
+      continue;
+    if (!Holds(Option))
+      return nullptr;
+    First = First ? First : &Option;
+  }
+  return First;
+}
+
+bool Value::operator==(const Value &Other) const {
+  if (K != Other.K || Number != Other.Number)
+    return false;
+  if (is(Kind::Choice))
+    return options() == Other.options();
+  return Taken == Other.Taken && Stride == Other.Stride &&
+         Count == Other.Count && In == Other.In &&
+         (is(Kind::Function) || is(Kind::VTable) ? Named == Other.Named
+                                                 : Target == Other.Target);
+}
+
+void lose(const Value &V) {
+  for (const Value &Option : V.options())
+    if (Option.is(Kind::Address))
+      Option.Target->IsLost = true;
+}
+
+/// Lets \p Address lie any multiple of \p Bytes further on as well.
+static void spread(Value &Address, int64_t Bytes) {
+  int64_t Stride = std::gcd(int64_t{Address.Stride}, Bytes);
+  if (Stride == 0)
+    return;
+  Address.Stride = Stride > UINT32_MAX ? 1 : Stride;
+  Address.Count = 0;
+  Address.Number = llvm::mod(Address.Number, int64_t{Address.Stride});
+}
+
+static void addOption(SmallVector<Value, 4> &Options, Value New) {
+  if (!New.isPointer() && !New.isNull())
+    New = Value();
+  for (Value &Old : Options) {
+    if (Old == New)
+      return;
+    if (Old.is(Kind::Address) && New.is(Kind::Address) &&
+        Old.Target == New.Target && Old.Taken == New.Taken)
+      return spread(Old,
+                    std::gcd(New.Number - Old.Number, int64_t{New.Stride}));
+  }
+  if (Options.size() < MostOptions || !New.isPointer())
+    return Options.push_back(New);
+  // One more function of a long table says nothing new.
+  if (New.is(Kind::Function) && llvm::any_of(Options, [&](const Value &Old) {
+        return Old.is(Kind::Function) && Old.Taken == New.Taken &&
+               Old.In == New.In;
+      }))
+    return;
+  lose(New);
+  addOption(Options, Value());
+}
+
+Value ValuePool::choose(ArrayRef<Value> Options) {
+  if (Options.size() == 1)
+    return Options.front();
+  Value Result = Value::of(Kind::Choice, Options.size());
+  Result.Options = Options.copy(Arena).data();
+  return Result;
+}
+
+Value ValuePool::join(const Value &A, const Value &B) {
+  if (B.is(Kind::Unset) || A == B)
+    return A;
+  if (A.is(Kind::Unset))
+    return B;
+  if (!A.isPointer() && !B.isPointer())
+    return {};
+  SmallVector<Value, 4> Options;
+  for (const Value *Each : {&A, &B})
+    for (const Value &Option : Each->options())
+      addOption(Options, Option);
+  return ArrayRef(Options) == A.options() ? A : choose(Options);
+}
+
+Value ValuePool::map(const Value &V, function_ref<void(Value &)> Change) {
+  SmallVector<Value, 4> Options(V.options());
+  for (Value &Option : Options)
+    if (Option.isPointer())
+      Change(Option);
+  return choose(Options);
+}
+
+Value ValuePool::withStep(const Value &V, Step Next) {
+  if (!V.isPointer() || !Next.Where)
+    return V;
+  return map(V, [&](Value &Option) {
+    Next.Previous = Option.Trace;
+    Option.Trace = keep(Next);
+  });
+}
+
+Value ValuePool::advance(const Value &Address, const Value &Index,
+                         int64_t Stride, uint32_t Count) {
+  if (!Address.isPointer())
+    return {};
+  return map(Address, [&](Value &Option) {
+    // No object is this large, and no sum of offsets below it overflows.
+    constexpr int64_t Far = int64_t{1} << 40;
+    int64_t Bytes = 0;
+    if (!Option.is(Kind::Address)) {
+      Option = Value();
+    } else if (Index.is(Kind::Integer) &&
+               !llvm::MulOverflow(Index.Number, Stride, Bytes) && Bytes < Far &&
+               Bytes > -Far) {
+      Option.Number += Bytes;
+    } else if (Count != 0 && Option.Stride == 0 && Stride < UINT32_MAX) {
+      Option.Stride = Stride;
+      Option.Count = Count;
+    } else {
+      spread(Option, Stride);
+    }
+  });
+}
+
+static std::optional<llvm::APSInt>
+apply(BinaryOperator Operator, const llvm::APSInt &A, const llvm::APSInt &B) {
+  auto Truth = [](bool Holds) { return llvm::APSInt::get(Holds); };
+  using enum BinaryOperator;
+  if (((Operator == Divide || Operator == Remainder) && B.isZero()) ||
+      ((Operator == ShiftLeft || Operator == ShiftRight) &&
+       B.uge(A.getBitWidth())))
+    return std::nullopt;
+  switch (Operator) {
+  case Add:
+    return A + B;
+  case Subtract:
+    return A - B;
+  case Multiply:
+    return A * B;
+  case Divide:
+    return A / B;
+  case Remainder:
+    return A % B;
+  case ShiftLeft:
+    return A << B.getZExtValue();
+  case ShiftRight:
+    return A >> B.getZExtValue();
+  case And:
+    return A & B;
+  case Or:
+    return A | B;
+  case Xor:
+    return A ^ B;
+  case Equal:
+    return Truth(A == B);
+  case NotEqual:
+    return Truth(A != B);
+  case Less:
+    return Truth(A < B);
+  case LessOrEqual:
+    return Truth(A <= B);
+  }
+  return std::nullopt;
+}
+
+static Value computeOnPointer(BinaryOperator Operator, const Value &Pointer,
+                              const Value &Other, ValuePool &Pool) {
+  using enum BinaryOperator;
+  if (Operator == Equal || Operator == NotEqual) {
+    bool IsNeverNull = llvm::all_of(Pointer.options(), [](const Value &Option) {
+      return Option.isPointer() && (!Option.is(Kind::Address) ||
+                                    Option.Target->In != Memory::Unknown);
+    });
+    return IsNeverNull && Other.isNull() ? Value::integer(Operator == NotEqual)
+                                         : Value();
+  }
+  if (Other.isPointer() || Operator > Xor)
+    return {};
+  if (Operator == Add || Operator == Subtract)
+    return Pool.advance(Pointer, Other, Operator == Add ? 1 : -1);
+  // Rounding an address, or tagging it, keeps it in its object.
+  if (Operator == And && Other.asInteger().value_or(0) < 0)
+    return Pool.advance(Pointer, Value(), 1);
+  return {};
+}
+
+Value compute(const Instruction &I, const Value &A, const Value &B,
+              ValuePool &Pool) {
+  if (I.Size == 0 || I.Size > 64)
+    return {};
+  auto Sized = [&](const Value &V) {
+    return llvm::APSInt(llvm::APInt(64, V.Number).trunc(I.Size), !I.isSigned());
+  };
+  auto Widened = [](const llvm::APSInt &N) {
+    return Value::integer(N.extOrTrunc(64).getZExtValue());
+  };
+  if (I.Op == Opcode::Convert)
+    return A.is(Kind::Integer) ? Widened(Sized(A)) : I.Size == 64 ? A : Value();
+
+  auto Operator = static_cast<BinaryOperator>(I.Number);
+  if (A.isPointer())
+    return computeOnPointer(Operator, A, B, Pool);
+  if (B.isPointer() && Operator != BinaryOperator::Subtract)
+    return computeOnPointer(Operator, B, A, Pool);
+  if (!A.is(Kind::Integer) || !B.is(Kind::Integer))
+    return {};
+  std::optional<llvm::APSInt> Result = apply(Operator, Sized(A), Sized(B));
+  return Result ? Widened(*Result) : Value();
+}
+
+} // namespace culint

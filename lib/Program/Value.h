@@ -1,0 +1,142 @@
+// What the flow analysis knows about one scalar, and how it came to be there.
+
+#ifndef CULINT_PROGRAM_VALUE_H
+#define CULINT_PROGRAM_VALUE_H
+
+#include "Facts/KnownFunctions.h"
+#include "Program/Module.h"
+
+#include "llvm/Support/Allocator.h"
+
+namespace culint {
+
+/// One step of a pointer's way through the program, in the project's own code.
+struct Step {
+  enum class Kind : uint8_t {
+    /// The origin: of function, variable or class Subject, or by allocator
+    /// Subject.
+    AddressTaken,
+    Constructed,
+    Allocated,
+    /// To function or kernel Subject, as parameter Detail.
+    Passed,
+    Launched,
+    /// In variable or member Subject.
+    Stored,
+    /// By function Subject, to variable Detail if that is known.
+    Copied,
+    Returned,
+  };
+  Kind K;
+  Location Where;
+  Name Subject;
+  Name Detail;
+  const Step *Previous = nullptr;
+};
+
+/// A variable or an allocation.
+struct Object {
+  Memory In = Memory::Unknown;
+  /// If it is a global variable.
+  Definition Variable;
+  /// Its place in a Store, while it lives.
+  std::optional<unsigned> Index;
+  /// It stands for each block that a loop allocates, so a write may miss.
+  bool IsMany = false;
+  /// A pointer that is no longer followed may change it at any time.
+  bool IsLost = false;
+};
+
+struct Value {
+  enum class Kind : uint8_t {
+    /// Nothing has been stored yet. It gives way to any other value.
+    Unset,
+    Unknown,
+    Integer,
+    /// Number bytes into Target, plus any multiple of Stride below Count.
+    Address,
+    /// Of function Named, or of class Named's table for the base at Number.
+    Function,
+    VTable,
+    /// One of Number others.
+    Choice,
+  };
+
+  Kind K = Kind::Unknown;
+  /// The side whose code took the address.
+  Side Taken = Side::Host;
+  uint32_t Stride = 0;
+  /// Zero for no bound in either direction.
+  uint32_t Count = 0;
+  int64_t Number = 0;
+  union {
+    Object *Target = nullptr;
+    const Symbol *Named;
+    const Value *Options;
+  };
+  /// The unit that took the address of a function or a table.
+  const Module *In = nullptr;
+  const Step *Trace = nullptr;
+
+  static Value unset() { return of(Kind::Unset); }
+  static Value integer(int64_t Number) { return of(Kind::Integer, Number); }
+  static Value of(Kind K, int64_t Number = 0) {
+    Value V;
+    V.K = K;
+    V.Number = Number;
+    return V;
+  }
+
+  bool is(Kind Wanted) const { return K == Wanted; }
+  bool isNull() const { return is(Kind::Integer) && Number == 0; }
+  /// Whether it may be the address of anything that is followed.
+  bool isPointer() const { return K >= Kind::Address; }
+  std::optional<int64_t> asInteger() const {
+    return is(Kind::Integer) ? std::optional(Number) : std::nullopt;
+  }
+
+  /// Each thing that it may be; none is a Choice.
+  ArrayRef<Value> options() const {
+    return is(Kind::Choice) ? ArrayRef(Options, Number) : ArrayRef(*this);
+  }
+  /// One of its options if all but null satisfy \p Holds. A value of mixed or
+  /// unknown origin proves nothing.
+  const Value *ifAlways(function_ref<bool(const Value &)> Holds) const;
+
+  /// Traces do not count.
+  bool operator==(const Value &Other) const;
+};
+
+/// Owns the steps and choices of one run of the analysis.
+class ValuePool {
+public:
+  Value join(const Value &A, const Value &B);
+  /// \p V with \p Change applied to each option that is a pointer.
+  Value map(const Value &V, function_ref<void(Value &)> Change);
+  Value withStep(const Value &V, Step Next);
+  /// \p Address plus \p Index times \p Stride, in an array of \p Count.
+  Value advance(const Value &Address, const Value &Index, int64_t Stride,
+                uint32_t Count = 0);
+  Value offset(const Value &Address, int64_t Bytes) {
+    return advance(Address, Value::integer(Bytes), 1);
+  }
+
+  Object *newObject(Memory In) { return new (Arena) Object{In}; }
+  const Step *keep(const Step &S) { return new (Arena) Step(S); }
+
+private:
+  Value choose(ArrayRef<Value> Options);
+
+  llvm::BumpPtrAllocator Arena;
+};
+
+/// Gives up on whatever \p V points to.
+void lose(const Value &V);
+
+/// The result of a Binary or a Convert.
+Value compute(const Instruction &I, const Value &A, const Value &B,
+              ValuePool &Pool);
+
+} // namespace culint
+
+#endif
