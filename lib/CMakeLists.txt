@@ -10,4 +10,16 @@ set_source_files_properties(Support/Version.cpp PROPERTIES
   COMPILE_DEFINITIONS CULINT_VERSION="${PROJECT_VERSION}")
 culint_library(Build culintSupport)
 culint_library(Probe culintBuild ${CMAKE_DL_LIBS})
+culint_library(Facts culintSupport)
+culint_library(Frontend culintFacts ${LLVM_LIBRARY_DIR}/libclang-cpp.so)
+set_source_files_properties(Frontend/Arguments.cpp PROPERTIES COMPILE_DEFINITIONS
+  CULINT_CLANG_RESOURCE_DIR="${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}")
+# GCC warns wrongly about Clang's own CXXRecordDecl::bases().
+target_compile_options(culintFrontend PRIVATE -Wno-nonnull)
+culint_library(Program culintFacts)
+culint_library(Rules culintProgram)
+# GCC 12 warns wrongly when a string made from a literal is moved.
+target_compile_options(culintRules PRIVATE
+  "$<$<CXX_COMPILER_ID:GNU>:-Wno-array-bounds;-Wno-stringop-overread>")
+culint_library(Driver culintRules culintFrontend)
 add_subdirectory(Report)

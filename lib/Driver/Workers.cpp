@@ -1,0 +1,113 @@
+#include "Driver/Workers.h"
+
+#include "Support/Error.h"
+#include "Support/Text.h"
+
+#include "llvm/Support/Errno.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/Signals.h"
+#include "llvm/Support/thread.h"
+
+#include <csignal>
+#include <cstring>
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+namespace culint {
+
+/// Generated code nests expressions thousands deep.
+static constexpr unsigned StackSize = 256 << 20;
+
+[[noreturn]] static void runWorker(WorkerPool::Job &J, int Pipe) {
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  llvm::sys::unregisterHandlers();
+  llvm::sys::Process::PreventCoreFiles();
+  // The caller's streams may be a report or an editor's connection.
+  int Nowhere = open("/dev/null", O_RDWR);
+  for (int Stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
+    dup2(Nowhere, Stream);
+  llvm::thread(std::optional(StackSize), [&] {
+    llvm::raw_fd_ostream Out(Pipe, /*shouldClose=*/false, /*unbuffered=*/true);
+    Out << J.Work();
+    _exit(Out.has_error());
+  }).join();
+  _exit(1);
+}
+
+void WorkerPool::start(Job J) {
+  int Ends[2];
+  if (pipe2(Ends, O_CLOEXEC) != 0)
+    return J.Done(
+        makeError("no worker could be started: " + llvm::sys::StrError()));
+  pid_t Process = fork();
+  if (Process == 0)
+    runWorker(J, Ends[1]);
+  int Cause = errno;
+  close(Ends[1]);
+  if (Process > 0)
+    return Running.push_back(
+        {std::move(J), Process, Ends[0], Clock::now() + TimeLimit, {}});
+  close(Ends[0]);
+  J.Done(
+      makeError("no worker could be started: " + llvm::sys::StrError(Cause)));
+}
+
+bool WorkerPool::drain(Worker &W) {
+  char Buffer[1 << 16];
+  ssize_t Count =
+      llvm::sys::RetryAfterSignal(-1, read, W.Pipe, &Buffer, sizeof Buffer);
+  if (Count > 0)
+    W.Output.append(Buffer, Count);
+  return Count > 0;
+}
+
+void WorkerPool::finish(Worker &W, bool IsLate) {
+  if (IsLate)
+    kill(W.Process, SIGKILL);
+  close(W.Pipe);
+  int Status = 0;
+  llvm::sys::RetryAfterSignal(-1, waitpid, W.Process, &Status, 0);
+  if (IsLate)
+    W.Doing.Done(makeError("it took more than " +
+                           countOf(TimeLimit.count(), "second") +
+                           " (--unit-timeout sets the limit)"));
+  else if (WIFSIGNALED(Status) && WTERMSIG(Status) == SIGKILL)
+    W.Doing.Done(
+        makeError("its worker was killed, perhaps for lack of memory"));
+  else if (WIFSIGNALED(Status))
+    W.Doing.Done(
+        makeError(Twine("the parser crashed: ") + strsignal(WTERMSIG(Status))));
+  else if (WEXITSTATUS(Status) != 0)
+    W.Doing.Done(makeError("the parser gave up with status " +
+                           Twine(WEXITSTATUS(Status))));
+  else
+    W.Doing.Done(std::move(W.Output));
+}
+
+void WorkerPool::run() {
+  while (!Queue.empty() || !Running.empty()) {
+    if (!Queue.empty() && Running.size() < Size) {
+      Job Next = std::move(Queue.front());
+      Queue.pop_front();
+      start(std::move(Next));
+      continue;
+    }
+    std::vector<pollfd> Pipes;
+    for (const Worker &W : Running)
+      Pipes.push_back({W.Pipe, POLLIN, 0});
+    poll(Pipes.data(), Pipes.size(), /*timeout=*/250);
+    auto It = Running.begin();
+    for (const pollfd &Pipe : Pipes) {
+      bool HasEnded = Pipe.revents != 0 && !drain(*It);
+      bool IsLate = Pipe.revents == 0 && Clock::now() > It->Deadline;
+      if (HasEnded || IsLate)
+        finish(*It, IsLate);
+      It = HasEnded || IsLate ? Running.erase(It) : std::next(It);
+    }
+  }
+}
+
+} // namespace culint

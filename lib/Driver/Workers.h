@@ -1,0 +1,58 @@
+#ifndef CULINT_DRIVER_WORKERS_H
+#define CULINT_DRIVER_WORKERS_H
+
+#include "Support/LLVM.h"
+
+#include "llvm/ADT/FunctionExtras.h"
+
+#include <chrono>
+#include <deque>
+#include <list>
+#include <sys/types.h>
+
+namespace culint {
+
+/// Runs each job in a process of its own, so that a crash or a hang costs only
+/// that job. A worker is a fork, and so sees all that the caller knows.
+class WorkerPool {
+public:
+  struct Job {
+    /// Runs in the worker.
+    llvm::unique_function<std::string()> Work;
+    /// Runs in the caller, with the result or with what became of the worker.
+    /// It may add jobs.
+    llvm::unique_function<void(Expected<std::string>)> Done;
+  };
+
+  WorkerPool(unsigned Size, std::chrono::seconds TimeLimit)
+      : Size(Size), TimeLimit(TimeLimit) {}
+
+  void add(Job J) { Queue.push_back(std::move(J)); }
+  /// Returns when all jobs are done. They start in the order given.
+  void run();
+
+private:
+  using Clock = std::chrono::steady_clock;
+
+  struct Worker {
+    Job Doing;
+    pid_t Process;
+    int Pipe;
+    Clock::time_point Deadline;
+    std::string Output;
+  };
+
+  void start(Job J);
+  /// Reads what has come, and returns whether there is more.
+  static bool drain(Worker &W);
+  void finish(Worker &W, bool IsLate);
+
+  unsigned Size;
+  std::chrono::seconds TimeLimit;
+  std::deque<Job> Queue;
+  std::list<Worker> Running;
+};
+
+} // namespace culint
+
+#endif

@@ -1,0 +1,49 @@
+#ifndef CULINT_RULES_CHECK_H
+#define CULINT_RULES_CHECK_H
+
+#include "Program/Flow.h"
+#include "Rules/Rule.h"
+
+namespace culint {
+
+struct CheckContext {
+  const Rule &Of;
+  const LinkedBuild &Build;
+  std::deque<Finding> &Findings;
+};
+
+/// One rule's run over one build. It overrides what it needs: here, and in
+/// FlowObserver if it follows values.
+class Check : public FlowObserver {
+public:
+  explicit Check(const CheckContext &Context)
+      : Build(Context.Build), Context(Context) {}
+
+  /// For what holds however \p M is linked.
+  virtual void checkModule(const Module & /*M*/) {}
+  virtual void checkProgram(const Program &) {}
+  /// After the last program.
+  virtual void finish() {}
+  virtual bool followsValues() const { return false; }
+
+protected:
+  /// The cause is the place, until the caller sets another.
+  Finding &report(StringRef Pattern, Location Where, const Twine &Message);
+
+  const LinkedBuild &Build;
+
+private:
+  CheckContext Context;
+};
+
+template <class T> std::unique_ptr<Check> create(const CheckContext &Context) {
+  return std::make_unique<T>(Context);
+}
+
+/// Sorted by place, and one for each cause.
+std::vector<Finding> runRules(const LinkedBuild &Build,
+                              ArrayRef<const Rule *> Rules);
+
+} // namespace culint
+
+#endif

@@ -1,0 +1,137 @@
+#include "Rules/Check.h"
+#include "Rules/Wording.h"
+#include "Support/Files.h"
+
+namespace culint {
+namespace {
+
+/// A place that stands for \p M's device code.
+Location placeIn(const Module &M) {
+  Location First{Name(M.Build.Source), 1, 1, 0};
+  const Symbol *Best = nullptr;
+  for (const View &V : M.Facts->Views)
+    for (const std::shared_ptr<const Symbol> &S : V.Symbols)
+      if (S->IsDefined && S->In != Space::Host && S->Where.File == First.File &&
+          (!Best || (S->isKernel() && !Best->isKernel())))
+        Best = S.get();
+  return Best ? Best->Where : First;
+}
+
+class DeviceLinkCheck : public Check {
+public:
+  using Check::Check;
+
+  void checkProgram(const Program &P) override {
+    if (P.isOpen() || P.Link.LinksDeviceCode)
+      return;
+    Coverage Done;
+    collect(P.Link, Done);
+    std::vector<const Module *> Left;
+    for (const Module *M : P.Members)
+      if (M->Build.Relocatable && M->Build.ByNvcc && M->Build.isCuda() &&
+          !Done.Linked.contains(M))
+        Left.push_back(M);
+    if (!Left.empty() && !Done.IsUnknown)
+      reportLink(P, Left, Done);
+  }
+
+private:
+  struct Coverage {
+    DenseSet<const Module *> Linked;
+    const Target *LastDeviceLink = nullptr;
+    /// An object that no command makes may be the device link's.
+    bool IsUnknown = false;
+  };
+
+  void collect(const Target &T, Coverage &Into) const {
+    Into.IsUnknown |= !T.UnknownObjects.empty();
+    if (T.Kind == TargetKind::DeviceLink || T.LinksDeviceCode) {
+      Into.LastDeviceLink = &T;
+      Build.forEachUnitOf(T, [&](const Module &M) { Into.Linked.insert(&M); });
+    }
+    for (const LinkInput &In : T.Inputs)
+      if (In.K == LinkInput::Kind::Target &&
+          !Build.Plan.Targets[In.Id].isFinalLink())
+        collect(Build.Plan.Targets[In.Id], Into);
+  }
+
+  const Target *archiveOf(const Program &P, const Module &M) const {
+    const Target *Found = nullptr;
+    for (const LinkInput &In : P.Link.Inputs)
+      if (In.K == LinkInput::Kind::Target)
+        if (const Target &T = Build.Plan.Targets[In.Id];
+            T.Kind == TargetKind::Archive)
+          Build.forEachUnitOf(
+              T, [&](const Module &Each) { Found = &Each == &M ? &T : Found; });
+    return Found;
+  }
+
+  void reportLink(const Program &P, ArrayRef<const Module *> Left,
+                  const Coverage &Done) {
+    const Target *Archive = archiveOf(P, *Left.front());
+    std::string Files = quotedList(Left);
+    std::string Through = Archive ? ", through " + quoted(*Archive) + "," : "";
+    Finding &F = report(Done.LastDeviceLink ? "incomplete-device-link"
+                        : Archive           ? "archive"
+                                            : "objects",
+                        placeIn(*Left.front()),
+                        "relocatable device code of " + Files +
+                            " is linked into " + quoted(P.Link) + Through +
+                            (Done.LastDeviceLink
+                                 ? " but left out of its device link"
+                                 : " by " + quoted(StringRef(P.Link.Linker)) +
+                                       " with no device link"));
+    // One archive that many programs link is one fault.
+    F.Cause = Archive ? Archive->Output : P.Link.Output;
+    for (const Module *M : Left.drop_front().take_front(3))
+      F.Notes.push_back({placeIn(*M), "this is compiled with -rdc too"});
+
+    const Target &Owner = Archive && !Done.LastDeviceLink ? *Archive : P.Link;
+    if (!Owner.CMakeTarget.empty())
+      F.Help.push_back("have CMake do the device link; in CMakeLists.txt:\n"
+                       "set_target_properties(" +
+                       Owner.CMakeTarget +
+                       " PROPERTIES CUDA_SEPARABLE_COMPILATION ON "
+                       "CUDA_RESOLVE_DEVICE_SYMBOLS ON)");
+    else if (Done.LastDeviceLink)
+      F.Help.push_back("add the objects of " + Files +
+                       " to the nvcc -dlink command that makes " +
+                       quoted(*Done.LastDeviceLink));
+    else
+      F.Help.push_back(
+          "link with nvcc, without -nodlink; or add this step, and add dlink.o "
+          "and -lcudadevrt to the link:\n" +
+          deviceLinkCommand(P, *Left.front()));
+  }
+
+  std::string deviceLinkCommand(const Program &P, const Module &Example) const {
+    GpuArch Arch = Example.Build.Archs.back();
+    std::string Command = formatv("nvcc -arch=sm_{0}{1} -dlink", Arch.Number,
+                                  StringRef(&Arch.Suffix, Arch.Suffix != 0));
+    if (P.Link.Kind == TargetKind::SharedLibrary)
+      Command += " -Xcompiler -fPIC";
+    for (const LinkInput &In : P.Link.Inputs) {
+      if (In.K == LinkInput::Kind::Unit) {
+        if (const Unit &U = Build.Plan.Units[In.Id];
+            U.Relocatable && !U.Object.empty())
+          Command += " " + displayPath(U.Object);
+      } else if (const Target &T = Build.Plan.Targets[In.Id];
+                 !T.isFinalLink()) {
+        Command += " " + displayPath(T.Output);
+      }
+    }
+    return Command + " -o dlink.o";
+  }
+};
+
+constexpr StringLiteral Patterns[] = {"objects", "archive",
+                                      "incomplete-device-link"};
+
+} // namespace
+
+extern const Rule MissingDeviceLink = {
+    "missing-device-link", Level::Error,
+    "Relocatable device code reaches a host link with no device link", Patterns,
+    create<DeviceLinkCheck>};
+
+} // namespace culint

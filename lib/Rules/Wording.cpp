@@ -1,0 +1,123 @@
+#include "Rules/Wording.h"
+
+#include "Support/Files.h"
+#include "Support/Text.h"
+
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
+
+namespace culint {
+
+std::string quoted(StringRef Text) { return ("'" + Text + "'").str(); }
+
+std::string quoted(const Module &M) {
+  return quoted(StringRef(displayPath(M.Build.Source)));
+}
+
+std::string quoted(const Target &T) {
+  return quoted(T.CMakeTarget.empty() ? llvm::sys::path::filename(T.Output)
+                                      : StringRef(T.CMakeTarget));
+}
+
+std::string quotedList(ArrayRef<const Module *> Modules) {
+  std::vector<std::string> Names;
+  for (const Module *M : Modules)
+    if (std::string Text = quoted(*M); !llvm::is_contained(Names, Text))
+      Names.push_back(Text);
+  return listOf(Names);
+}
+
+std::string describe(const Symbol &S) {
+  if (S.Kind == SymbolKind::VTable)
+    return "the virtual table of " + quoted(S.Spelling);
+  if (S.Spelling.str() == "lambda")
+    return "a lambda";
+  constexpr StringLiteral Qualifiers[] = {
+      "",           "__device__ ",   "__host__ __device__ ",
+      "",           "__constant__ ", "__managed__ ",
+      "__shared__ "};
+  StringRef Noun = S.isKernel()     ? "kernel "
+                   : S.isFunction() ? "function "
+                                    : "variable ";
+  return (Qualifiers[static_cast<size_t>(S.In)] + Noun + quoted(S.Spelling))
+      .str();
+}
+
+const Reached *nearestProjectUse(const Reached &R) {
+  for (const Reached *Use = &R; Use->By; Use = Use->By)
+    if (!Use->By->S->IsLibrary && Use->At)
+      return Use;
+  return nullptr;
+}
+
+void noteUsers(Finding &F, const Reached &R,
+               function_ref<bool(const Symbol &)> GoesOn) {
+  constexpr size_t MostUsers = 4;
+  const Reached *Use = &R;
+  for (size_t Count = 0; Count != MostUsers && GoesOn(*Use->By->S); ++Count) {
+    const Symbol &User = *Use->By->S;
+    Use = nearestProjectUse(*Use->By);
+    if (!Use)
+      return;
+    F.Notes.push_back({Use->At, describe(User) + " is needed here"});
+  }
+}
+
+std::vector<Step> stepsTo(const Step *Last) {
+  std::vector<Step> Steps;
+  for (; Last; Last = Last->Previous)
+    Steps.push_back(*Last);
+  std::reverse(Steps.begin(), Steps.end());
+  return Steps;
+}
+
+static std::string describe(const Step &S) {
+  std::string Subject =
+      S.Subject.str() == "lambda" ? "a lambda" : quoted(S.Subject);
+  std::string As = S.Detail ? " as " + quoted(S.Detail) : "";
+  switch (S.K) {
+  case Step::Kind::AddressTaken:
+    return "the address of " + Subject + " is taken here";
+  case Step::Kind::Constructed:
+    return Subject + " is constructed here";
+  case Step::Kind::Allocated:
+    return "allocated by " + Subject;
+  case Step::Kind::Passed:
+    return "passed to " + Subject + As;
+  case Step::Kind::Launched:
+    return S.Subject ? "passed to kernel " + Subject + As
+                     : "passed to a kernel";
+  case Step::Kind::Stored:
+    return "stored in " + Subject;
+  case Step::Kind::Copied:
+    return "copied by " + Subject + (S.Detail ? " to " + quoted(S.Detail) : "");
+  case Step::Kind::Returned:
+    return "returned by " + Subject;
+  }
+  return {};
+}
+
+void noteSteps(Finding &F, ArrayRef<Step> Steps) {
+  constexpr size_t KeptAtEachEnd = 5;
+  for (auto [Index, S] : llvm::enumerate(Steps))
+    if (Index < KeptAtEachEnd || Index + KeptAtEachEnd >= Steps.size() ||
+        S.K == Step::Kind::Launched || S.K == Step::Kind::Copied)
+      F.Notes.push_back({S.Where, describe(S)});
+}
+
+std::string adviseRdc(ArrayRef<const Module *> Modules) {
+  llvm::SmallSetVector<StringRef, 2> Targets;
+  for (const Module *M : Modules)
+    Targets.insert(M->Build.CMakeTarget);
+  if (Targets.contains(""))
+    return "compile " + quotedList(Modules) +
+           " with -rdc=true, and link with nvcc";
+  return "compile " + quotedList(Modules) +
+         " with relocatable device code; in "
+         "CMakeLists.txt:\nset_target_properties(" +
+         llvm::join(Targets, " ") +
+         " PROPERTIES CUDA_SEPARABLE_COMPILATION ON)";
+}
+
+} // namespace culint

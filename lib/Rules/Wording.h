@@ -1,0 +1,41 @@
+// The phrases and notes that findings have in common.
+
+#ifndef CULINT_RULES_WORDING_H
+#define CULINT_RULES_WORDING_H
+
+#include "Program/Value.h"
+#include "Rules/Finding.h"
+
+namespace culint {
+
+std::string quoted(StringRef Text);
+inline std::string quoted(Name Text) { return quoted(Text.str()); }
+/// 'src/a.cu'
+std::string quoted(const Module &M);
+/// 'app', as CMake or else the file system knows it.
+std::string quoted(const Target &T);
+/// 'a.cu' and 'b.cu'
+std::string quotedList(ArrayRef<const Module *> Modules);
+
+/// "__device__ function 'f'", "kernel 'k'", "__constant__ variable 'c'".
+std::string describe(const Symbol &S);
+
+/// The nearest reason for \p R that is in the project's code; null if none is.
+const Reached *nearestProjectUse(const Reached &R);
+
+/// Adds notes for what leads to the use \p R, outwards while \p GoesOn.
+void noteUsers(Finding &F, const Reached &R,
+               function_ref<bool(const Symbol &)> GoesOn);
+
+/// The steps that lead to \p Last, from the first.
+std::vector<Step> stepsTo(const Step *Last);
+
+/// Adds a note for each step, leaving out the middle of a long way.
+void noteSteps(Finding &F, ArrayRef<Step> Steps);
+
+/// How to compile \p Modules with relocatable device code.
+std::string adviseRdc(ArrayRef<const Module *> Modules);
+
+} // namespace culint
+
+#endif
