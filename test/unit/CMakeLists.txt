@@ -4,6 +4,8 @@ set_target_properties(culint-unit-tests PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 # Optimising GoogleTest's macros takes far longer than running them.
 target_compile_options(culint-unit-tests PRIVATE -O0)
+set_source_files_properties(ProbePairsTest.cpp PROPERTIES
+  COMPILE_DEFINITIONS CULINT_SOURCE_ROOT="${PROJECT_SOURCE_DIR}")
 
 get_directory_property(libraries DIRECTORY ${PROJECT_SOURCE_DIR}/lib
   BUILDSYSTEM_TARGETS)
