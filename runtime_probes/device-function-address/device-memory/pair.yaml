@@ -3,7 +3,7 @@ fault: >-
   Host code fills a table with the addresses of `__device__` functions and
   copies it to constant memory, where a kernel calls through it.
 fix: >-
-  Initialise the table where it is defined, so that the addresses are taken on
-  the device.
+  Keep the addresses in a `__device__` variable, and fill the table from it
+  with `cudaMemcpyFromSymbol`.
 fails-at: run
 shows: 'cudaError(IllegalAddress|IllegalInstruction|InvalidPc|MisalignedAddress)'
