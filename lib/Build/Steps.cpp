@@ -73,11 +73,17 @@ bool worksOnCode(const Invocation &I) {
          });
 }
 
-/// bear also records the commands that nvcc runs on its temporary files.
+/// bear also records the commands that nvcc runs: on its temporary files, and
+/// on a host source, with the macros of its version.
 bool isRunByNvcc(const Invocation &I) {
-  return llvm::any_of(I.Inputs, [](const Invocation::Input &In) {
+  bool HasItsMacros =
+      !I.Common.ByNvcc && llvm::any_of(I.Common.Flags, [](StringRef Flag) {
+        return Flag.starts_with("-D__CUDACC_VER_BUILD__=");
+      });
+  return llvm::any_of(I.Inputs, [&](const Invocation::Input &In) {
     StringRef Path = In.Name;
-    return path::filename(Path).starts_with("tmpxft_") ||
+    return (HasItsMacros && In.Lang != Language::Cuda) ||
+           path::filename(Path).starts_with("tmpxft_") ||
            Path.ends_with("/crt/link.stub") || Path.contains(".cudafe1.");
   });
 }

@@ -9,6 +9,28 @@
 #include "llvm/Support/Program.h"
 
 namespace culint {
+namespace {
+
+namespace path = llvm::sys::path;
+
+StringRef rootOf(StringRef Compiler) {
+  return path::parent_path(path::parent_path(Compiler));
+}
+
+/// The nvcc that \p Program runs, if it is a script that names one.
+std::string wrappedCompiler(StringRef Program) {
+  auto Script = llvm::MemoryBuffer::getFile(Program, /*IsText=*/false,
+                                            /*RequiresNullTerminator=*/false);
+  if (!Script || !(*Script)->getBuffer().starts_with("#!"))
+    return "";
+  for (const Command &C : splitScript((*Script)->getBuffer(), "/"))
+    for (StringRef Word : C.Arguments)
+      if (Word.starts_with("/") && Word.ends_with("/nvcc"))
+        return resolvePath("/", Word);
+  return "";
+}
+
+} // namespace
 
 Toolkit ToolkitFinder::withHeadersIn(StringRef IncludeDir) {
   auto [It, IsNew] = ByIncludeDir.try_emplace(IncludeDir);
@@ -39,8 +61,11 @@ Toolkit ToolkitFinder::ofCompiler(StringRef Program, StringRef Directory) {
   llvm::ErrorOr<std::string> Path = llvm::sys::findProgramByName(Program);
   if (!Path)
     return {};
-  using llvm::sys::path::parent_path;
-  return under(parent_path(parent_path(resolvePath(Directory, *Path))));
+  std::string Compiler = resolvePath(Directory, *Path);
+  if (Toolkit Beside = under(rootOf(Compiler)); Beside.Version)
+    return Beside;
+  std::string Wrapped = wrappedCompiler(Compiler);
+  return Wrapped.empty() ? Toolkit() : under(rootOf(Wrapped));
 }
 
 Expected<ToolkitFinder::Match> ToolkitFinder::find(const Invocation &I) {

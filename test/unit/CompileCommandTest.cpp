@@ -124,6 +124,8 @@ TEST_F(CompileCommand, TheToolkitIsTheCompilersOwn) {
   EXPECT_THAT(Old.Archs, ElementsAre(GpuArch{52}));
   EXPECT_FALSE(Old.StaticTemplateStubs || Old.HiddenKernels);
   EXPECT_THAT(P.Notes, IsEmpty());
+  write("bin/nvcc", "#!/bin/sh\nexec " + Root + "/old/bin/nvcc \"$@\"\n");
+  EXPECT_EQ(unit("bin/nvcc a.cu").Cuda.Version, 12040U);
   EXPECT_EQ(unit("clang++ --cuda-path=old a.cu").Cuda.Version, 12040U);
   EXPECT_EQ(flags(unit("c++ -Isdk/include a.cc")), "-isystemsdk/include");
 }
