@@ -11,6 +11,7 @@ cmake on PATH, and may use:
 """
 
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -37,7 +38,10 @@ config.test_format = lit.formats.ShTest(
     preamble_commands=["export XDG_CACHE_HOME=%t.cache", "rm -rf %t.cache"]
 )
 
-cuda_root = Path(config.nvcc).resolve().parent.parent
+# The nvcc on PATH may be a script that runs the real one.
+steps = subprocess.run([config.nvcc, "--dryrun", "-c", "any.cu"], capture_output=True, text=True)
+nvcc_folder = re.search("_HERE_=(.*)", steps.stderr)
+cuda_root = Path(nvcc_folder[1] if nvcc_folder else Path(config.nvcc).parent).resolve().parent
 headers = [
     *cuda_root.glob("include/cuda_runtime_api.h"),
     *cuda_root.glob("targets/*/include/cuda_runtime_api.h"),

@@ -1,0 +1,16 @@
+# The table project, with CMake's old FindCUDA module.
+cmake_minimum_required(VERSION 3.10)
+project(table CXX)
+find_package(CUDA REQUIRED)
+
+set(CUDA_NVCC_FLAGS -arch=sm_80)
+if(NOT FAULT STREQUAL rdc)
+  set(CUDA_SEPARABLE_COMPILATION ON)
+endif()
+if(NOT FAULT STREQUAL instantiation)
+  add_definitions(-DWITH_DOUBLE)
+endif()
+include_directories(../table/include)
+cuda_add_library(kernels ../table/lib/cube.cu ../table/lib/table.cu)
+cuda_add_executable(app ../table/main.cpp)
+target_link_libraries(app kernels)

@@ -1,0 +1,1 @@
+__global__ void clear(int *data) { data[threadIdx.x] = 0; }

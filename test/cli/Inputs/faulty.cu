@@ -1,0 +1,3 @@
+__device__ int elsewhere(int);
+
+__global__ void fill(int *data) { data[0] = elsewhere(1); }
