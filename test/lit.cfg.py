@@ -8,6 +8,13 @@ cmake on PATH, and may use:
   %cuda_root         the folder that holds its bin/nvcc
   %python            the Python that runs lit
   %source_root       the top of culint's source tree
+
+A test may hold a whole project, in split-file's parts:
+
+  %project           makes it in %t, and goes there
+  %findings FILE     checks the commands in FILE, which must give findings
+  %silent FILE       likewise, which must give none
+  %matches           FileCheck, failing on a finding that no line expects
 """
 
 import os
@@ -63,13 +70,14 @@ for variable in ("CC", "CXX", "NVCC_PREPEND_FLAGS"):
     if variable in os.environ:
         config.environment[variable] = os.environ[variable]
 
-for name, words in {
+substitutions: dict[str, list[object]] = {
     "%exits": ["sh", here / "exits.sh"],
     "%cuda_include": [headers[0].resolve().parent],
     "%cuda_root": [cuda_root],
     "%python": [sys.executable],
     "%source_root": [here.parent],
-}.items():
+}
+for name, words in substitutions.items():
     config.substitutions.append((name, shlex.join(map(str, words))))
 
 for tool in ("bear", "make", "meson", "ninja"):
