@@ -13,21 +13,26 @@ namespace {
 
 using List = std::vector<std::string>;
 
+void appendItems(StringRef Argument, List &Items) {
+  for (StringRef Item : llvm::split(Argument, ';'))
+    if (!Item.empty())
+      Items.push_back(Item.str());
+}
+
 /// The items of the arguments in \p Text, which end at a closing parenthesis.
 List readList(StringRef Text) {
+  List Items;
+  if (Text.consume_front("[==[")) {
+    appendItems(Text.split("]==]").first, Items);
+    return Items;
+  }
   llvm::BumpPtrAllocator Memory;
   llvm::StringSaver Saver(Memory);
   SmallVector<const char *> Arguments;
-  if (Text.consume_front("[==["))
-    Arguments.push_back(Saver.save(Text.split("]==]").first).data());
-  else
-    llvm::cl::TokenizeGNUCommandLine(Text.split(") #").first.rtrim(")\r"),
-                                     Saver, Arguments);
-  List Items;
+  llvm::cl::TokenizeGNUCommandLine(Text.split(") #").first.rtrim(")\r"), Saver,
+                                   Arguments);
   for (StringRef Argument : Arguments)
-    for (StringRef Item : llvm::split(Argument, ';'))
-      if (!Item.empty())
-        Items.push_back(Item.str());
+    appendItems(Argument, Items);
   return Items;
 }
 

@@ -36,7 +36,7 @@ Expected<std::vector<Command>> readBuildPath(StringRef Given) {
   std::vector<std::string> Folders = {Here, resolvePath(Here, "build")};
   if (!Given.empty()) {
     Folders = {resolvePath(Here, Given)};
-    if (!fs::is_directory(Folders[0]) && Given.ends_with(".json"))
+    if (!fs::is_directory(Folders[0]) && Given.ends_with_insensitive(".json"))
       return readCompilationDatabase(Folders[0]);
     if (!fs::is_directory(Folders[0]))
       return makeError(

@@ -46,7 +46,7 @@ private:
     SimpleCommands = 0;
     while (!Rest.empty() && !Rest.consume_front("\n")) {
       if (consumeContinuation() || Rest.consume_front(" ") ||
-          Rest.consume_front("\t") || Rest.consume_front("\r"))
+          Rest.consume_front("\t"))
         continue;
       if (Rest.front() == '#')
         Rest = Rest.drop_until([](char C) { return C == '\n'; });
@@ -58,9 +58,7 @@ private:
       MakeDirectories.back() = Subshells.front();
   }
 
-  bool consumeContinuation() {
-    return Rest.consume_front("\\\n") || Rest.consume_front("\\\r\n");
-  }
+  bool consumeContinuation() { return Rest.consume_front("\\\n"); }
 
   bool readRedirection() {
     StringRef Operator = Rest.drop_while(llvm::isDigit);
@@ -96,7 +94,7 @@ private:
     while (!Rest.empty()) {
       char C = Rest.front();
       // A line of make's own chatter may hold a lone quote.
-      if (C == '\n' || (!InQuotes && StringRef(" \t\r;&|()<>").contains(C)))
+      if (C == '\n' || (!InQuotes && StringRef(" \t;&|()<>").contains(C)))
         break;
       if (consumeContinuation())
         continue;
@@ -238,7 +236,9 @@ private:
 } // namespace
 
 std::vector<Command> splitScript(StringRef Script, StringRef Directory) {
-  return ScriptReader(Script, Directory).read();
+  std::string Lines = llvm::join(llvm::split(Script, "\r\n"), "\n");
+  llvm::replace(Lines, '\r', '\n');
+  return ScriptReader(Lines, Directory).read();
 }
 
 std::string cmakeTargetOf(StringRef Path) {

@@ -35,8 +35,8 @@ TEST(Shell, RedirectionsAndCommentsAreNotArguments) {
               ElementsAre("/top: cc|x|y#z"));
 }
 
-TEST(Shell, LinesContinueWithEitherEnding) {
-  EXPECT_THAT(split("cc a \\\n b \\\r\n c\r\nld\r\n"),
+TEST(Shell, LinesContinueWithAnyEnding) {
+  EXPECT_THAT(split("cc a \\\n b \\\r\n c\rld\r\n"),
               ElementsAre("/top: cc|a|b|c", "/top: ld"));
 }
 
