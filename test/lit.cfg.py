@@ -70,6 +70,12 @@ for variable in ("CC", "CXX", "NVCC_PREPEND_FLAGS"):
     if variable in os.environ:
         config.environment[variable] = os.environ[variable]
 
+config.substitutions += [
+    ("%project", "rm -rf %t && split-file --leading-lines %s %t && cd %t"),
+    ("%findings", "%exits 1 culint check --commands"),
+    ("%silent", "%exits 0 culint check --commands"),
+    ("%matches", "FileCheck %s --implicit-check-not='{{error|warning}}:'"),
+]
 substitutions: dict[str, list[object]] = {
     "%exits": ["sh", here / "exits.sh"],
     "%cuda_include": [headers[0].resolve().parent],

@@ -25,6 +25,13 @@ Register BodyBuilder::emit(Instruction I, ArrayRef<Argument> Arguments) {
   return emit(I);
 }
 
+void BodyBuilder::emitAsm(AsmStatement Statement, ArrayRef<Argument> Operands,
+                          Location Where) {
+  Statement.At = emit({.Op = Opcode::Asm, .Where = Where}, Operands);
+  if (IsReachable)
+    Code.Asm.push_back(std::move(Statement));
+}
+
 BodyBuilder::Label BodyBuilder::newLabel() {
   Labels.emplace_back();
   return static_cast<Label>(Labels.size() - 1);

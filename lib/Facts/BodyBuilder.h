@@ -14,6 +14,8 @@ public:
 
   Register emit(const Instruction &I);
   Register emit(Instruction I, ArrayRef<Argument> Arguments);
+  void emitAsm(AsmStatement Statement, ArrayRef<Argument> Operands,
+               Location Where);
 
   Label newLabel();
   /// Continues at \p L. It is reachable if something has jumped to it so far,

@@ -56,6 +56,8 @@ struct Symbol {
   bool IsRoot = false;
   /// Declared in a system or toolkit header.
   bool IsLibrary = false;
+  /// Written by the compiler, as a default constructor is.
+  bool IsImplicit = false;
   bool IsConstexpr = false;
   bool IsConst = false;
   bool HasInitialiser = false;
@@ -84,6 +86,7 @@ struct Symbol {
   Body Code;
   /// For a virtual table; for a library algorithm, the call operators of the
   /// function objects that it runs on the device, with ThisOffset the argument.
+  /// Final is empty for a function pointer.
   std::vector<Override> Overrides;
 
   bool isFunction() const { return Kind == SymbolKind::Function; }
@@ -100,9 +103,9 @@ struct Symbol {
 
   void fields(auto &Visit) {
     Visit(Key, Spelling, Kind, In, Links, IsDefined, IsRoot, IsLibrary,
-          IsConstexpr, IsConst, HasInitialiser, IsHidden, HasExplicitVisibility,
-          IsExternTemplate, Where, Template, Instantiation, LibraryName, Shapes,
-          ElementSize, Code, Overrides);
+          IsImplicit, IsConstexpr, IsConst, HasInitialiser, IsHidden,
+          HasExplicitVisibility, IsExternTemplate, Where, Template,
+          Instantiation, LibraryName, Shapes, ElementSize, Code, Overrides);
   }
 };
 

@@ -7,7 +7,7 @@
 #ifndef CULINT_FACTS_IR_H
 #define CULINT_FACTS_IR_H
 
-#include "Facts/Location.h"
+#include "Facts/Asm.h"
 
 #include <array>
 #include <vector>
@@ -45,7 +45,7 @@ enum class Opcode : uint8_t {
   CallIndirect, ///< Of the function at A.
   CallVirtual,  ///< Of the first argument's override of Label.
   Launch,       ///< Of the kernel at A; the first four arguments configure it.
-  Asm,          ///< The statement Label, on its operands.
+  Asm,          ///< One of Body::Asm.
   Return,       ///< A, if any.
 };
 
@@ -71,8 +71,8 @@ inline constexpr unsigned LaunchConfigSize = 4;
 
 struct Instruction {
   Opcode Op = Opcode::Nothing;
-  /// For Binary and Convert; for a parameter, a load or a store, that it is a
-  /// pointer; for Asm, that it is volatile. See the accessors.
+  /// For Binary and Convert, that it is signed; for a parameter, a load or a
+  /// store, that it is of a pointer.
   bool Flag = false;
   /// For calls, Launch and Asm: the number of arguments.
   uint32_t Size = 0;
@@ -86,7 +86,7 @@ struct Instruction {
 
   bool isSigned() const { return Flag; }
   bool isPointer() const { return Flag; }
-  bool isVolatile() const { return Flag; }
+
   bool isCall() const { return Op >= Opcode::Call && Op <= Opcode::Launch; }
   bool hasArguments() const { return isCall() || Op == Opcode::Asm; }
   /// Whether Label is the key of a symbol that the linker must find.
@@ -105,12 +105,8 @@ struct Argument {
   uint32_t ObjectSize = 0;
   /// A pointer or reference through which the callee promises not to write.
   bool PointsToConst = false;
-  /// For an operand of Asm. That of an output is its address.
-  Name Constraint;
 
-  void fields(auto &Visit) {
-    Visit(Value, ObjectSize, PointsToConst, Constraint);
-  }
+  void fields(auto &Visit) { Visit(Value, ObjectSize, PointsToConst); }
 };
 
 /// The instructions [Begin, End). Control goes on to Next[0], or to Next[1] if
@@ -132,6 +128,7 @@ struct Body {
   std::vector<Argument> Arguments;
   std::vector<Block> Blocks;
   std::vector<Name> Parameters;
+  std::vector<AsmStatement> Asm;
   uint32_t LocalCount = 0;
 
   bool empty() const { return Blocks.empty(); }
@@ -140,7 +137,7 @@ struct Body {
   }
 
   void fields(auto &Visit) {
-    Visit(Instructions, Arguments, Blocks, Parameters, LocalCount);
+    Visit(Instructions, Arguments, Blocks, Parameters, Asm, LocalCount);
   }
 };
 

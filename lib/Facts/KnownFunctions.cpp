@@ -190,7 +190,15 @@ constexpr StringLiteral RemovedApi[] = {"cudaThread*",
                                         "__any",
                                         "__all",
                                         "__ballot",
-                                        "cudaDeviceSynchronize"};
+                                        "cudaDeviceSynchronize",
+                                        "cudaMemAdvise",
+                                        "cudaMemPrefetchAsync",
+                                        "clockRate",
+                                        "memoryClockRate",
+                                        "deviceOverlap",
+                                        "kernelExecTimeoutEnabled",
+                                        "computeMode",
+                                        "cooperativeMultiDeviceLaunch"};
 
 bool matches(StringRef Pattern, StringRef Text) {
   return Pattern.consume_back("*") ? Text.starts_with(Pattern)

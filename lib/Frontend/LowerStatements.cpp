@@ -207,27 +207,6 @@ void Lowering::returnStatement(const ReturnStmt &Return) {
   Code.stop();
 }
 
-void Lowering::asmStatement(const GCCAsmStmt &Asm) {
-  std::vector<Argument> Operands;
-  for (unsigned I = 0; I != Asm.getNumOutputs(); ++I)
-    Operands.push_back({.Value = lower(Asm.getOutputExpr(I)),
-                        .Constraint = Name(Asm.getOutputConstraint(I))});
-  for (unsigned I = 0; I != Asm.getNumInputs(); ++I) {
-    // Clang stops converting operands at a constraint that the host lacks.
-    const Expr &Input = *Asm.getInputExpr(I);
-    Register Value = lower(&Input);
-    if (Input.isGLValue() && !isObject(Input.getType()))
-      Value = read(Value, Input);
-    Operands.push_back(
-        {.Value = Value, .Constraint = Name(Asm.getInputConstraint(I))});
-  }
-  Code.emit({.Op = Opcode::Asm,
-             .Flag = Asm.isVolatile(),
-             .Label = Name(Asm.getAsmString()),
-             .Where = at(Asm.getAsmLoc())},
-            Operands);
-}
-
 void Lowering::statement(const Stmt *S) {
   if (!S || (!Code.isReachable() && !hasLabel(S)))
     return;

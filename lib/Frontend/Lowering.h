@@ -49,11 +49,14 @@ private:
   void switchStatement(const clang::SwitchStmt &Switch);
   void tryStatement(const clang::CXXTryStmt &Try);
   void returnStatement(const clang::ReturnStmt &Return);
-  void asmStatement(const clang::GCCAsmStmt &Asm);
+
   void branch(const Expr *Condition, Label IfTrue, Label IfFalse);
   Label labelOf(const void *Target);
   void runCleanups(size_t DownTo);
   void leaveScope(size_t Depth);
+
+  // LowerAsm.cpp
+  void asmStatement(const clang::GCCAsmStmt &Asm);
 
   // LowerExpressions.cpp
   /// The address of a glvalue or an object, or else the value.

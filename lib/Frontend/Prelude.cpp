@@ -48,7 +48,16 @@ __attribute__((device)) void *operator new[](__SIZE_TYPE__, const std::nothrow_t
 #define __nv_is_extended_host_device_lambda_closure_type(...) false
 #define __nv_is_extended_device_lambda_with_preserved_return_type(...) false
 
+#if defined(__CULINT_OLD_CODE__) && __CUDACC_VER_MAJOR__ >= 13
+// Puts back the members that cudaDeviceProp has lost.
+#define totalGlobalMem totalGlobalMem; int clockRate, memoryClockRate,         \
+  deviceOverlap, kernelExecTimeoutEnabled, computeMode,                       \
+  cooperativeMultiDeviceLaunch
 #include <cuda_runtime.h>
+#undef totalGlobalMem
+#else
+#include <cuda_runtime.h>
+#endif
 
 #if CUDART_VERSION >= 12080
 #define __CULINT_RETURNS_OLD(NAME)                                            \
@@ -94,6 +103,8 @@ __CULINT_REMOVED(cudaDeviceSynchronize)
 __CULINT_REMOVED(cudaConfigureCall)
 __CULINT_REMOVED(cudaSetupArgument)
 __CULINT_REMOVED(cudaLaunch)
+__CULINT_REMOVED(cudaMemAdvise)
+__CULINT_REMOVED(cudaMemPrefetchAsync)
 #define __CULINT_REMOVED_SHUFFLE(NAME)                                        \
   template <class T, class... Rest> __device__ T NAME(T, Rest...);
 __CULINT_REMOVED_SHUFFLE(__shfl)

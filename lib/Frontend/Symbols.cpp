@@ -127,6 +127,9 @@ void SymbolCollector::describeLibraryFunction(const FunctionDecl &F,
   if (!isDeviceAlgorithm(S.LibraryName.str()))
     return;
   for (auto [Index, Parameter] : llvm::enumerate(F.parameters())) {
+    if (Parameter->getType()->isFunctionPointerType() &&
+        llvm::any_of(F.parameters(), SelectsDevice))
+      S.Overrides.push_back({{}, {}, static_cast<int64_t>(Index)});
     const CXXRecordDecl *Class = Parameter->getType()->getAsCXXRecordDecl();
     if (!Class || Where.isLibrary(Class->getLocation()) ||
         llvm::none_of(F.parameters(), SelectsDevice))
@@ -152,6 +155,7 @@ Symbol SymbolCollector::describe(const FunctionDecl &F) {
   S.IsDefined = hasDefinition(F);
   S.IsLibrary = isLibraryFunction(F, Where);
   S.IsConstexpr = F.isConstexpr();
+  S.IsImplicit = F.isImplicit();
   S.IsRoot = F.hasAttr<ConstructorAttr>() || F.hasAttr<UsedAttr>();
   S.Links = S.IsDefined ? linkageOf(Context.GetGVALinkageForFunction(
                               Definition ? Definition : &F))
@@ -225,6 +229,7 @@ Symbol SymbolCollector::describe(const VarDecl &Variable) {
 Symbol SymbolCollector::describeVTable(const CXXRecordDecl &Class) {
   Symbol S;
   S.Kind = SymbolKind::VTable;
+  S.IsImplicit = true;
   S.In = Space::HostDevice;
   S.Links = Class.isExternallyVisible() ? Linkage::OnUse : Linkage::Internal;
   S.IsDefined = true;

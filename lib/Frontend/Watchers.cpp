@@ -75,7 +75,7 @@ private:
   ParsedView &Into;
 };
 
-/// Errors that nvcc would not give, and after which Clang keeps all the code.
+/// Errors after which Clang keeps all the code.
 constexpr unsigned HarmlessErrors[] = {
     // Asm is checked against the host's processor.
     diag::err_asm_invalid_input_constraint,
@@ -93,17 +93,20 @@ constexpr unsigned HarmlessErrors[] = {
     diag::err_ref_bad_target,
     diag::err_ref_bad_target_global_initializer,
     diag::err_cuda_device_exceptions,
+    // A template that is used with a lambda and not defined: a rule's business.
+    diag::err_undefined_internal_type,
     // GCC's attributes and Clang's differ in what they take.
     diag::err_attribute_wrong_number_arguments,
     diag::err_attribute_too_many_arguments,
     diag::err_attribute_argument_n_type,
 };
 
-/// The name that an error says is not declared, or empty.
+/// The name that an error says is not declared as it is used, or empty.
 StringRef undeclaredName(const clang::Diagnostic &Info) {
   constexpr unsigned Undeclared[] = {
-      diag::err_undeclared_var_use, diag::err_no_template, diag::err_no_member,
-      diag::err_unknown_typename, diag::err_undeclared_use};
+      diag::err_undeclared_var_use, diag::err_no_template,
+      diag::err_no_member,          diag::err_unknown_typename,
+      diag::err_undeclared_use,     diag::err_ovl_no_viable_function_in_call};
   if (!llvm::is_contained(Undeclared, Info.getID()))
     return "";
   const clang::IdentifierInfo *Identifier = nullptr;
@@ -179,6 +182,7 @@ void ErrorWatcher::noteUndeclaredName(const clang::Diagnostic &Info) {
   StringRef Missing = undeclaredName(Info);
   Into.LooksOld |= isRemovedApi(Missing);
   if (!U.isCuda() && Where && Info.getID() != diag::err_no_member &&
+      Info.getID() != diag::err_ovl_no_viable_function_in_call &&
       isDeviceBuiltin(Missing))
     recordSyntax(CudaSyntax::Kind::Builtin, Missing, Info.getLocation(), *Where,
                  Into.Facts);

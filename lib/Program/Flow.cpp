@@ -49,4 +49,27 @@ void FlowAnalysis::run(const Program &P) {
       Interpreter(Notes, Observers).runAlone(Entry, On);
 }
 
+DenseSet<Name> findOptimisedUses(const LinkedBuild &Build, const Program &P,
+                                 const Module &M) {
+  ProgramNotes Notes(Build, P);
+  DenseSet<Name> Run;
+  Notes.Used = &Run;
+  llvm::SetVector<Name> Needed;
+  for (const Reached &R : M.reached(Side::Device))
+    if (!R.By) {
+      Needed.insert(R.S->Key);
+      if (R.S->isFunction() && !R.S->Code.empty())
+        Interpreter(Notes, {}).runAlone({&M, R.S}, Side::Device);
+    }
+  for (size_t I = 0; I != Needed.size(); ++I)
+    for (const Symbol *Variant : M.deviceVariants(Needed[I])) {
+      bool IsKnown = Notes.isCovered(*Variant);
+      forEachUse(*Variant, [&](Name Key, Location) {
+        if (!IsKnown || Run.contains(Key))
+          Needed.insert(Key);
+      });
+    }
+  return {Needed.begin(), Needed.end()};
+}
+
 } // namespace culint

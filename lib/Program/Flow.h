@@ -38,6 +38,8 @@ public:
   virtual void onIndirectCall(FlowPoint &, const Value & /*Callee*/) {}
   /// A virtual call, or a use of a virtual base.
   virtual void onTableUse(FlowPoint &, const Value & /*Table*/) {}
+  virtual void onAsm(FlowPoint &, const AsmStatement &,
+                     ArrayRef<Value> /*Operands*/) {}
   /// Host code hands a pointer to a kernel or puts it in the device's memory.
   virtual void onTransfer(FlowPoint &, const Value & /*Pointer*/) {}
 };
@@ -56,6 +58,11 @@ private:
   ArrayRef<FlowObserver *> Observers;
   DenseSet<const Symbol *> Seen;
 };
+
+/// The keys of the device symbols that \p M still needs once nvcc has inlined
+/// its calls and dropped the branches that their constant arguments rule out.
+DenseSet<Name> findOptimisedUses(const LinkedBuild &Build, const Program &P,
+                                 const Module &M);
 
 } // namespace culint
 

@@ -77,15 +77,8 @@ Value Interpreter::callFunction(Definition Callee, Call C) {
   if (const KnownFunction *Known = findKnownFunction(S.LibraryName))
     return callKnown(*Known, S, C);
   if (S.IsLibrary && side() == Side::Host &&
-      isDeviceAlgorithm(S.LibraryName.str())) {
-    for (const Override &Functor : S.Overrides)
-      if (static_cast<size_t>(Functor.ThisOffset) < C.Arguments.size()) {
-        Passed Object = C.Arguments[Functor.ThisOffset];
-        launchKernel(Notes.P.resolve(*Callee.In, Functor.Final, Side::Device),
-                     S.Spelling, {{Object}, {}});
-      }
-    return callUnknown(C, /*IsProjectCode=*/false);
-  }
+      isDeviceAlgorithm(S.LibraryName.str()))
+    return callAlgorithm(Callee, C);
   bool RunsHere = side() == Side::Host ? S.hasHostCode() : S.hasDeviceCode();
   if (S.Code.empty() || !RunsHere || !mayEnter(S, side()))
     return callUnknown(C,
@@ -245,7 +238,7 @@ Value Interpreter::call(const Instruction &I) {
     launchEach(F[I.A], [&](const Symbol &) { return C; });
     return {};
   default:
-    return callUnknown(C, /*IsProjectCode=*/false);
+    return runAsm(I, C);
   }
 }
 

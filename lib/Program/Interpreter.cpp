@@ -1,5 +1,7 @@
 #include "Program/Interpreter.h"
 
+#include "llvm/Support/SaveAndRestore.h"
+
 #include <map>
 
 namespace culint {
@@ -45,7 +47,7 @@ void Interpreter::runAlone(Definition Entry, Side On) {
 
 Location Interpreter::here() const {
   for (const Frame *F = Top; F; F = F->Caller)
-    if (!F->Function.S->IsLibrary)
+    if (!F->Function.S->IsLibrary && !F->Function.S->IsImplicit)
       return F->At ? F->At->Where : Location();
   return {};
 }
@@ -132,6 +134,8 @@ void Interpreter::runBlocks(Frame &F) {
     IsAlive = true;
     for (Register R = B.Begin; R != B.End && IsAlive; ++R) {
       F.At = &Code.Instructions[R];
+      if (Notes.Used && F.At->usesSymbol())
+        Notes.Used->insert(F.At->Label);
       F.Registers[R] = execute(*F.At);
     }
 
@@ -173,14 +177,16 @@ Value Interpreter::addressOfSymbol(const Instruction &I) {
   V.In = &module();
   V.Taken = side();
   if (!IsTable)
-    return traced(V, Step::Kind::AddressTaken, S->Spelling);
+    V = traced(V, Step::Kind::AddressTaken, S->Spelling);
+  // Which function a template names is up to its caller.
+  const Symbol &Current = *Top->Function.S;
+  if (!IsTable && (!Current.Template || !S->Template || !Top->Caller))
+    return V;
 
   // The user thinks of where the object is made, not of its constructors.
-  Frame *Inner = Top;
-  Top = Inner->Caller ? Inner->Caller : Inner;
-  V = traced(V, Step::Kind::Constructed, S->Spelling);
-  Top = Inner;
-  return V;
+  llvm::SaveAndRestore Outer(Top, Top->Caller ? Top->Caller : Top);
+  return IsTable ? traced(V, Step::Kind::Constructed, S->Spelling)
+                 : traced(V, Step::Kind::InCall, Current.Spelling);
 }
 
 Name Interpreter::nameOfPlace(Register Address) const {

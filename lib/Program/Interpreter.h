@@ -110,6 +110,9 @@ private:
   /// Runs \p Take for each of \p Count paths from here, and joins them.
   Value onEachPath(size_t Count, function_ref<Value(size_t)> Take);
 
+  // InterpretAsm.cpp
+  Value runAsm(const Instruction &I, const Call &C);
+
   // LibraryModels.cpp
   Value callKnown(const KnownFunction &Known, const Symbol &Callee,
                   const Call &C);
@@ -117,6 +120,7 @@ private:
                       const Call &C);
   void assignContainer(const KnownFunction &Known, const Symbol &Callee,
                        const Call &C);
+  Value callAlgorithm(Definition Algorithm, const Call &C);
   void launchIndirectly(const KnownFunction &Known, const Call &C);
   Value allocate(Memory In, Name By, Value Holds = Value::unset());
   Value give(const Value &Pointer, const Call &C);

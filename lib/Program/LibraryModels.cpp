@@ -2,6 +2,8 @@
 
 #include "Program/Interpreter.h"
 
+#include "llvm/Support/SaveAndRestore.h"
+
 namespace culint {
 
 using Kind = Value::Kind;
@@ -54,6 +56,25 @@ void Interpreter::launchIndirectly(const KnownFunction &Known, const Call &C) {
     }
     return Launch;
   });
+}
+
+Value Interpreter::callAlgorithm(Definition Algorithm, const Call &C) {
+  Name Spelling = Algorithm.S->Spelling;
+  for (const Override &Functor : Algorithm.S->Overrides) {
+    if (static_cast<size_t>(Functor.ThisOffset) >= C.Arguments.size())
+      continue;
+    const Passed &Given = C.Arguments[Functor.ThisOffset];
+    if (Functor.Final) {
+      launchKernel(Notes.P.resolve(*Algorithm.In, Functor.Final, Side::Device),
+                   Spelling, {{Given}, {}});
+      continue;
+    }
+    Value Pointer = traced(Given.V, Step::Kind::Launched, Spelling);
+    llvm::SaveAndRestore OnDevice(Top->On, Side::Device);
+    for (FlowObserver *Observer : Observers)
+      Observer->onIndirectCall(*this, Pointer);
+  }
+  return callUnknown(C, /*IsProjectCode=*/false);
 }
 
 /// A container's first word is taken to point at its elements.

@@ -31,6 +31,9 @@ public:
   using Loops = DenseMap<BlockId, SmallVector<uint32_t, 4>>;
   const Loops &loopsOf(const Body &Code);
 
+  /// If set, gets the key of each symbol that code which is run refers to.
+  DenseSet<Name> *Used = nullptr;
+
   const LinkedBuild &Build;
   const Program &P;
 

@@ -18,6 +18,8 @@ struct Step {
     AddressTaken,
     Constructed,
     Allocated,
+    /// The call of function Subject that the origin is in.
+    InCall,
     /// To function or kernel Subject, as parameter Detail.
     Passed,
     Launched,

@@ -17,10 +17,12 @@ public:
   bool followsValues() const override { return true; }
 
   void onIndirectCall(FlowPoint &At, const Value &Callee) override {
-    if (At.side() == Side::Device)
-      if (const Value *Address = Callee.ifAlways(isHostAddress))
-        At.onceSettled(
-            [this, V = *Address, Call = At.here()] { add(V, Call); });
+    if (At.side() == Side::Device && Callee.ifAlways(isHostAddress))
+      At.onceSettled([this, Callee, Call = At.here()] {
+        for (const Value &V : Callee.options())
+          if (!V.isNull())
+            add(V, Call);
+      });
   }
 
   /// The host can do nothing with a __device__ function's address, so sending
@@ -30,12 +32,26 @@ public:
       return;
     for (const Value &V : Pointer.options())
       if (!V.isNull() && V.Named->In == Space::Device)
-        return At.onceSettled([this, V] { add(V, {}); });
+        At.onceSettled([this, V] { add(V, {}); });
   }
 
   void finish() override {
-    for (const auto &[Origin, Fault] : Faults)
-      reportFault(Fault);
+    // The entries of one table, or the arms of one choice, are one fault.
+    std::map<std::pair<Location, Name>, Finding *> ByCrossing;
+    for (const auto &[Origin, Found] : Faults) {
+      auto Crossing = llvm::find_if(Found.Steps, [](const Step &S) {
+        return S.K == Step::Kind::Launched || S.K == Step::Kind::Copied;
+      });
+      const Step &Key =
+          Crossing == Found.Steps.end() ? Found.Steps.front() : *Crossing;
+      Finding *&Known = ByCrossing[{Key.Where, Key.Detail}];
+      if (!Known)
+        Known = &reportFault(Found);
+      else
+        Known->Notes.push_back({Origin, "the address of " +
+                                            quoted(Found.Function->Spelling) +
+                                            " goes the same way"});
+    }
   }
 
 private:
@@ -64,7 +80,7 @@ private:
                                            : "host-device-function";
   }
 
-  void reportFault(const Fault &Found) {
+  Finding &reportFault(const Fault &Found) {
     const Symbol &Function = *Found.Function;
     Finding &F = report(
         patternOf(Found), Found.Steps.front().Where,
@@ -75,11 +91,12 @@ private:
       F.Notes.push_back({Found.Call, "called here"});
 
     StringRef Spelling = Function.Spelling.str();
-    if (Function.IsLibrary || Spelling == "lambda") {
+    if (Function.IsLibrary || Spelling == "lambda" ||
+        Spelling.contains("(lambda)")) {
       F.Help.emplace_back(
           "give the kernel the function object itself, with its type as a "
           "template parameter, or build the wrapper in device code");
-      return;
+      return F;
     }
     if (Function.In == Space::Host)
       F.Help.push_back("mark " + quoted(Spelling) +
@@ -93,6 +110,7 @@ private:
                 Spelling));
     F.Help.push_back("or make " + quoted(Spelling) +
                      " a template argument of the kernel");
+    return F;
   }
 
   /// By where the address is taken.

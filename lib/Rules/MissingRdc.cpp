@@ -40,7 +40,7 @@ public:
 
   void checkProgram(const Program &P) override {
     P.forEachDeviceSymbol([&](const Reached &R) {
-      if (isUnresolved(P, R))
+      if (isUnresolved(P, R) && !isOptimisedAway(P, R))
         if (const Reached *Use = nearestProjectUse(R))
           checkUse(P, *R.S, *Use);
     });
@@ -73,6 +73,15 @@ private:
     if (!U.Relocatable)
       return !S.isKernel();
     return P.isComplete() && !P.provides(S.Key, Side::Device);
+  }
+
+  bool isOptimisedAway(const Program &P, const Reached &R) {
+    if (R.In->Build.DeviceDebug || !R.In->findReached(R.S->Key, Side::Device))
+      return false;
+    auto [It, IsNew] = OptimisedUses.try_emplace(R.In);
+    if (IsNew)
+      It->second = findOptimisedUses(Build, P, *R.In);
+    return !It->second.contains(R.S->Key);
   }
 
   /// The definition that the user most likely means.
@@ -206,6 +215,8 @@ private:
                 "shared library");
     });
   }
+
+  DenseMap<const Module *, DenseSet<Name>> OptimisedUses;
 };
 
 constexpr StringLiteral Patterns[] = {"cross-file-call",  "callee-without-rdc",

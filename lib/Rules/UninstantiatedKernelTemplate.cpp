@@ -99,6 +99,10 @@ private:
       return false;
     if (S.Links == Linkage::Internal)
       return true;
+    // A kernel that is declared hidden must be in the same link.
+    if (S.isKernel() && User.Build.HiddenKernels && !S.HasExplicitVisibility &&
+        &P.homeOf(*P.resolve(User, S.Key, Side::Host).In) != &P)
+      return true;
     if (P.provides(S.Key, Side::Host) || !P.isComplete() ||
         (P.HasForeignLibraries && (S.IsExternTemplate || Sources.empty())))
       return false;
@@ -177,7 +181,7 @@ private:
           ", but without -rdc a kernel template's stub is local to its file";
     else if (Found.Elsewhere && Found.Pattern == "hidden-kernel")
       Message += " instantiated in " + quoted(*Found.Elsewhere.In) +
-                 ", but hidden in that shared library";
+                 ", but hidden from outside that shared library";
     else if (Found.Link->Kind == TargetKind::Unlinked)
       Message += " used, but instantiated in no file of the build";
     else
@@ -211,9 +215,11 @@ private:
             : "launch it from a plain function in the .cu file that defines it";
     if (Found.Pattern == "hidden-kernel") {
       F.Help.emplace_back(
-          "compile the library with "
-          "-device-entity-has-hidden-visibility=false, "
-          "or launch the kernel from a function that the library exports");
+          "launch the kernel from a plain function that the library exports");
+      F.Help.push_back(
+          "or compile " + quotedList({&User, Found.Elsewhere.In}) +
+          " with -device-entity-has-hidden-visibility=false, and link both "
+          "with -cudart shared");
       return;
     }
     std::vector<const Module *> LocalStubs;

@@ -46,7 +46,7 @@ std::string describe(const Symbol &S) {
 
 const Reached *nearestProjectUse(const Reached &R) {
   for (const Reached *Use = &R; Use->By; Use = Use->By)
-    if (!Use->By->S->IsLibrary && Use->At)
+    if (!Use->By->S->IsLibrary && !Use->By->S->IsImplicit && Use->At)
       return Use;
   return nullptr;
 }
@@ -83,6 +83,8 @@ static std::string describe(const Step &S) {
     return Subject + " is constructed here";
   case Step::Kind::Allocated:
     return "allocated by " + Subject;
+  case Step::Kind::InCall:
+    return "in this call of " + Subject;
   case Step::Kind::Passed:
     return "passed to " + Subject + As;
   case Step::Kind::Launched:
