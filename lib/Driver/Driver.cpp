@@ -1,35 +1,59 @@
 #include "Driver/Driver.h"
 
-#include "Driver/Workers.h"
-#include "Facts/Serialise.h"
-#include "Frontend/Frontend.h"
+#include "Driver/Gather.h"
 #include "Rules/Check.h"
+#include "Support/Error.h"
+#include "Support/Files.h"
+
+#include "llvm/ADT/ScopeExit.h"
+#include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 
 namespace culint {
 namespace {
 
-using SharedFacts = std::shared_ptr<const UnitFacts>;
+namespace fs = llvm::sys::fs;
 
-std::vector<SharedFacts> gatherFacts(const Project &P,
-                                     const CheckOptions &Options) {
-  std::vector<SharedFacts> All(P.Units.size());
-  SymbolPool Symbols;
-  WorkerPool Workers(Options.Jobs, Options.UnitTimeLimit);
-  size_t Finished = 0;
-  for (auto [U, Into] : llvm::zip_equal(P.Units, All))
-    Workers.add(
-        {[&, &U = U] { return writeFacts(extractFacts(U, Options.Overlays)); },
-         [&, &U = U, &Into = Into](Expected<std::string> Bytes) {
-           Expected<UnitFacts> Facts =
-               Bytes ? readFacts(*Bytes, Symbols) : Bytes.takeError();
-           Into = std::make_shared<UnitFacts>(
-               Facts ? std::move(*Facts)
-                     : UnitFacts::notAnalysed(toString(Facts.takeError())));
-           if (Options.OnProgress)
-             Options.OnProgress(++Finished, All.size(), U.Source);
-         }});
-  Workers.run();
-  return All;
+FileSystem diskWith(const StringMap<std::string> &Overlays) {
+  auto Unsaved = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
+  for (const auto &[Path, Text] : Overlays)
+    Unsaved->addFile(Path, 0, llvm::MemoryBuffer::getMemBuffer(Text));
+  auto Disk = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(
+      llvm::vfs::getRealFileSystem());
+  Disk->pushOverlay(Unsaved);
+  return Disk;
+}
+
+/// The project's own include folders count, since they may lie above all of
+/// its sources.
+Relocation relocationOf(const Project &P) {
+  StringRef Build, Sources;
+  for (const Unit &U : P.Units)
+    Build = commonFolder(Build, U.Directory);
+  auto Add = [&](StringRef Folder) {
+    if (StringRef Wider = commonFolder(Sources, Folder);
+        !isUnder(Folder, Build) && Wider.size() > 1)
+      Sources = Wider;
+  };
+  for (const Unit &U : P.Units)
+    Add(llvm::sys::path::parent_path(U.Source));
+  for (const Unit &U : P.Units)
+    for (StringRef Flag : U.Flags)
+      if (Flag.consume_front("-I") && !Sources.empty())
+        Add(Flag);
+  return {Sources, Build};
+}
+
+Error makeWritable(const std::string &Folder) {
+  std::error_code Failed = fs::create_directories(Folder);
+  if (!Failed && !fs::is_directory(Folder))
+    Failed = std::make_error_code(std::errc::not_a_directory);
+  if (!Failed)
+    Failed = fs::access(Folder, fs::AccessMode::Write);
+  return Failed ? makeError("cannot write to the cache folder '" + Folder +
+                            "': " + Failed.message())
+                : Error::success();
 }
 
 /// Whether a finding says why the host compiler, too, would refuse the unit.
@@ -42,33 +66,65 @@ bool isExplained(const UnitFacts &Facts, ArrayRef<Finding> Findings) {
          });
 }
 
-} // namespace
-
-CheckResult checkProject(const Project &P, const CheckOptions &Options) {
-  std::vector<SharedFacts> All = gatherFacts(P, Options);
-  CheckResult Result;
-  Result.UnitCount = All.size();
-  Result.Notes = P.Notes;
-  Result.Findings = runRules(LinkedBuild(P, All), Options.Rules);
-
-  for (auto [U, Facts] : llvm::zip_equal(P.Units, All)) {
-    if (Facts->Analysed == Coverage::Full ||
-        isExplained(*Facts, Result.Findings))
+void listIncomplete(const Project &P, ArrayRef<GatheredUnit> All,
+                    CheckResult &Into) {
+  for (auto [U, Each] : llvm::zip_equal(P.Units, All)) {
+    const UnitFacts &Facts = *Each.Facts;
+    if (Facts.Analysed == Coverage::Full || isExplained(Facts, Into.Findings))
       continue;
-    IncompleteUnit &Lost = Result.Incomplete.emplace_back(
+    IncompleteUnit &Lost = Into.Incomplete.emplace_back(
         IncompleteUnit{U.Source,
-                       Facts->Analysed == Coverage::InPart,
-                       Facts->Problem,
-                       Facts->ProblemAt,
+                       Facts.Analysed == Coverage::InPart,
+                       Facts.Problem,
+                       Facts.ProblemAt,
                        {}});
-    for (Name Function : Facts->LostFunctions)
+    for (Name Function : Facts.LostFunctions)
       if (Lost.InPart)
         Lost.LostFunctions.push_back(Function.str().str());
   }
   llvm::sort(
-      Result.Incomplete, [](const IncompleteUnit &A, const IncompleteUnit &B) {
+      Into.Incomplete, [](const IncompleteUnit &A, const IncompleteUnit &B) {
         return std::tie(A.Source, A.Reason) < std::tie(B.Source, B.Reason);
       });
+}
+
+} // namespace
+
+Expected<CheckResult> checkProject(const Project &P, CheckOptions Options) {
+  CheckResult Result;
+  Result.Notes = P.Notes;
+  if (!Options.CacheFolder.empty())
+    if (Error E = makeWritable(Options.CacheFolder)) {
+      if (Options.NeedsCache)
+        return E;
+      Result.Notes.push_back(toString(std::move(E)) + "; going on without it");
+      Options.CacheFolder.clear();
+    }
+  // Prefixes need a folder even when nothing is to be kept.
+  SmallString<128> Folder(Options.CacheFolder);
+  if (Folder.empty())
+    if (std::error_code Failed = fs::createUniqueDirectory("culint", Folder))
+      return makeError("cannot make a temporary folder: " + Failed.message());
+  llvm::scope_exit Tidy([&] {
+    if (Options.CacheFolder.empty())
+      (void)fs::remove_directories(Folder);
+  });
+
+  FileSystem Disk = diskWith(Options.Overlays);
+  Cache Entries(resolvePath(currentDirectory(), Folder), relocationOf(P), Disk);
+  std::vector<GatheredUnit> All =
+      gatherFacts(P, Options, Entries, Disk, Result.Spent);
+  Result.UnitCount =
+      llvm::count_if(All, [](const GatheredUnit &Each) { return Each.Facts; });
+  if (!Options.Part) {
+    CpuTimer Timer(Result.Spent.Rules);
+    auto Facts = llvm::map_to_vector(
+        All, [](const GatheredUnit &Each) { return Each.Facts; });
+    Result.Findings = runRules(LinkedBuild(P, Facts), Options.Rules);
+    listIncomplete(P, All, Result);
+  }
+  CpuTimer Timer(Result.Spent.Cache);
+  Entries.prune(Options.MostCacheBytes);
   return Result;
 }
 

@@ -4,6 +4,7 @@
 #define CULINT_DRIVER_DRIVER_H
 
 #include "Build/Project.h"
+#include "Driver/Costs.h"
 #include "Rules/Rule.h"
 
 #include <chrono>
@@ -11,12 +12,26 @@
 
 namespace culint {
 
+/// Part Number, from 1, of Count.
+struct Shard {
+  unsigned Number = 1, Count = 1;
+};
+
 struct CheckOptions {
   std::vector<const Rule *> Rules;
   /// Worker processes at a time; at least 1.
   unsigned Jobs = 1;
   /// A worker that takes longer over one unit is stopped.
   std::chrono::seconds UnitTimeLimit{300};
+  /// Empty for no cache.
+  std::string CacheFolder;
+  /// A folder that cannot be written is an error, not just a note.
+  bool NeedsCache = false;
+  uint64_t MostCacheBytes = uint64_t{2} << 30;
+  /// Only analyses these units into the cache, and reports nothing.
+  std::optional<Shard> Part;
+  /// Without them a run is many times slower, and finds the same.
+  bool TakesShortcuts = true;
   /// Unsaved contents, by resolved path, to be read in place of the files.
   StringMap<std::string> Overlays;
   /// Called as each unit finishes.
@@ -44,9 +59,10 @@ struct CheckResult {
   std::vector<IncompleteUnit> Incomplete;
   /// What else the user should know about the run, the project's notes first.
   std::vector<std::string> Notes;
+  Costs Spent;
 };
 
-CheckResult checkProject(const Project &P, const CheckOptions &Options);
+Expected<CheckResult> checkProject(const Project &P, CheckOptions Options);
 
 } // namespace culint
 

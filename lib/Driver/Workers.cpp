@@ -13,6 +13,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -41,7 +42,7 @@ void WorkerPool::start(Job J) {
   int Ends[2];
   if (pipe2(Ends, O_CLOEXEC) != 0)
     return J.Done(
-        makeError("no worker could be started: " + llvm::sys::StrError()));
+        makeError("no worker could be started: " + llvm::sys::StrError()), {});
   pid_t Process = fork();
   if (Process == 0)
     runWorker(J, Ends[1]);
@@ -51,8 +52,8 @@ void WorkerPool::start(Job J) {
     return Running.push_back(
         {std::move(J), Process, Ends[0], Clock::now() + TimeLimit, {}});
   close(Ends[0]);
-  J.Done(
-      makeError("no worker could be started: " + llvm::sys::StrError(Cause)));
+  J.Done(makeError("no worker could be started: " + llvm::sys::StrError(Cause)),
+         {});
 }
 
 bool WorkerPool::drain(Worker &W) {
@@ -69,22 +70,23 @@ void WorkerPool::finish(Worker &W, bool IsLate) {
     kill(W.Process, SIGKILL);
   close(W.Pipe);
   int Status = 0;
-  llvm::sys::RetryAfterSignal(-1, waitpid, W.Process, &Status, 0);
+  rusage Used{};
+  llvm::sys::RetryAfterSignal(-1, wait4, W.Process, &Status, 0, &Used);
+  auto Seconds = [](timeval Time) { return Time.tv_sec + Time.tv_usec / 1e6; };
+  WorkerCost Cost{Seconds(Used.ru_utime) + Seconds(Used.ru_stime),
+                  static_cast<uint64_t>(Used.ru_maxrss) << 10, IsLate};
+  auto Fail = [&](const Twine &Why) { W.Doing.Done(makeError(Why), Cost); };
   if (IsLate)
-    W.Doing.Done(makeError("it took more than " +
-                           countOf(TimeLimit.count(), "second") +
-                           " (--unit-timeout sets the limit)"));
+    Fail("it took more than " + countOf(TimeLimit.count(), "second") +
+         " (--unit-timeout sets the limit)");
   else if (WIFSIGNALED(Status) && WTERMSIG(Status) == SIGKILL)
-    W.Doing.Done(
-        makeError("its worker was killed, perhaps for lack of memory"));
+    Fail("its worker was killed, perhaps for lack of memory");
   else if (WIFSIGNALED(Status))
-    W.Doing.Done(
-        makeError(Twine("the parser crashed: ") + strsignal(WTERMSIG(Status))));
+    Fail(Twine("the parser crashed: ") + strsignal(WTERMSIG(Status)));
   else if (WEXITSTATUS(Status) != 0)
-    W.Doing.Done(makeError("the parser gave up with status " +
-                           Twine(WEXITSTATUS(Status))));
+    Fail("the parser gave up with status " + Twine(WEXITSTATUS(Status)));
   else
-    W.Doing.Done(std::move(W.Output));
+    W.Doing.Done(std::move(W.Output), Cost);
 }
 
 void WorkerPool::run() {

@@ -12,6 +12,12 @@
 
 namespace culint {
 
+struct WorkerCost {
+  double Seconds = 0;
+  uint64_t PeakBytes = 0;
+  bool WasLate = false;
+};
+
 /// Runs each job in a process of its own, so that a crash or a hang costs only
 /// that job. A worker is a fork, and so sees all that the caller knows.
 class WorkerPool {
@@ -21,7 +27,7 @@ public:
     llvm::unique_function<std::string()> Work;
     /// Runs in the caller, with the result or with what became of the worker.
     /// It may add jobs.
-    llvm::unique_function<void(Expected<std::string>)> Done;
+    llvm::unique_function<void(Expected<std::string>, const WorkerCost &)> Done;
   };
 
   WorkerPool(unsigned Size, std::chrono::seconds TimeLimit)

@@ -1,7 +1,9 @@
 #include "Frontend/Dialect.h"
+#include "Frontend/Frontend.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Process.h"
 #include "llvm/TargetParser/Host.h"
 #include "llvm/TargetParser/Triple.h"
 
@@ -31,12 +33,14 @@ void addNvccMacros(const Unit &U, Arguments &Into) {
 
 void addCudaMode(const Unit &U, const ViewSpec &Spec, Arguments &Into) {
   // Clang's own wrappers of the standard headers assume its own dialect.
-  llvm::append_values(
-      Into, "-xcuda", "--cuda-host-only", "-nocudainc", "-nocudalib",
-      "--cuda-path=/culint-builtin", "-fgpu-rdc", "-nobuiltininc",
-      "-idirafter" CULINT_CLANG_RESOURCE_DIR "/include",
-      // From 9.2 on, <<<>>> calls __cudaPushCallConfiguration.
-      "-Xclang", "-target-sdk-version=12.0", ("-include" + PreludePath).str());
+  llvm::append_values(Into, "-xcuda", "--cuda-host-only", "-nocudainc",
+                      "-nocudalib", "--cuda-path=/culint-builtin", "-fgpu-rdc",
+                      "-nobuiltininc",
+                      "-idirafter" CULINT_CLANG_RESOURCE_DIR "/include",
+                      // From 9.2 on, <<<>>> calls __cudaPushCallConfiguration.
+                      "-Xclang", "-target-sdk-version=12.0");
+  if (Spec.Prefix.empty())
+    Into.push_back(("-include" + PreludePath).str());
   define(Into, "__CUDACC__");
   define(Into, "__NV_NO_HOST_COMPILER_CHECK");
   if (U.Relocatable)
@@ -112,10 +116,24 @@ std::vector<std::string> clangArguments(const Unit &U, const ViewSpec &Spec) {
   if (U.ByNvcc || U.isCuda())
     addNvccMacros(U, Result);
   llvm::append_range(Result, U.Flags);
+  // Out of its usual place, /usr/include breaks libstdc++'s #include_next.
+  if (U.Cuda.Version && U.Cuda.IncludeDir != "/usr/include")
+    Result.push_back("-isystem" + U.Cuda.IncludeDir);
   if (U.Cuda.Version)
-    llvm::append_values(Result, "-isystem" + U.Cuda.IncludeDir,
-                        "-isystem" + U.Cuda.IncludeDir + "/cccl");
-  llvm::append_values(Result, "-idirafter" + gccIncludeDir(), "--", U.Source);
+    Result.push_back("-isystem" + U.Cuda.IncludeDir + "/cccl");
+  static const std::string GccHeaders = gccIncludeDir();
+  llvm::append_values(Result, "-idirafter" + GccHeaders, "--", U.Source);
+  return Result;
+}
+
+std::vector<std::string> parseSettings(const Unit &U) {
+  Arguments Result = clangArguments(U, {});
+  // Old code is read with another standard, and each architecture on its own.
+  Result.push_back(U.Standard);
+  for (GpuArch Arch : U.Archs)
+    Result.emplace_back(1, Arch.Suffix ? Arch.Suffix : '-');
+  for (const char *Variable : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"})
+    Result.push_back(llvm::sys::Process::GetEnv(Variable).value_or(""));
   return Result;
 }
 

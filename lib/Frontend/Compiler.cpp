@@ -4,6 +4,7 @@
 #include "clang/AST/Decl.h"
 #include "clang/Basic/ParsedAttrInfo.h"
 #include "clang/Driver/CreateInvocationFromArgs.h"
+#include "clang/Lex/PreprocessorOptions.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 
 namespace culint {
@@ -49,13 +50,20 @@ makeCompiler(const Unit &U, const ViewSpec &Spec, const FileSystem &Files,
   clang::CreateInvocationOptions Options;
   Options.Diags = clang::CompilerInstance::createDiagnostics(
       *Files, DriverOptions, &Ignore, /*ShouldOwnClient=*/false);
-  Options.VFS = Files;
+
   Options.RecoverOnError = true;
   std::shared_ptr<clang::CompilerInvocation> Invocation =
       clang::createInvocation(Pointers, Options);
   if (!Invocation)
     return nullptr;
-  Invocation->getFrontendOpts().DisableFree = false;
+  // A unit with several views would not fit in memory otherwise.
+  Invocation->getFrontendOpts().DisableFree = !Spec.Arch;
+  // culint checks a prefix's inputs itself, by content.
+  clang::PreprocessorOptions &Preprocessing = Invocation->getPreprocessorOpts();
+  Preprocessing.ImplicitPCHInclude = Spec.Prefix;
+  Preprocessing.DisablePCHOrModuleValidation =
+      clang::DisableValidationForModuleKind::PCH;
+  Preprocessing.AllowPCHWithCompilerErrors = true;
 
   auto Compiler =
       std::make_unique<clang::CompilerInstance>(std::move(Invocation));

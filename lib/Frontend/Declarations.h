@@ -37,23 +37,6 @@ void forEachSubobject(
     const clang::CXXRecordDecl &Class,
     function_ref<void(const clang::CXXRecordDecl &, int64_t Offset)> Visit);
 
-/// Tells the library instantiations that can run the project's code or hold
-/// its function pointers from the many that cannot.
-class ProjectMentions {
-public:
-  explicit ProjectMentions(const Places &Where) : Where(Where) {}
-
-  /// Whether template arguments of \p D, or of what encloses it, do.
-  bool mentionsProject(const clang::Decl &D);
-
-private:
-  bool mentionsProject(clang::QualType Type);
-  bool mentionsProject(ArrayRef<clang::TemplateArgument> Arguments);
-
-  const Places &Where;
-  DenseMap<const clang::Decl *, bool> Known;
-};
-
 } // namespace culint
 
 #endif

@@ -20,6 +20,9 @@ struct ViewSpec {
   /// Declares the API that toolkits have dropped, and raises the language
   /// standard to what the toolkit's headers need.
   bool ForOldCode = false;
+  bool SparesWork = true;
+  /// A precompiled prefix, which also stands for the prelude.
+  std::string Prefix;
 };
 
 /// The annotation that `__device__` becomes is "culint:device", and so on.

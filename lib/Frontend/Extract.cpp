@@ -20,7 +20,9 @@ struct Definitions {
   explicit Definitions(const Places &Where) : Where(Where) {}
 
   void addAll(const DeclContext &Scope) {
-    for (const Decl *D : Scope.decls())
+    // A precompiled prefix has only libraries in it, and is left unread.
+    for (const Decl *D :
+         isa<TranslationUnitDecl>(Scope) ? Scope.noload_decls() : Scope.decls())
       if (!Where.isLibrary(D->getLocation()))
         add(D);
   }
@@ -140,7 +142,7 @@ void extractView(ASTContext &Context, Places &Where, View Sides,
       Symbols.use(*Variable);
   if (Sides.IsDevice)
     for (const FunctionDecl *Kernel : LibraryKernels)
-      if (!Kernel->isTemplated())
+      if (!Kernel->isTemplated() && Symbols.Library.isFollowed(*Kernel))
         Symbols.use(*Kernel);
   Symbols.describeAll();
 

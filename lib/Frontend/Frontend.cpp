@@ -11,8 +11,8 @@ namespace {
 
 class ViewCollector {
 public:
-  ViewCollector(const Unit &U, FileSystem Files)
-      : U(U), Files(std::move(Files)) {}
+  ViewCollector(const Unit &U, FileSystem Files, const Shortcuts &Allowed)
+      : U(U), Files(std::move(Files)), Allowed(Allowed) {}
 
   UnitFacts collect() && {
     ParsedView Host = parse(std::nullopt);
@@ -23,17 +23,33 @@ public:
     // Conditionals that are reached only on the device may tell archs apart.
     ParsedView Newest = parse(U.Archs.back());
     add(Newest.Facts);
-    if (Newest.DependsOnArch && U.Archs.size() > 1)
+    if (!Allowed.SparesWork)
+      for (GpuArch Arch : llvm::drop_begin(llvm::reverse(U.Archs))) {
+        ParsedView Other = parse(Arch);
+        add(Other.Facts);
+      }
+    else if (Newest.DependsOnArch && U.Archs.size() > 1)
       coverOtherArchs(std::move(Newest.Unused));
     return std::move(Facts);
   }
 
 private:
   ParsedView parse(std::optional<GpuArch> Arch) {
-    ParsedView View = parseView(U, {Arch, IsOld}, Files);
+    ViewSpec Spec{Arch, IsOld, Allowed.SparesWork, {}};
+    if (Allowed.PrefixFor && !IsOld)
+      Spec.Prefix = Allowed.PrefixFor(Arch);
+    if (!Spec.Prefix.empty()) {
+      // Errors are reported only from the files in their own order.
+      if (ParsedView Fast = parseView(U, Spec, Files);
+          Fast.Facts.Analysed == Coverage::Full)
+        return Fast;
+      Spec.Prefix.clear();
+    }
+    ParsedView View = parseView(U, Spec, Files);
     if (!View.LooksOld || IsOld || !U.isCuda())
       return View;
-    ParsedView Retry = parseView(U, {Arch, /*ForOldCode=*/true}, Files);
+    Spec.ForOldCode = true;
+    ParsedView Retry = parseView(U, Spec, Files);
     IsOld = Retry.ErrorCount < View.ErrorCount;
     return IsOld ? std::move(Retry) : std::move(View);
   }
@@ -80,19 +96,21 @@ private:
 
   const Unit &U;
   FileSystem Files;
+  const Shortcuts &Allowed;
   UnitFacts Facts;
   bool IsOld = false;
 };
 
 } // namespace
 
-UnitFacts extractFacts(const Unit &U, const StringMap<std::string> &Overlays) {
+UnitFacts extractFacts(const Unit &U, const FileSystem &Disk,
+                       const Shortcuts &Allowed) {
   clang::noteBottomOfStack();
-  FileSystem Files = makeSourceFiles(U, Overlays);
+  FileSystem Files = filesFor(U, Disk);
   if (auto Source = Files->status(U.Source); !Source)
     return UnitFacts::notAnalysed("cannot read the source: " +
                                   Source.getError().message());
-  return ViewCollector(U, Files).collect();
+  return ViewCollector(U, Files, Allowed).collect();
 }
 
 } // namespace culint

@@ -68,8 +68,8 @@ void Lowering::destroy(Register Address, QualType Type, Location Where,
       !Code.isReachable())
     return;
   const CXXDestructorDecl *Destructor = Class->getDestructor();
-  if (!Destructor ||
-      (!Destructor->getBody() && isLibraryFunction(*Destructor, Symbols.Where)))
+  if (!Destructor || (isLibraryFunction(*Destructor, Symbols.Where) &&
+                      !Symbols.Library.isFollowed(*Destructor)))
     return;
   if (Type->isArrayType())
     Address = NoRegister;

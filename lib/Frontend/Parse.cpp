@@ -3,54 +3,24 @@
 #include "Frontend/Compiler.h"
 #include "Frontend/Declarations.h"
 #include "Frontend/Extract.h"
+#include "Frontend/LibraryCode.h"
 #include "Frontend/Watchers.h"
 
+#include "clang/AST/Attr.h"
+#include "clang/AST/DeclGroup.h"
 #include "clang/Frontend/FrontendAction.h"
-#include "clang/Lex/Preprocessor.h"
-#include "clang/Sema/Sema.h"
-#include "clang/Sema/SemaConsumer.h"
 
 namespace culint {
 namespace {
 
 using namespace clang;
 
-/// Has the bodies of library templates parsed only when one is instantiated.
-/// The project's own are parsed at once, instantiated or not.
-class LibraryTemplateDelayer : public PPCallbacks {
+class FactsConsumer : public SparingConsumer {
 public:
-  explicit LibraryTemplateDelayer(LangOptions &Options) : Options(Options) {}
-
-  void FileChanged(SourceLocation, FileChangeReason,
-                   SrcMgr::CharacteristicKind Kind, FileID) override {
-    Options.DelayedTemplateParsing = SrcMgr::isSystem(Kind);
-  }
-
-private:
-  LangOptions &Options;
-};
-
-/// Spares Clang the library code that cannot lead back to the project's.
-class FactsConsumer : public SemaConsumer {
-public:
-  FactsConsumer(const Unit &U, const ViewSpec &Spec, Places &Where,
-                ErrorWatcher &Errors, ParsedView &Into)
-      : U(U), Spec(Spec), Where(Where), Errors(Errors), Into(Into),
-        Mentions(Where) {}
-
-  void InitializeSema(Sema &S) override { Errors.Analysis = &S; }
-  void ForgetSema() override { Errors.Analysis = nullptr; }
-
-  bool shouldSkipFunctionBody(Decl *D) override {
-    return Where.isLibrary(D->getLocation()) && !D->isTemplated() &&
-           !Errors.Analysis->inTemplateInstantiation();
-  }
-
-  void HandleCXXImplicitFunctionInstantiation(FunctionDecl *F) override {
-    auto &Pending = Errors.Analysis->PendingInstantiations;
-    if (!Pending.empty() && Pending.back().first == F && !isNeeded(*F))
-      Pending.pop_back();
-  }
+  FactsConsumer(CompilerInstance &Compiler, const Unit &U, const ViewSpec &Spec,
+                Places &Where, ParsedView &Into)
+      : SparingConsumer(Compiler, Where, Spec.SparesWork), U(U), Spec(Spec),
+        Where(Where), Into(Into) {}
 
   bool HandleTopLevelDecl(DeclGroupRef Group) override {
     for (const Decl *D : Group)
@@ -70,20 +40,17 @@ public:
   }
 
 private:
-  bool isNeeded(const FunctionDecl &F) {
-    if (Where.isLibrary(F.getLocation()))
-      return Mentions.mentionsProject(F);
+  bool isNeeded(const FunctionDecl &F) override {
     // A device view will follow, and has the device's code.
     bool IsHostOnlyView = !Spec.Arch && Into.DependsOnSide;
-    return !IsHostOnlyView || spaceOf(F) != Space::Kernel;
+    return SparingConsumer::isNeeded(F) &&
+           (!IsHostOnlyView || spaceOf(F) != Space::Kernel);
   }
 
   const Unit &U;
   const ViewSpec &Spec;
   Places &Where;
-  ErrorWatcher &Errors;
   ParsedView &Into;
-  ProjectMentions Mentions;
   std::vector<const FunctionDecl *> LibraryKernels;
 };
 
@@ -95,16 +62,8 @@ public:
 
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef) override {
-    Preprocessor &PP = Compiler.getPreprocessor();
-    Errors.Where = &Where.emplace(PP.getSourceManager(), PP.getLangOpts());
-    if (U.isCuda())
-      watchArchMacros(PP, Into);
-    else
-      watchCudaSyntax(PP, *Where, Into.Facts);
-    if (U.Lang != Language::C)
-      PP.addPPCallbacks(
-          std::make_unique<LibraryTemplateDelayer>(Compiler.getLangOpts()));
-    return std::make_unique<FactsConsumer>(U, Spec, *Where, Errors, Into);
+    return std::make_unique<FactsConsumer>(Compiler, U, Spec,
+                                           Errors.watch(Compiler), Into);
   }
 
 private:
@@ -112,7 +71,6 @@ private:
   const ViewSpec &Spec;
   ErrorWatcher &Errors;
   ParsedView &Into;
-  std::optional<Places> Where;
 };
 
 } // namespace
@@ -120,12 +78,11 @@ private:
 ParsedView parseView(const Unit &U, const ViewSpec &Spec,
                      const FileSystem &Files) {
   ParsedView Result;
+  Result.DependsOnSide = Result.DependsOnArch = !Spec.SparesWork;
   ErrorWatcher Errors(U, Result);
   FactsAction Action(U, Spec, Errors, Result);
-  if (auto Compiler = makeCompiler(U, Spec, Files, Errors)) {
-    Compiler->getFrontendOpts().SkipFunctionBodies = true;
+  if (auto Compiler = makeCompiler(U, Spec, Files, Errors))
     Compiler->ExecuteAction(Action);
-  }
   if (Result.Facts.Views.empty()) {
     Result.Facts.Analysed = Coverage::None;
     if (Result.Facts.Problem.empty())

@@ -3,11 +3,10 @@
 #ifndef CULINT_FRONTEND_PARSE_H
 #define CULINT_FRONTEND_PARSE_H
 
-#include "Facts/Facts.h"
 #include "Frontend/Dialect.h"
+#include "Frontend/Frontend.h"
 
 #include "llvm/ADT/BitVector.h"
-#include "llvm/Support/VirtualFileSystem.h"
 
 namespace culint {
 
@@ -27,8 +26,6 @@ struct ParsedView {
   /// The lines of the functions and classes that this view does not emit.
   LineSets Unused;
 };
-
-using FileSystem = llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem>;
 
 ParsedView parseView(const Unit &U, const ViewSpec &Spec,
                      const FileSystem &Files);

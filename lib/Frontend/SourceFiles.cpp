@@ -153,6 +153,7 @@ public:
     auto File = ProxyFileSystem::openFileForRead(Path);
     std::string Spelled = Path.str();
     if (!File || isUnder(Spelled, ToolkitHeaders) ||
+        StringRef(Spelled).ends_with(".pch") ||
         StringRef(Spelled).contains("/include/c++/"))
       return File;
     return std::make_unique<RespelledFile>(std::move(*File));
@@ -168,19 +169,19 @@ void respellForClang(llvm::MutableArrayRef<char> Text) {
   Respeller(Text).run();
 }
 
-llvm::IntrusiveRefCntPtr<vfs::FileSystem>
-makeSourceFiles(const Unit &U, const StringMap<std::string> &Overlays) {
+FileSystem withPrelude(const FileSystem &Disk) {
   auto InMemory = llvm::makeIntrusiveRefCnt<vfs::InMemoryFileSystem>();
   InMemory->addFile(PreludePath, 0,
                     llvm::MemoryBuffer::getMemBuffer(preludeText()));
-  for (const auto &[Path, Text] : Overlays)
-    InMemory->addFile(Path, 0, llvm::MemoryBuffer::getMemBuffer(Text));
-  auto Files = llvm::makeIntrusiveRefCnt<vfs::OverlayFileSystem>(
-      vfs::getRealFileSystem());
+  auto Files = llvm::makeIntrusiveRefCnt<vfs::OverlayFileSystem>(Disk);
   Files->pushOverlay(InMemory);
+  return Files;
+}
+
+FileSystem filesFor(const Unit &U, const FileSystem &Disk) {
   if (!U.isCuda())
-    return Files;
-  return llvm::makeIntrusiveRefCnt<RespellingFileSystem>(Files,
+    return withPrelude(Disk);
+  return llvm::makeIntrusiveRefCnt<RespellingFileSystem>(withPrelude(Disk),
                                                          U.Cuda.IncludeDir);
 }
 

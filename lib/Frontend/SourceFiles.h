@@ -2,15 +2,15 @@
 #define CULINT_FRONTEND_SOURCEFILES_H
 
 #include "Build/Project.h"
-
-#include "llvm/Support/VirtualFileSystem.h"
+#include "Frontend/FileLog.h"
 
 namespace culint {
 
-/// The files as Clang is to see them for \p U: the disk, under the prelude and
-/// \p Overlays, and respelled by respellForClang.
-llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem>
-makeSourceFiles(const Unit &U, const StringMap<std::string> &Overlays);
+/// \p Disk, and the prelude.
+FileSystem withPrelude(const FileSystem &Disk);
+
+/// Likewise, and respelled by respellForClang if \p U is CUDA.
+FileSystem filesFor(const Unit &U, const FileSystem &Disk);
 
 /// Mends what only nvcc's parser accepts: `<< <` and `>> >` around a launch's
 /// configuration, and asm operands with no comma between them. No other token

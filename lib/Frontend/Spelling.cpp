@@ -43,7 +43,8 @@ Name mangledName(const NamedDecl &D, MangleContext &Mangler) {
     OS << D << '.' << D.getLocation().getRawEncoding();
   else
     OS << D;
-  return Name(Text);
+  // That byte marks a name that an asm label gives.
+  return Name(Text.str().ltrim('\1'));
 }
 
 Name userName(const NamedDecl &D) {

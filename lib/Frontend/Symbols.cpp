@@ -62,7 +62,7 @@ static ParameterShape shapeOf(QualType Parameter, QualType Element) {
 }
 
 SymbolCollector::SymbolCollector(ASTContext &Context, Places &Where, View &Into)
-    : Context(Context), Where(Where), Into(Into),
+    : Context(Context), Where(Where), Library(Where), Into(Into),
       Mangler(Context.createMangleContext()) {}
 
 SymbolCollector::~SymbolCollector() = default;
@@ -180,8 +180,9 @@ Symbol SymbolCollector::describe(const FunctionDecl &F) {
     }
   }
 
-  if (S.IsDefined && Definition && Definition->getBody() &&
-      !Definition->isInvalidDecl() && wantsCode(S)) {
+  if (S.IsDefined && Definition && wantsCode(S) &&
+      (!S.IsLibrary || Library.isFollowed(F)) && Definition->getBody() &&
+      !Definition->isInvalidDecl()) {
     Lowering Lower(*this);
     S.Code = Lower.function(*Definition);
     Lowered.push_back(Definition);

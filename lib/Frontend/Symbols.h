@@ -2,6 +2,7 @@
 #define CULINT_FRONTEND_SYMBOLS_H
 
 #include "Frontend/Declarations.h"
+#include "Frontend/LibraryCode.h"
 
 #include <deque>
 
@@ -33,6 +34,7 @@ public:
 
   clang::ASTContext &Context;
   Places &Where;
+  LibraryCode Library;
 
 private:
   Symbol describe(const clang::FunctionDecl &F);

@@ -1,11 +1,12 @@
 #include "Frontend/Watchers.h"
 
 #include "Facts/KnownFunctions.h"
+#include "Frontend/MacroTests.h"
 
 #include "clang/Basic/DiagnosticAST.h"
 #include "clang/Basic/DiagnosticLex.h"
 #include "clang/Basic/DiagnosticSema.h"
-#include "clang/Lex/Preprocessor.h"
+#include "clang/Frontend/CompilerInstance.h"
 #include "clang/Sema/Sema.h"
 
 namespace culint {
@@ -13,65 +14,24 @@ namespace {
 
 namespace diag = clang::diag;
 namespace tok = clang::tok;
-using clang::MacroDefinition;
 using clang::SourceLocation;
 using clang::Token;
 
-class ArchMacroWatcher : public clang::PPCallbacks {
+class ArchMacroWatcher : public MacroTests {
 public:
-  ArchMacroWatcher(clang::Preprocessor &PP, ParsedView &Into)
-      : PP(PP), Into(Into) {}
-
-  void MacroExpands(const Token &Macro, const MacroDefinition &,
-                    clang::SourceRange, const clang::MacroArgs *) override {
-    if (check(Macro) && PP.isParsingIfOrElifDirective())
-      Into.DependsOnArch = true;
-  }
-  void Defined(const Token &Macro, const MacroDefinition &,
-               clang::SourceRange) override {
-    checkTest(Macro);
-  }
-  void Ifdef(SourceLocation, const Token &Macro,
-             const MacroDefinition &) override {
-    checkTest(Macro);
-  }
-  void Ifndef(SourceLocation, const Token &Macro,
-              const MacroDefinition &) override {
-    checkTest(Macro);
-  }
-  void Elifdef(SourceLocation, const Token &Macro,
-               const MacroDefinition &) override {
-    checkTest(Macro);
-  }
-  void Elifndef(SourceLocation, const Token &Macro,
-                const MacroDefinition &) override {
-    checkTest(Macro);
-  }
-  using PPCallbacks::Elifdef;
-  using PPCallbacks::Elifndef;
-
-  /// Whether \p T is a macro that differs between views, in the project's code.
-  bool check(const Token &T) {
-    if (T.isNot(tok::identifier))
-      return false;
-    StringRef Macro = T.getIdentifierInfo()->getName();
-    bool Differs =
-        (Macro.starts_with("__CUDA_ARCH") && !Macro.contains("LIST")) ||
-        Macro.starts_with("__CUDA_HAS_ARCH") || Macro.starts_with("NV_IF_") ||
-        Macro == "NV_DISPATCH_TARGET" || Macro == "CUB_PTX_ARCH";
-    if (!Differs || PP.getSourceManager().isInSystemHeader(T.getLocation()))
-      return false;
-    Into.DependsOnSide = true;
-    return true;
-  }
+  explicit ArchMacroWatcher(ParsedView &Into) : Into(Into) {}
 
 private:
-  void checkTest(const Token &Macro) {
-    if (check(Macro) && !Macro.getIdentifierInfo()->isStr("__CUDA_ARCH__"))
-      Into.DependsOnArch = true;
+  void onMacro(const Token &Identifier, How Used) override {
+    StringRef Macro = Identifier.getIdentifierInfo()->getName();
+    if (!differsBySide(Macro) ||
+        PP->getSourceManager().isInSystemHeader(Identifier.getLocation()))
+      return;
+    Into.DependsOnSide = true;
+    Into.DependsOnArch |= Used == How::Condition ||
+                          (Used == How::Existence && Macro != "__CUDA_ARCH__");
   }
 
-  clang::Preprocessor &PP;
   ParsedView &Into;
 };
 
@@ -130,20 +90,6 @@ void recordSyntax(CudaSyntax::Kind Kind, StringRef Spelling, SourceLocation Loc,
         {Kind, Name(Spelling), Place, Where.includeChain(Loc)});
 }
 
-} // namespace
-
-void watchArchMacros(clang::Preprocessor &PP, ParsedView &Into) {
-  auto Watcher = std::make_unique<ArchMacroWatcher>(PP, Into);
-  // In `#if __CUDA_ARCH__ > 700` on the host there is no macro to expand, and
-  // so no callback.
-  PP.setPreprocessToken(true);
-  PP.setTokenWatcher([&PP, Macros = Watcher.get()](const Token &T) {
-    if (PP.isParsingIfOrElifDirective())
-      Macros->check(T);
-  });
-  PP.addPPCallbacks(std::move(Watcher));
-}
-
 void watchCudaSyntax(clang::Preprocessor &PP, Places &Where, UnitFacts &Into) {
   // C++ reads <<< as << and <, which follow each other only in `operator<<
   // <T>`.
@@ -163,7 +109,25 @@ void watchCudaSyntax(clang::Preprocessor &PP, Places &Where, UnitFacts &Into) {
   });
 }
 
+} // namespace
+
+Places &ErrorWatcher::watch(clang::CompilerInstance &Compiler) {
+  Watched = &Compiler;
+  clang::Preprocessor &PP = Compiler.getPreprocessor();
+  Where.emplace(PP.getSourceManager(), PP.getLangOpts());
+  if (U.isCuda())
+    MacroTests::listen(PP, std::make_unique<ArchMacroWatcher>(Into));
+  else
+    watchCudaSyntax(PP, *Where, Into.Facts);
+  return *Where;
+}
+
+clang::Sema *ErrorWatcher::analysis() const {
+  return Watched && Watched->hasSema() ? &Watched->getSema() : nullptr;
+}
+
 bool ErrorWatcher::isConfinedToLibrary(const clang::Diagnostic &Info) const {
+  const clang::Sema *Analysis = analysis();
   if (!Where || !Analysis || Info.getLocation().isInvalid() ||
       !Where->isLibrary(Info.getLocation()) ||
       Info.getID() == diag::err_pp_hash_error)
@@ -190,7 +154,7 @@ void ErrorWatcher::noteUndeclaredName(const clang::Diagnostic &Info) {
 
 void ErrorWatcher::noteLostFunction() {
   const clang::FunctionDecl *Current =
-      Analysis ? Analysis->getCurFunctionDecl() : nullptr;
+      analysis() ? analysis()->getCurFunctionDecl() : nullptr;
   if (!Current)
     return;
   Name Function(Current->getQualifiedNameAsString());

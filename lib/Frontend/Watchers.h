@@ -9,17 +9,11 @@
 #include "clang/Basic/Diagnostic.h"
 
 namespace clang {
-class Preprocessor;
+class CompilerInstance;
 class Sema;
 } // namespace clang
 
 namespace culint {
-
-/// Sets \p Into's DependsOnSide and DependsOnArch as the unit is read.
-void watchArchMacros(clang::Preprocessor &PP, ParsedView &Into);
-
-/// Records the launches and qualifiers that reach a host compiler's parser.
-void watchCudaSyntax(clang::Preprocessor &PP, Places &Where, UnitFacts &Into);
 
 /// Tells the errors that lose some of the project's code from those that come
 /// of reading nvcc's dialect with Clang.
@@ -30,17 +24,20 @@ public:
   void HandleDiagnostic(clang::DiagnosticsEngine::Level Level,
                         const clang::Diagnostic &Info) override;
 
-  /// Set while they exist.
-  clang::Sema *Analysis = nullptr;
-  Places *Where = nullptr;
+  /// Also sets the view's DependsOnSide and DependsOnArch as \p Compiler reads,
+  /// and records the CUDA syntax that reaches a host compiler.
+  Places &watch(clang::CompilerInstance &Compiler);
 
 private:
   bool isConfinedToLibrary(const clang::Diagnostic &Info) const;
   void noteUndeclaredName(const clang::Diagnostic &Info);
   void noteLostFunction();
+  clang::Sema *analysis() const;
 
   const Unit &U;
   ParsedView &Into;
+  clang::CompilerInstance *Watched = nullptr;
+  std::optional<Places> Where;
 };
 
 } // namespace culint

@@ -21,6 +21,9 @@ void writeSarif(raw_ostream &OS, const CheckResult &Result,
 /// The notes, a line for each incomplete unit, and the counts.
 void writeSummary(raw_ostream &OS, const CheckResult &Result);
 
+/// Where the run's time went, with the slowest units.
+void writeTimings(raw_ostream &OS, Costs Spent);
+
 /// One line about the run itself, as `culint: Label: Message`.
 void writeRemark(raw_ostream &OS, StringRef Label, StringRef Message);
 

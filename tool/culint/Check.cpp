@@ -6,6 +6,7 @@
 #include "Report/Report.h"
 #include "Support/Error.h"
 #include "Support/Files.h"
+#include "Support/Text.h"
 
 namespace culint {
 namespace {
@@ -46,14 +47,28 @@ Expected<ExitStatus> runCheck(ArrayRef<const char *> Arguments) {
   // Before the run, which may take minutes.
   if (Error E = checkWritable(Request->Output))
     return E;
-  Expected<Project> P = loadProject(Request->Input);
+  double ReadingBuild = 0;
+  Expected<Project> P = (CpuTimer(ReadingBuild), loadProject(Request->Input));
   if (!P)
     return P.takeError();
 
   Progress Meter;
   Request->Options.OnProgress = std::bind_front(&Progress::update, &Meter);
-  CheckResult Result = checkProject(*P, Request->Options);
+  Expected<CheckResult> Checked = checkProject(*P, Request->Options);
   Meter.finish();
+  if (!Checked)
+    return Checked.takeError();
+  CheckResult &Result = *Checked;
+  Result.Spent.ReadingBuild = ReadingBuild;
+  if (Request->ShowsTimings)
+    writeTimings(llvm::errs(), Result.Spent);
+  if (std::optional<Shard> Part = Request->Options.Part) {
+    llvm::errs() << formatv("culint: shard {0}/{1} has analysed {2} of {3} "
+                            "into the cache; a run without --shard reports\n",
+                            Part->Number, Part->Count, Result.UnitCount,
+                            countOf(P->Units.size(), "unit"));
+    return ExitStatus::Clean;
+  }
 
   // The findings are reported even if the probes cannot be run.
   probe::Results Probed;

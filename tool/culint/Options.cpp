@@ -5,6 +5,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Option/ArgList.h"
 #include "llvm/Option/OptTable.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/Threading.h"
 
 namespace culint {
@@ -124,6 +125,38 @@ Error readChoice(const InputArgList &Args, OptionId Id,
   return Error::success();
 }
 
+Error readShard(const InputArgList &Args, CheckOptions &Into) {
+  const Arg *A = Args.getLastArg(OPT_shard);
+  if (!A)
+    return Error::success();
+  Shard &Part = Into.Part.emplace();
+  auto [Number, Count] = StringRef(A->getValue()).split('/');
+  if (!llvm::to_integer(Number, Part.Number, 10) ||
+      !llvm::to_integer(Count, Part.Count, 10) || Part.Number == 0 ||
+      Part.Number > Part.Count)
+    return makeError("'--shard' takes K/N with K from 1 to N, not '" +
+                     StringRef(A->getValue()) + "'");
+  if (Into.CacheFolder.empty())
+    return makeError("'--shard' needs a cache to leave its part in");
+  Into.NeedsCache = true;
+  return Error::success();
+}
+
+Error readCache(const InputArgList &Args, CheckOptions &Into) {
+  SmallString<128> Default;
+  if (const Arg *A = Args.getLastArg(OPT_cache_dir, OPT_no_cache)) {
+    Into.NeedsCache = A->getOption().matches(OPT_cache_dir);
+    Into.CacheFolder = Into.NeedsCache ? A->getValue() : "";
+  } else if (llvm::sys::path::cache_directory(Default)) {
+    Into.CacheFolder = (Default + "/culint").str();
+  }
+  auto Mebibytes = static_cast<unsigned>(Into.MostCacheBytes >> 20);
+  if (Error E = readCount(Args, OPT_cache_size, Mebibytes))
+    return E;
+  Into.MostCacheBytes = uint64_t{Mebibytes} << 20;
+  return readShard(Args, Into);
+}
+
 Error readOptions(const InputArgList &Args, CheckOptions &Into) {
   Into.Jobs = llvm::hardware_concurrency().compute_thread_count();
   if (Error E = readCount(Args, OPT_jobs, Into.Jobs))
@@ -132,6 +165,9 @@ Error readOptions(const InputArgList &Args, CheckOptions &Into) {
   if (Error E = readCount(Args, OPT_unit_timeout, Seconds))
     return E;
   Into.UnitTimeLimit = std::chrono::seconds(Seconds);
+  Into.TakesShortcuts = !Args.hasArg(OPT_no_shortcuts);
+  if (Error E = readCache(Args, Into))
+    return E;
   return readRules(Args, Into.Rules);
 }
 
@@ -165,6 +201,7 @@ Expected<CheckRequest> parseCheckArguments(ArrayRef<const char *> Arguments) {
   Request.Output = Args.getLastArgValue(OPT_output, "-");
   Request.AllowIncomplete = Args.hasArg(OPT_allow_incomplete);
   Request.Confirms = Args.hasArg(OPT_confirm);
+  Request.ShowsTimings = Args.hasArg(OPT_timings);
   return Request;
 }
 
@@ -182,7 +219,7 @@ Usage:
 )";
   // OptTable's own help would order the groups by their titles.
   CheckOptTable Table;
-  for (OptionId Group : {OPT_Build, OPT_Choice, OPT_Report}) {
+  for (OptionId Group : {OPT_Build, OPT_Choice, OPT_Report, OPT_Speed}) {
     OS << '\n' << Table.getOptionHelpText(Group) << ":\n";
     for (const OptTable::Info &Option : InfoTable)
       if (Option.GroupID == Group)

@@ -19,6 +19,7 @@ struct CheckRequest {
   ColorMode Color = ColorMode::Auto;
   bool AllowIncomplete = false;
   bool Confirms = false;
+  bool ShowsTimings = false;
   bool WantsHelp = false;
 };
 

@@ -5,6 +5,7 @@ include "llvm/Option/OptParser.td"
 def Build : OptionGroup<"build">, HelpText<"What to check">;
 def Choice : OptionGroup<"choice">, HelpText<"How to check">;
 def Report : OptionGroup<"report">, HelpText<"How to report">;
+def Speed : OptionGroup<"speed">, HelpText<"Cache and speed">;
 
 // `--name VALUE` and `--name=VALUE`.
 multiclass Valued<string name, string value, OptionGroup group, string help> {
@@ -41,6 +42,19 @@ defm color : Valued<"color", "WHEN", Report,
   "auto (default), always or never">;
 def allow_incomplete : Flag<["--"], "allow-incomplete">, Group<Report>,
   HelpText<"Do not fail because a unit is not fully analysed">;
+
+defm cache_dir : Valued<"cache-dir", "DIR", Speed,
+  "Keep the cache here (default: $XDG_CACHE_HOME/culint)">;
+defm cache_size : Valued<"cache-size", "MIB", Speed,
+  "Keep the cache below this size (default: 2048)">;
+def no_cache : Flag<["--"], "no-cache">, Group<Speed>,
+  HelpText<"Neither read nor write a cache">;
+defm shard : Valued<"shard", "K/N", Speed,
+  "Only analyse part K of N, into the cache">;
+def no_shortcuts : Flag<["--"], "no-shortcuts">, Group<Speed>,
+  HelpText<"Parse all of every header, for every architecture">;
+def timings : Flag<["--"], "timings">, Group<Speed>,
+  HelpText<"Say where the time went">;
 
 def help : Flag<["--"], "help">;
 def : Flag<["-"], "h">, Alias<help>;

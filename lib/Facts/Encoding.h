@@ -1,13 +1,27 @@
-#include "Facts/Serialise.h"
+// Records as MessagePack, for the way from a worker to the main process and
+// for the cache. A record lists its members in `fields`. The bytes mean
+// something only to the build of culint that wrote them.
 
-#include "Support/Error.h"
+#ifndef CULINT_FACTS_ENCODING_H
+#define CULINT_FACTS_ENCODING_H
+
+#include "Facts/Facts.h"
+#include "Support/Relocation.h"
 
 #include "llvm/BinaryFormat/MsgPackReader.h"
 #include "llvm/BinaryFormat/MsgPackWriter.h"
 #include "llvm/Support/xxhash.h"
 
 namespace culint {
-namespace {
+
+/// The symbols read so far, by content. An inline function that a thousand
+/// units share is decoded and kept once.
+using SymbolPool = DenseMap<uint64_t, std::shared_ptr<const Symbol>>;
+
+template <class T>
+std::string encode(const T &Record, const Relocation &Paths = {});
+
+namespace encoding {
 
 namespace msgpack = llvm::msgpack;
 
@@ -18,32 +32,32 @@ concept Scalar = std::is_integral_v<T> || std::is_enum_v<T>;
 /// own numbering, so that its bytes depend on nothing but itself.
 class Writer {
 public:
-  template <class T> static std::string encode(const T &Value) {
-    SmallString<0> Bytes;
-    llvm::raw_svector_ostream Stream(Bytes);
-    Writer(Stream).write(Value);
-    return std::string(Bytes);
-  }
+  Writer(raw_ostream &Stream, const Relocation &Paths)
+      : Out(Stream), Paths(Paths) {}
 
   void operator()(const auto &...Fields) { (write(Fields), ...); }
 
 private:
-  explicit Writer(raw_ostream &Stream) : Out(Stream) {}
-
   // NoRegister and NoBlock are common, and short as -1.
   void write(uint32_t Value) {
     Out.write(int64_t{static_cast<int32_t>(Value)});
   }
   void write(Scalar auto Value) { Out.write(static_cast<int64_t>(Value)); }
-  void write(const std::string &Text) { Out.write(StringRef(Text)); }
+  void write(const std::string &Text) {
+    Out.write(StringRef(Paths.portable(Text)));
+  }
   void write(Name N) {
     auto [It, IsNew] = Names.try_emplace(N, Names.size());
-    if (IsNew)
-      Out.write(N.str());
-    else
+    if (!IsNew)
       write(It->second);
+    else if (Relocation::isPath(N.str()))
+      write(N.str().str());
+    else
+      Out.write(N.str());
   }
-  void write(const std::shared_ptr<const Symbol> &S) { write(encode(*S)); }
+  void write(const std::shared_ptr<const Symbol> &S) {
+    Out.write(StringRef(encode(*S, Paths)));
+  }
   template <class T> void write(const std::vector<T> &Items) {
     write(Items.size());
     for (const T &Item : Items)
@@ -56,13 +70,14 @@ private:
   }
 
   msgpack::Writer Out;
+  const Relocation &Paths;
   DenseMap<Name, uint32_t> Names;
 };
 
 class Reader {
 public:
-  Reader(StringRef Bytes, SymbolPool &Pool)
-      : In(Bytes), Size(Bytes.size()), Pool(Pool) {}
+  Reader(StringRef Bytes, const Relocation &Paths, SymbolPool *Pool)
+      : In(Bytes), Size(Bytes.size()), Paths(Paths), Pool(Pool) {}
 
   void operator()(auto &...Fields) { (read(Fields), ...); }
 
@@ -90,11 +105,13 @@ private:
   template <Scalar T> void read(T &Value) {
     Value = static_cast<T>(integer(next()));
   }
-  void read(std::string &Text) { Text = text(next()).str(); }
+  void read(std::string &Text) { Text = Paths.local(text(next())); }
   void read(Name &N) {
     msgpack::Object Item = next();
     if (Item.Kind == msgpack::Type::String) {
-      N = Names.emplace_back(text(Item));
+      N = Relocation::isPath(Item.Raw) ? Name(Paths.local(Item.Raw))
+                                       : Name(Item.Raw);
+      Names.push_back(N);
       return;
     }
     auto Index = static_cast<size_t>(integer(Item));
@@ -105,15 +122,16 @@ private:
     StringRef Bytes = text(next());
     // The top values are DenseMap's own.
     uint64_t Hash = llvm::xxh3_64bits(Bytes) >> 1;
-    S = Pool.lookup(Hash);
+    S = Pool ? Pool->lookup(Hash) : nullptr;
     if (S || Failed)
       return;
     auto New = std::make_shared<Symbol>();
-    Reader Inner(Bytes, Pool);
+    Reader Inner(Bytes, Paths, Pool);
     Inner(*New);
     Failed = Inner.Failed;
-    if (!Failed)
-      S = Pool[Hash] = std::move(New);
+    S = std::move(New);
+    if (Pool && !Failed)
+      (*Pool)[Hash] = S;
   }
   template <class T> void read(std::vector<T> &Items) {
     auto Count = static_cast<size_t>(integer(next()));
@@ -130,21 +148,31 @@ private:
 
   msgpack::Reader In;
   size_t Size;
-  SymbolPool &Pool;
+  const Relocation &Paths;
+  SymbolPool *Pool;
   std::vector<Name> Names;
 };
 
-} // namespace
+} // namespace encoding
 
-std::string writeFacts(const UnitFacts &Facts) { return Writer::encode(Facts); }
+template <class T>
+std::string encode(const T &Record, const Relocation &Paths) {
+  SmallString<0> Bytes;
+  llvm::raw_svector_ostream Stream(Bytes);
+  encoding::Writer(Stream, Paths)(Record);
+  return std::string(Bytes);
+}
 
-Expected<UnitFacts> readFacts(StringRef Bytes, SymbolPool &Pool) {
-  UnitFacts Facts;
-  Reader In(Bytes, Pool);
-  In(Facts);
-  if (In.Failed)
-    return makeError("its facts are damaged");
-  return Facts;
+/// Nothing if \p Bytes are damaged.
+template <class T>
+std::optional<T> decode(StringRef Bytes, const Relocation &Paths = {},
+                        SymbolPool *Pool = nullptr) {
+  T Record;
+  encoding::Reader In(Bytes, Paths, Pool);
+  In(Record);
+  return In.Failed ? std::nullopt : std::optional(std::move(Record));
 }
 
 } // namespace culint
+
+#endif

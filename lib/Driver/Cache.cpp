@@ -1,0 +1,135 @@
+#include "Driver/Cache.h"
+
+#include "Facts/Encoding.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Config/llvm-config.h"
+#include "llvm/Support/CachePruning.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+namespace culint {
+
+namespace fs = llvm::sys::fs;
+
+/// LLVM prunes only the files whose names start so.
+static constexpr StringLiteral FilePrefix = "llvmcache-";
+
+static std::string digestOf(StringRef Bytes) {
+  llvm::XXH128_hash_t Hash =
+      llvm::xxh3_128bits(llvm::arrayRefFromStringRef(Bytes));
+  return formatv("{0:x-16}{1:x-16}", Hash.high64, Hash.low64);
+}
+
+Cache::Cache(std::string Folder, Relocation Paths, FileSystem Disk)
+    : Paths(std::move(Paths)), Folder(std::move(Folder)), Disk(std::move(Disk)),
+      BuildId(stampOf(Name(fs::getMainExecutable("", nullptr)))) {}
+
+std::string Cache::keyOf(StringRef Kind, ArrayRef<std::string> Parts) const {
+  std::string Text = std::to_string(BuildId) + LLVM_VERSION_STRING;
+  for (const std::string &Part : Parts)
+    Text += '\0' + Paths.portable(Part);
+  return (Kind + "-" + digestOf(Text)).str();
+}
+
+std::string Cache::pathOf(StringRef Key) const {
+  return (Folder + "/" + FilePrefix + Key).str();
+}
+
+std::vector<std::string> Cache::keysOf(StringRef Kind) const {
+  std::vector<std::string> Keys;
+  std::error_code Failed;
+  for (fs::directory_iterator It(Folder, Failed), End; !Failed && It != End;
+       It.increment(Failed))
+    if (StringRef Key = llvm::sys::path::filename(It->path());
+        Key.consume_front(FilePrefix) && Key.starts_with(Kind) &&
+        !Key.contains('.'))
+      Keys.push_back(Key.str());
+  llvm::sort(Keys);
+  return Keys;
+}
+
+/// The checksum, the conditions and the bytes, with a line end between them.
+bool Cache::write(StringRef Key, ArrayRef<std::string> Conditions,
+                  StringRef Bytes) const {
+  std::string Rest = llvm::join(Conditions, " ") + "\n" + Bytes.str();
+  Expected<fs::TempFile> File = fs::TempFile::create(pathOf(Key) + ".%%%%%%%%");
+  if (!File)
+    return !llvm::errorToBool(File.takeError());
+  llvm::raw_fd_ostream OS(File->FD, /*shouldClose=*/false, /*unbuffered=*/true);
+  OS << digestOf(Rest) + "\n" << Rest;
+  bool IsWhole = !OS.has_error();
+  OS.clear_error();
+  return !llvm::errorToBool(IsWhole ? File->keep(pathOf(Key))
+                                    : File->discard()) &&
+         IsWhole;
+}
+
+std::optional<std::string> Cache::read(StringRef Key) {
+  // Pruning goes by the time of access, which not every mount keeps.
+  Expected<fs::file_t> File = fs::openNativeFileForRead(pathOf(Key));
+  if (llvm::errorToBool(File.takeError()))
+    return std::nullopt;
+  SmallString<0> Text;
+  bool Failed =
+      llvm::errorToBool(fs::readNativeFileToEOF(*File, Text, 1 << 16));
+  (void)fs::setLastAccessAndModificationTime(*File,
+                                             std::chrono::system_clock::now());
+  (void)fs::closeFile(*File);
+
+  auto [Checksum, Rest] = Text.str().split('\n');
+  auto [Conditions, Bytes] = Rest.split('\n');
+  if (Failed || Checksum != digestOf(Rest))
+    return std::nullopt;
+  for (StringRef List : llvm::split(Conditions, ' '))
+    if (!List.empty() && !holds(List))
+      return std::nullopt;
+  return Bytes.str();
+}
+
+std::string Cache::keep(const std::vector<FileUse> &Uses) const {
+  std::string Bytes = encode(Uses, Paths);
+  std::string Key = keyOf("files", digestOf(Bytes));
+  write(Key, {}, Bytes);
+  return Key;
+}
+
+bool Cache::holds(StringRef ListKey) {
+  if (auto It = Lists.find(ListKey); It != Lists.end())
+    return It->second;
+  std::optional<std::vector<FileUse>> Uses;
+  if (std::optional<std::string> Bytes = read(ListKey))
+    Uses = decode<std::vector<FileUse>>(*Bytes, Paths);
+  return Lists[ListKey] =
+             Uses && llvm::all_of(*Uses, [&](const FileUse &Use) {
+               return Use.Stamp > FileUse::Present
+                          ? stampOf(Use.Path) == Use.Stamp
+                          : exists(Use.Path) == (Use.Stamp == FileUse::Present);
+             });
+}
+
+bool Cache::exists(Name Path) {
+  auto [It, IsNew] = Existing.try_emplace(Path);
+  if (IsNew)
+    It->second = Disk->exists(Path.str());
+  return It->second;
+}
+
+uint64_t Cache::stampOf(Name Path) {
+  auto [It, IsNew] = Stamps.try_emplace(Path, FileUse::Missing);
+  if (IsNew)
+    if (auto Buffer = Disk->getBufferForFile(Path.str(), -1,
+                                             /*RequiresNullTerminator=*/false))
+      It->second = culint::stampOf((*Buffer)->getBuffer());
+  return It->second;
+}
+
+void Cache::prune(uint64_t MostBytes) const {
+  llvm::CachePruningPolicy Policy;
+  Policy.Interval = std::chrono::seconds(0);
+  Policy.Expiration = std::chrono::days(30);
+  Policy.MaxSizeBytes = MostBytes;
+  llvm::pruneCache(Folder, Policy);
+}
+
+} // namespace culint

@@ -1,0 +1,54 @@
+// A folder of entries that any number of runs may share. Each is replaced in
+// one step and carries a checksum, so that whatever happens to a run or to the
+// folder, the worst result is a miss.
+
+#ifndef CULINT_DRIVER_CACHE_H
+#define CULINT_DRIVER_CACHE_H
+
+#include "Frontend/FileLog.h"
+#include "Support/Relocation.h"
+
+namespace culint {
+
+class Cache {
+public:
+  /// \p Disk is what entries are checked against.
+  Cache(std::string Folder, Relocation Paths, FileSystem Disk);
+
+  /// A key for \p Parts, under this build of culint.
+  std::string keyOf(StringRef Kind, ArrayRef<std::string> Parts) const;
+  std::string pathOf(StringRef Key) const;
+  std::vector<std::string> keysOf(StringRef Kind) const;
+
+  /// Keeps a list of what was found on disk, and returns its key. Many entries
+  /// share such a list.
+  std::string keep(const std::vector<FileUse> &Uses) const;
+
+  /// An entry holds as long as the files in the lists \p Conditions do.
+  bool write(StringRef Key, ArrayRef<std::string> Conditions,
+             StringRef Bytes) const;
+  std::optional<std::string> read(StringRef Key);
+
+  /// As in FileUse, remembered for the whole run.
+  uint64_t stampOf(Name Path);
+
+  /// Removes what has been unused for longest.
+  void prune(uint64_t MostBytes) const;
+
+  const Relocation Paths;
+
+private:
+  bool holds(StringRef ListKey);
+  bool exists(Name Path);
+
+  std::string Folder;
+  FileSystem Disk;
+  DenseMap<Name, uint64_t> Stamps;
+  DenseMap<Name, bool> Existing;
+  StringMap<bool> Lists;
+  uint64_t BuildId;
+};
+
+} // namespace culint
+
+#endif

@@ -1,0 +1,25 @@
+#ifndef CULINT_DRIVER_PREFIXPLAN_H
+#define CULINT_DRIVER_PREFIXPLAN_H
+
+#include "Driver/Prefix.h"
+
+namespace culint {
+
+struct SurveyedUnit {
+  const Unit *U = nullptr;
+  std::string Family;
+  Survey Found;
+
+  /// Set by planPrefixes: its prefix, and the bytes that it must still parse.
+  std::optional<size_t> Chosen;
+  uint64_t BytesLeft = 0;
+};
+
+/// Chooses the prefixes that save more parsing than they cost; \p Existing
+/// cost nothing. A unit gets only headers that it includes anyway.
+std::vector<Prefix> planPrefixes(llvm::MutableArrayRef<SurveyedUnit> Units,
+                                 ArrayRef<Prefix> Existing);
+
+} // namespace culint
+
+#endif

@@ -1,0 +1,122 @@
+#include "Frontend/LibraryCode.h"
+
+#include "Facts/KnownFunctions.h"
+#include "Frontend/Declarations.h"
+#include "Frontend/Spelling.h"
+
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Lex/Preprocessor.h"
+#include "clang/Sema/Sema.h"
+
+namespace culint {
+
+using namespace clang;
+
+bool LibraryCode::mentionsProject(const Decl &D) {
+  if (isa<TranslationUnitDecl, NamespaceDecl, LinkageSpecDecl>(D))
+    return false;
+  if (auto It = Known.find(&D); It != Known.end())
+    return It->second;
+  ArrayRef<TemplateArgument> Arguments;
+  bool IsLibrary = Where.isLibrary(D.getLocation());
+  if (const auto *F = dyn_cast<FunctionDecl>(&D)) {
+    IsLibrary = isLibraryFunction(*F, Where);
+    if (const TemplateArgumentList *List = F->getTemplateSpecializationArgs())
+      Arguments = List->asArray();
+  } else if (const auto *Class =
+                 dyn_cast<ClassTemplateSpecializationDecl>(&D)) {
+    Arguments = Class->getTemplateArgs().asArray();
+  }
+  bool Result = !IsLibrary || mentionsProject(Arguments) ||
+                mentionsProject(*cast<Decl>(D.getDeclContext()));
+  return Known[&D] = Result;
+}
+
+bool LibraryCode::mentionsProject(QualType Type) {
+  if (Type->isFunctionType() || Type->isMemberFunctionPointerType())
+    return true;
+  if (QualType Pointee = Type->getPointeeType(); !Pointee.isNull())
+    return mentionsProject(Pointee);
+  if (const ArrayType *Array = Type->getAsArrayTypeUnsafe())
+    return mentionsProject(Array->getElementType());
+  const RecordDecl *Record = Type->getAsRecordDecl();
+  return Record && mentionsProject(*Record);
+}
+
+bool LibraryCode::mentionsProject(ArrayRef<TemplateArgument> Arguments) {
+  return llvm::any_of(Arguments, [&](const TemplateArgument &Argument) {
+    switch (Argument.getKind()) {
+    case TemplateArgument::Type:
+      return mentionsProject(Argument.getAsType());
+    case TemplateArgument::Declaration:
+      return mentionsProject(*Argument.getAsDecl());
+    case TemplateArgument::Pack:
+      return mentionsProject(Argument.pack_elements());
+    case TemplateArgument::Template: {
+      const TemplateDecl *Template =
+          Argument.getAsTemplate().getAsTemplateDecl();
+      return Template && mentionsProject(*Template);
+    }
+    default:
+      return false;
+    }
+  });
+}
+
+bool LibraryCode::isFollowed(const FunctionDecl &F) {
+  if (const auto *Outer =
+          dyn_cast_or_null<FunctionDecl>(F.getParentFunctionOrMethod()))
+    return isFollowed(*Outer);
+  if (F.isConstexpr() || F.isDefaulted() || F.isImplicit() ||
+      F.getDeclaredReturnType()->getContainedDeducedType())
+    return true;
+  if (!F.isTemplateInstantiation() || !mentionsProject(F))
+    return false;
+  // The runtime's overloads for typed pointers do only what their models say.
+  return !F.getDeclContext()->isTranslationUnit() ||
+         !findKnownFunction(Name(libraryName(F)));
+}
+
+namespace {
+
+/// The project's own templates are parsed at once, instantiated or not.
+class TemplateDelayer : public PPCallbacks {
+public:
+  explicit TemplateDelayer(LangOptions &Options) : Options(Options) {}
+
+  void FileChanged(SourceLocation, FileChangeReason,
+                   SrcMgr::CharacteristicKind Kind, FileID) override {
+    Options.DelayedTemplateParsing = SrcMgr::isSystem(Kind);
+  }
+
+private:
+  LangOptions &Options;
+};
+
+} // namespace
+
+SparingConsumer::SparingConsumer(CompilerInstance &Compiler,
+                                 const Places &Where, bool IsOn)
+    : Where(Where), Library(Where), IsOn(IsOn) {
+  Compiler.getFrontendOpts().SkipFunctionBodies = IsOn;
+  if (IsOn && Compiler.getLangOpts().CPlusPlus)
+    Compiler.getPreprocessor().addPPCallbacks(
+        std::make_unique<TemplateDelayer>(Compiler.getLangOpts()));
+}
+
+bool SparingConsumer::shouldSkipFunctionBody(Decl *D) {
+  return Where.isLibrary(D->getLocation()) && !D->isTemplated() &&
+         !Analysis->inTemplateInstantiation();
+}
+
+bool SparingConsumer::isNeeded(const FunctionDecl &F) {
+  return !isLibraryFunction(F, Where) || Library.isFollowed(F);
+}
+
+void SparingConsumer::HandleCXXImplicitFunctionInstantiation(FunctionDecl *F) {
+  auto &Pending = Analysis->PendingInstantiations;
+  if (IsOn && !Pending.empty() && Pending.back().first == F && !isNeeded(*F))
+    Pending.pop_back();
+}
+
+} // namespace culint

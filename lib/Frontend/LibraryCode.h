@@ -1,0 +1,62 @@
+// Which of the libraries' code culint follows, and how Clang is spared the
+// rest.
+
+#ifndef CULINT_FRONTEND_LIBRARYCODE_H
+#define CULINT_FRONTEND_LIBRARYCODE_H
+
+#include "Frontend/Places.h"
+
+#include "clang/Sema/SemaConsumer.h"
+
+namespace clang {
+class CompilerInstance;
+class FunctionDecl;
+class QualType;
+class TemplateArgument;
+} // namespace clang
+
+namespace culint {
+
+/// Library code is followed where Clang must parse it anyway, and where it can
+/// run the project's code or hold its function pointers.
+class LibraryCode {
+public:
+  explicit LibraryCode(const Places &Where) : Where(Where) {}
+
+  bool isFollowed(const clang::FunctionDecl &F);
+
+private:
+  /// Whether template arguments of \p D, or of what encloses it, do.
+  bool mentionsProject(const clang::Decl &D);
+  bool mentionsProject(clang::QualType Type);
+  bool mentionsProject(ArrayRef<clang::TemplateArgument> Arguments);
+
+  const Places &Where;
+  DenseMap<const clang::Decl *, bool> Known;
+};
+
+/// Skips the bodies of library functions, parses those of library templates
+/// only when one is instantiated, and instantiates only what is followed.
+class SparingConsumer : public clang::SemaConsumer {
+public:
+  SparingConsumer(clang::CompilerInstance &Compiler, const Places &Where,
+                  bool IsOn);
+
+  void InitializeSema(clang::Sema &S) override { Analysis = &S; }
+  void ForgetSema() override { Analysis = nullptr; }
+  bool shouldSkipFunctionBody(clang::Decl *D) override;
+  void HandleCXXImplicitFunctionInstantiation(clang::FunctionDecl *F) override;
+
+protected:
+  virtual bool isNeeded(const clang::FunctionDecl &F);
+
+private:
+  const Places &Where;
+  clang::Sema *Analysis = nullptr;
+  LibraryCode Library;
+  bool IsOn;
+};
+
+} // namespace culint
+
+#endif
