@@ -11,7 +11,9 @@
 #include <csignal>
 #include <cstring>
 #include <fcntl.h>
+#include <malloc.h>
 #include <poll.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -22,10 +24,24 @@ namespace culint {
 /// Generated code nests expressions thousands deep.
 static constexpr unsigned StackSize = 256 << 20;
 
+/// Clang touches its memory once, page by page. In huge pages that is a tenth
+/// of a parse less.
+static void useHugePages() {
+  constexpr int Reserved = 1 << 30;
+  mallopt(M_ARENA_MAX, 1);
+  mallopt(M_MMAP_MAX, 0);
+  mallopt(M_TRIM_THRESHOLD, INT_MAX);
+  void *Heap = nullptr;
+  if (posix_memalign(&Heap, 2 << 20, Reserved) == 0)
+    madvise(Heap, Reserved, MADV_HUGEPAGE);
+  free(Heap);
+}
+
 [[noreturn]] static void runWorker(WorkerPool::Job &J, int Pipe) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   llvm::sys::unregisterHandlers();
   llvm::sys::Process::PreventCoreFiles();
+  useHugePages();
   // The caller's streams may be a report or an editor's connection.
   int Nowhere = open("/dev/null", O_RDWR);
   for (int Stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})

@@ -22,15 +22,17 @@ llvm::BitVector codeLines(StringRef Text) {
 
 class LineRecorder : public clang::PPCallbacks {
 public:
-  LineRecorder(clang::Preprocessor &PP, LineSets &Active)
-      : Sources(PP.getSourceManager()), Where(Sources, PP.getLangOpts()),
-        Active(Active) {}
+  LineRecorder(clang::Preprocessor &PP, DirectiveReader &Reader,
+               LineSets &Active)
+      : PP(PP), Reader(Reader), Sources(PP.getSourceManager()),
+        Where(Sources, PP.getLangOpts()), Active(Active) {}
 
   void LexedFileChanged(clang::FileID File, LexedFileChangeReason Reason,
                         clang::SrcMgr::CharacteristicKind Kind, clang::FileID,
                         clang::SourceLocation) override {
     if (Reason == LexedFileChangeReason::EnterFile &&
-        Kind == clang::SrcMgr::C_User && Where.pathOf(File))
+        Kind == clang::SrcMgr::C_User && Where.pathOf(File) &&
+        Where.pathOf(File).str() != PreludePath)
       ByInclusion[File] = codeLines(Sources.getBufferData(File));
   }
 
@@ -45,9 +47,15 @@ public:
   void EndOfMainFile() override {
     for (const auto &[File, Lines] : ByInclusion)
       Active[Where.pathOf(File)] |= Lines;
+    // The libraries are nearly all the work, and are read only once.
+    if (!Reader.InPlaceOfLibraries)
+      Reader.InPlaceOfLibraries =
+          Reader.libraryMacrosIn(llvm::to_vector(ByInclusion.keys()), PP);
   }
 
 private:
+  clang::Preprocessor &PP;
+  DirectiveReader &Reader;
   const clang::SourceManager &Sources;
   Places Where;
   LineSets &Active;
@@ -61,10 +69,11 @@ std::vector<LineSets> activeLinesByArch(const Unit &U,
   DirectiveReader Reader;
   std::vector<LineSets> Result;
   for (GpuArch Arch : U.Archs)
-    Reader.run(U, {Arch}, Files,
-               [&Active = Result.emplace_back()](clang::Preprocessor &PP) {
-                 PP.addPPCallbacks(std::make_unique<LineRecorder>(PP, Active));
-               });
+    Reader.run(
+        U, {Arch}, Files,
+        [&Reader, &Active = Result.emplace_back()](clang::Preprocessor &PP) {
+          PP.addPPCallbacks(std::make_unique<LineRecorder>(PP, Reader, Active));
+        });
   return Result;
 }
 

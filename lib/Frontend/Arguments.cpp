@@ -35,8 +35,7 @@ void addCudaMode(const Unit &U, const ViewSpec &Spec, Arguments &Into) {
   // Clang's own wrappers of the standard headers assume its own dialect.
   llvm::append_values(Into, "-xcuda", "--cuda-host-only", "-nocudainc",
                       "-nocudalib", "--cuda-path=/culint-builtin", "-fgpu-rdc",
-                      "-nobuiltininc",
-                      "-idirafter" CULINT_CLANG_RESOURCE_DIR "/include",
+                      "-nobuiltininc", ("-idirafter" + clangHeaders()).str(),
                       // From 9.2 on, <<<>>> calls __cudaPushCallConfiguration.
                       "-Xclang", "-target-sdk-version=12.0");
   if (Spec.Prefix.empty())
@@ -78,8 +77,7 @@ std::string standardFor(const Unit &U, const ViewSpec &Spec) {
   return U.Standard;
 }
 
-/// Where GCC keeps the headers that Clang has no copy of, such as omp.h.
-std::string gccIncludeDir() {
+std::string findGccHeaders() {
   llvm::Triple Host(llvm::sys::getProcessTriple());
   std::string Newest;
   for (StringRef Vendor : {"-linux-gnu", "-pc-linux-gnu", "-redhat-linux"}) {
@@ -96,6 +94,13 @@ std::string gccIncludeDir() {
 }
 
 } // namespace
+
+StringRef clangHeaders() { return CULINT_CLANG_RESOURCE_DIR "/include"; }
+
+StringRef gccHeaders() {
+  static const std::string Folder = findGccHeaders();
+  return Folder;
+}
 
 std::vector<std::string> clangArguments(const Unit &U, const ViewSpec &Spec) {
   Arguments Result = {"/usr/bin/clang",
@@ -121,8 +126,9 @@ std::vector<std::string> clangArguments(const Unit &U, const ViewSpec &Spec) {
     Result.push_back("-isystem" + U.Cuda.IncludeDir);
   if (U.Cuda.Version)
     Result.push_back("-isystem" + U.Cuda.IncludeDir + "/cccl");
-  static const std::string GccHeaders = gccIncludeDir();
-  llvm::append_values(Result, "-idirafter" + GccHeaders, "--", U.Source);
+
+  llvm::append_values(Result, ("-idirafter" + gccHeaders()).str(), "--",
+                      U.Source);
   return Result;
 }
 

@@ -32,6 +32,10 @@ inline constexpr StringLiteral AnnotationPrefix = "culint:";
 inline constexpr StringLiteral PreludePath = "/culint-builtin/prelude.h";
 StringRef preludeText();
 
+/// The compilers' own include folders. GCC's has what Clang's lacks: omp.h.
+StringRef clangHeaders();
+StringRef gccHeaders();
+
 /// The command line for Clang's driver.
 std::vector<std::string> clangArguments(const Unit &U, const ViewSpec &Spec);
 

@@ -3,29 +3,38 @@
 #include "Frontend/Compiler.h"
 
 #include "clang/Frontend/FrontendActions.h"
+#include "clang/Lex/HeaderSearch.h"
 #include "clang/Lex/Preprocessor.h"
+#include "llvm/ADT/SetVector.h"
 
 namespace culint {
 namespace {
 
+namespace scan = clang::dependency_directives_scan;
 using ScannedFiles = StringMap<DirectiveReader::ScannedFile>;
 
 class Getter : public clang::DependencyDirectivesGetter {
 public:
-  Getter(ScannedFiles &Scanned, clang::FileManager &Files)
-      : Scanned(Scanned), Files(Files) {}
+  Getter(ScannedFiles &Scanned, clang::Preprocessor &PP, bool SkipsLibraries)
+      : Scanned(Scanned), PP(PP), SkipsLibraries(SkipsLibraries) {}
 
   std::unique_ptr<DependencyDirectivesGetter>
-  cloneFor(clang::FileManager &Other) override {
-    return std::make_unique<Getter>(Scanned, Other);
+  cloneFor(clang::FileManager &) override {
+    return std::make_unique<Getter>(*this);
   }
 
-  std::optional<ArrayRef<clang::dependency_directives_scan::Directive>>
+  std::optional<ArrayRef<scan::Directive>>
   operator()(clang::FileEntryRef File) override {
+    static const scan::Directive End(scan::pp_eof, {});
+    if (SkipsLibraries &&
+        (File.getName() == PreludePath ||
+         clang::SrcMgr::isSystem(
+             PP.getHeaderSearchInfo().getFileDirFlavor(File))))
+      return End;
     auto [It, IsNew] = Scanned.try_emplace(File.getName());
     DirectiveReader::ScannedFile &Scan = It->second;
     if (IsNew)
-      if (auto Buffer = Files.getBufferForFile(File))
+      if (auto Buffer = PP.getFileManager().getBufferForFile(File))
         Scan.Failed = clang::scanSourceForDependencyDirectives(
             (*Buffer)->getBuffer(), Scan.Tokens, Scan.Directives);
     if (Scan.Failed)
@@ -35,25 +44,28 @@ public:
 
 private:
   ScannedFiles &Scanned;
-  clang::FileManager &Files;
+  clang::Preprocessor &PP;
+  bool SkipsLibraries;
 };
 
 class ScanAction : public clang::PreprocessOnlyAction {
 public:
-  ScanAction(ScannedFiles &Scanned,
+  ScanAction(ScannedFiles &Scanned, const std::optional<std::string> &Macros,
              function_ref<void(clang::Preprocessor &)> Watch)
-      : Scanned(Scanned), Watch(Watch) {}
+      : Scanned(Scanned), Macros(Macros), Watch(Watch) {}
 
   bool BeginSourceFileAction(clang::CompilerInstance &Compiler) override {
     clang::Preprocessor &PP = Compiler.getPreprocessor();
     PP.setDependencyDirectivesGetter(
-        Directives.emplace(Scanned, Compiler.getFileManager()));
+        Directives.emplace(Scanned, PP, Macros.has_value()));
+    PP.setPredefines(PP.getPredefines() + Macros.value_or(""));
     Watch(PP);
     return true;
   }
 
 private:
   ScannedFiles &Scanned;
+  const std::optional<std::string> &Macros;
   function_ref<void(clang::Preprocessor &)> Watch;
   std::optional<Getter> Directives;
 };
@@ -64,11 +76,39 @@ void DirectiveReader::run(const Unit &U, const ViewSpec &Spec,
                           const FileSystem &Files,
                           function_ref<void(clang::Preprocessor &)> Watch) {
   clang::IgnoringDiagConsumer Ignore;
-  ScanAction Action(Scanned, Watch);
+  ScanAction Action(Scanned, InPlaceOfLibraries, Watch);
   if (auto Compiler = makeCompiler(U, Spec, Files, Ignore)) {
     Compiler->getFrontendOpts().DisableFree = false;
     Compiler->ExecuteAction(Action);
   }
+}
+
+std::string DirectiveReader::libraryMacrosIn(ArrayRef<clang::FileID> Files,
+                                             clang::Preprocessor &PP) {
+  const clang::SourceManager &Sources = PP.getSourceManager();
+  llvm::SetVector<const clang::IdentifierInfo *> Named;
+  for (clang::FileID File : Files)
+    for (const scan::Token &T :
+         Scanned[Sources.getFileEntryRefForID(File)->getName()].Tokens)
+      if (T.is(clang::tok::raw_identifier))
+        Named.insert(PP.getIdentifierInfo(
+            Sources.getBufferData(File).substr(T.Offset, T.Length)));
+  std::string Lines;
+  for (size_t I = 0; I != Named.size(); ++I) {
+    const clang::MacroInfo *Macro = PP.getMacroInfo(Named[I]);
+    if (!Macro || Macro->isBuiltinMacro() ||
+        !Sources.isInSystemHeader(Macro->getDefinitionLoc()))
+      continue;
+    StringRef Text(Sources.getCharacterData(Macro->getDefinitionLoc()),
+                   Sources.getFileOffset(
+                       PP.getLocForEndOfToken(Macro->getDefinitionEndLoc())) -
+                       Sources.getFileOffset(Macro->getDefinitionLoc()));
+    Lines += ("#define " + Text + "\n").str();
+    for (const clang::Token &T : Macro->tokens())
+      if (T.getIdentifierInfo())
+        Named.insert(T.getIdentifierInfo());
+  }
+  return Lines;
 }
 
 } // namespace culint

@@ -9,6 +9,7 @@
 
 namespace clang {
 class Preprocessor;
+class FileID;
 } // namespace clang
 
 namespace culint {
@@ -19,6 +20,14 @@ public:
   /// \p Watch sets up the callbacks.
   void run(const Unit &U, const ViewSpec &Spec, const FileSystem &Files,
            function_ref<void(clang::Preprocessor &)> Watch);
+
+  /// The `#define` lines of the library macros that the directives of \p Files
+  /// name, as \p PP has them now.
+  std::string libraryMacrosIn(ArrayRef<clang::FileID> Files,
+                              clang::Preprocessor &PP);
+
+  /// If set, runs read no library header, and start with these lines instead.
+  std::optional<std::string> InPlaceOfLibraries;
 
   struct ScannedFile {
     SmallVector<clang::dependency_directives_scan::Token, 0> Tokens;

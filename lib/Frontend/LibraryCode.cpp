@@ -109,6 +109,18 @@ bool SparingConsumer::shouldSkipFunctionBody(Decl *D) {
          !Analysis->inTemplateInstantiation();
 }
 
+/// Clang would walk every function again, for errors about execution spaces
+/// that mean nothing in this dialect.
+bool SparingConsumer::HandleTopLevelDecl(DeclGroupRef) {
+  if (Analysis)
+    Analysis->DeclsToCheckForDeferredDiags.clear();
+  return true;
+}
+
+void SparingConsumer::HandleTranslationUnit(ASTContext &) {
+  HandleTopLevelDecl({});
+}
+
 bool SparingConsumer::isNeeded(const FunctionDecl &F) {
   return !isLibraryFunction(F, Where) || Library.isFollowed(F);
 }

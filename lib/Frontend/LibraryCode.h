@@ -45,6 +45,8 @@ public:
   void InitializeSema(clang::Sema &S) override { Analysis = &S; }
   void ForgetSema() override { Analysis = nullptr; }
   bool shouldSkipFunctionBody(clang::Decl *D) override;
+  bool HandleTopLevelDecl(clang::DeclGroupRef Group) override;
+  void HandleTranslationUnit(clang::ASTContext &Context) override;
   void HandleCXXImplicitFunctionInstantiation(clang::FunctionDecl *F) override;
 
 protected:

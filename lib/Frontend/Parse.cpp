@@ -27,7 +27,7 @@ public:
       if (D->hasAttr<CUDAGlobalAttr>() && Where.isLibrary(D->getLocation()))
         if (const auto *Kernel = dyn_cast<FunctionDecl>(D))
           LibraryKernels.push_back(Kernel);
-    return true;
+    return SparingConsumer::HandleTopLevelDecl(Group);
   }
 
   void HandleTranslationUnit(ASTContext &Context) override {

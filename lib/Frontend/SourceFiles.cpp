@@ -163,6 +163,22 @@ private:
   std::string ToolkitHeaders;
 };
 
+/// GCC's own headers are on the path for those that Clang lacks. Where it has
+/// one, its `#include_next` must not find GCC's, which only GCC can read.
+class WithoutGccRivals : public vfs::ProxyFileSystem {
+public:
+  using ProxyFileSystem::ProxyFileSystem;
+
+  llvm::ErrorOr<std::unique_ptr<vfs::File>>
+  openFileForRead(const Twine &Path) override {
+    std::string Spelled = Path.str();
+    if (StringRef Header = Spelled;
+        Header.consume_front(gccHeaders()) && exists(clangHeaders() + Header))
+      return std::make_error_code(std::errc::no_such_file_or_directory);
+    return ProxyFileSystem::openFileForRead(Path);
+  }
+};
+
 } // namespace
 
 void respellForClang(llvm::MutableArrayRef<char> Text) {
@@ -173,7 +189,8 @@ FileSystem withPrelude(const FileSystem &Disk) {
   auto InMemory = llvm::makeIntrusiveRefCnt<vfs::InMemoryFileSystem>();
   InMemory->addFile(PreludePath, 0,
                     llvm::MemoryBuffer::getMemBuffer(preludeText()));
-  auto Files = llvm::makeIntrusiveRefCnt<vfs::OverlayFileSystem>(Disk);
+  auto Files = llvm::makeIntrusiveRefCnt<vfs::OverlayFileSystem>(
+      llvm::makeIntrusiveRefCnt<WithoutGccRivals>(Disk));
   Files->pushOverlay(InMemory);
   return Files;
 }

@@ -8,7 +8,7 @@ namespace culint {
 
 void writeTimings(raw_ostream &OS, Costs Spent) {
   auto Row = [&](double Seconds, const Twine &What) {
-    OS << formatv("{0,9:f2}  {1}\n", Seconds, printable(What.str()));
+    OS << formatv("{0,9:f3}  {1}\n", Seconds, printable(What.str()));
   };
   double Parsing = 0;
   for (const auto &[Seconds, Source] : Spent.Parsing)

@@ -1,0 +1,96 @@
+#!/usr/bin/env python3
+"""Measures how linking and the rules grow, on generated projects of two sizes.
+
+Nine units in ten are one library, whose files call each other as a tree. Each
+of the others is a program that links it and calls a few of its files.
+"""
+
+import argparse
+import tempfile
+from pathlib import Path
+
+from measure import check, reported
+
+HEADER = """#pragma once
+#include <cuda_runtime.h>
+template <class T> struct Buffer {
+  T *data;
+  int count;
+  explicit Buffer(int count) : count(count) { cudaMalloc(&data, count * sizeof(T)); }
+  ~Buffer() { cudaFree(data); }
+};
+"""
+
+LIBRARY_FILE = """#include "buffer.h"
+void stage{callee}(Buffer<float> &);
+__device__ float scale{number}(float x) {{ return x * {number}; }}
+__global__ void kernel{number}(float *data, int count) {{
+  for (int i = threadIdx.x; i < count; i += blockDim.x)
+    data[i] = scale{number}(data[i]);
+}}
+void stage{number}(Buffer<float> &buffer) {{
+  kernel{number}<<<1, 64>>>(buffer.data, buffer.count);
+  {call}
+}}
+"""
+
+PROGRAM = """#include "buffer.h"
+{declarations}
+int main() {{
+  Buffer<float> buffer(256);
+  {calls}
+}}
+"""
+
+
+def generate(folder: Path, units: int, kind: str) -> None:
+    programs = units // 10
+    files = units - programs
+    (folder / "buffer.h").write_text(HEADER)
+    commands = []
+    for number in range(files):
+        call = f"stage{number // 4}(buffer);" if number else ""
+        text = LIBRARY_FILE.format(number=number, callee=number // 4, call=call)
+        (folder / f"stage{number}.cu").write_text(text)
+        commands.append(f"nvcc -Xcompiler -fPIC -c stage{number}.cu")
+    objects = " ".join(f"stage{number}.o" for number in range(files))
+    library = "libstages.a" if kind == "static" else "libstages.so"
+    commands.append(f"nvcc {'-lib' if kind == 'static' else '-shared'} {objects} -o {library}")
+    for number in range(programs):
+        used = range(number, files, programs)
+        (folder / f"main{number}.cpp").write_text(PROGRAM.format(
+            declarations="\n".join(f"void stage{each}(Buffer<float> &);" for each in used),
+            calls="\n  ".join(f"stage{each}(buffer);" for each in used)))
+        commands.append(f"nvcc main{number}.cpp {library} -o main{number}")
+    (folder / "commands").write_text("\n".join(commands) + "\n")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--bin", type=Path, default=Path(__file__).parent.parent / "build/bin")
+    parser.add_argument("--units", type=int, default=1000, help="and then ten times as many")
+    parser.add_argument("-j", "--jobs", type=int, default=1)
+    options = parser.parse_args()
+
+    rows: dict[str, list[tuple[float, float]]] = {"static": [], "shared": []}
+    for units in (options.units, 10 * options.units):
+        with tempfile.TemporaryDirectory() as name:
+            folder = Path(name)
+            arguments = ["--commands", "commands", "-j", options.jobs, "--cache-dir", "cache"]
+            for kind, row in rows.items():
+                generate(folder, units, kind)
+                runs = [check(options.bin.resolve() / "culint", arguments, folder) for _ in range(3)]
+                if f"no findings; {units} units analysed" not in runs[0].errors:
+                    raise SystemExit(runs[0].output + runs[0].errors)
+                row.append((min(reported(each, "# +linking and rules") for each in runs),
+                            max(reported(each, "peak memory # MiB") for each in runs)))
+
+    print(f"{options.units} and {10 * options.units} units")
+    for kind, ((time, memory), (more_time, more_memory)) in rows.items():
+        print(f"{kind} library: linking and rules {time:.3f} s and {more_time:.3f} s",
+              f"({more_time / max(time, 0.001):.1f} times); main process {memory:.0f} MiB",
+              f"and {more_memory:.0f} MiB ({more_memory / memory:.1f} times)")
+
+
+if __name__ == "__main__":
+    main()
