@@ -6,7 +6,6 @@
 #include "Support/Files.h"
 
 #include "llvm/ADT/ScopeExit.h"
-#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -66,10 +65,10 @@ bool isExplained(const UnitFacts &Facts, ArrayRef<Finding> Findings) {
          });
 }
 
-void listIncomplete(const Project &P, ArrayRef<GatheredUnit> All,
+void listIncomplete(const Project &P, ArrayRef<SharedFacts> All,
                     CheckResult &Into) {
   for (auto [U, Each] : llvm::zip_equal(P.Units, All)) {
-    const UnitFacts &Facts = *Each.Facts;
+    const UnitFacts &Facts = *Each;
     if (Facts.Analysed == Coverage::Full || isExplained(Facts, Into.Findings))
       continue;
     IncompleteUnit &Lost = Into.Incomplete.emplace_back(
@@ -112,15 +111,13 @@ Expected<CheckResult> checkProject(const Project &P, CheckOptions Options) {
 
   FileSystem Disk = diskWith(Options.Overlays);
   Cache Entries(resolvePath(currentDirectory(), Folder), relocationOf(P), Disk);
-  std::vector<GatheredUnit> All =
+  std::vector<SharedFacts> All =
       gatherFacts(P, Options, Entries, Disk, Result.Spent);
-  Result.UnitCount =
-      llvm::count_if(All, [](const GatheredUnit &Each) { return Each.Facts; });
+  Result.UnitCount = All.size() - llvm::count(All, nullptr);
   if (!Options.Part) {
     CpuTimer Timer(Result.Spent.Rules);
-    auto Facts = llvm::map_to_vector(
-        All, [](const GatheredUnit &Each) { return Each.Facts; });
-    Result.Findings = runRules(LinkedBuild(P, Facts), Options.Rules);
+
+    Result.Findings = runRules(LinkedBuild(P, All), Options.Rules);
     listIncomplete(P, All, Result);
   }
   CpuTimer Timer(Result.Spent.Cache);

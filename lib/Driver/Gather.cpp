@@ -23,7 +23,7 @@ public:
         Prefixes(Entries, Disk), Workers(Options.Jobs, Options.UnitTimeLimit),
         All(P.Units.size()) {}
 
-  std::vector<GatheredUnit> run() && {
+  std::vector<SharedFacts> run() && {
     {
       CpuTimer Timer(Spent.Cache);
       findMisses();
@@ -90,12 +90,12 @@ private:
     std::optional<UnitFacts> Facts =
         decode<UnitFacts>(Bytes, Entries.Paths, &Symbols);
     if (Facts)
-      assign(Each, std::move(*Facts), stampOf(Bytes));
+      assign(Each, std::move(*Facts));
     return Facts.has_value();
   }
 
-  void assign(const Alike &Each, UnitFacts Facts, uint64_t Stamp) {
-    GatheredUnit Shared{std::make_shared<UnitFacts>(std::move(Facts)), Stamp};
+  void assign(const Alike &Each, UnitFacts Facts) {
+    SharedFacts Shared = std::make_shared<UnitFacts>(std::move(Facts));
     for (UnitId Id : Each.Units)
       All[Id] = Shared;
   }
@@ -200,11 +200,9 @@ private:
            }
            CpuTimer Timer(Spent.Cache);
            if (!Bytes || !accept(Missed[Index], *Bytes))
-             assign(
-                 Missed[Index],
-                 UnitFacts::notAnalysed(Bytes ? "its worker's answer is damaged"
-                                              : toString(Bytes.takeError())),
-                 0);
+             assign(Missed[Index], UnitFacts::notAnalysed(
+                                       Bytes ? "its worker's answer is damaged"
+                                             : toString(Bytes.takeError())));
            if (Options.OnProgress)
              Options.OnProgress(++Finished, Misses.size(), Source);
          }});
@@ -218,7 +216,7 @@ private:
   PrefixStore Prefixes;
   WorkerPool Workers;
   SymbolPool Symbols;
-  std::vector<GatheredUnit> All;
+  std::vector<SharedFacts> All;
 
   /// Side by side.
   std::vector<SurveyedUnit> Misses;
@@ -230,10 +228,10 @@ private:
 
 } // namespace
 
-std::vector<GatheredUnit> gatherFacts(const Project &P,
-                                      const CheckOptions &Options,
-                                      Cache &Entries, const FileSystem &Disk,
-                                      Costs &Spent) {
+std::vector<SharedFacts> gatherFacts(const Project &P,
+                                     const CheckOptions &Options,
+                                     Cache &Entries, const FileSystem &Disk,
+                                     Costs &Spent) {
   return Gatherer(P, Options, Entries, Disk, Spent).run();
 }
 

@@ -7,18 +7,14 @@
 
 namespace culint {
 
-struct GatheredUnit {
-  /// Null for a unit of another shard.
-  std::shared_ptr<const UnitFacts> Facts;
-  /// Equal for equal facts.
-  uint64_t Stamp = 0;
-};
+using SharedFacts = std::shared_ptr<const UnitFacts>;
 
 /// The facts of each of \p P's units: from \p Entries, or else from a worker.
-std::vector<GatheredUnit> gatherFacts(const Project &P,
-                                      const CheckOptions &Options,
-                                      Cache &Entries, const FileSystem &Disk,
-                                      Costs &Spent);
+/// Null for a unit of another shard.
+std::vector<SharedFacts> gatherFacts(const Project &P,
+                                     const CheckOptions &Options,
+                                     Cache &Entries, const FileSystem &Disk,
+                                     Costs &Spent);
 
 } // namespace culint
 

@@ -13,7 +13,7 @@ using namespace clang;
 /// or left out with all of it.
 class Surveyor : public MacroTests {
 public:
-  explicit Surveyor(Survey &Into) : Into(Into) {}
+  Surveyor(const Unit &U, Survey &Into) : U(U), Into(Into) {}
 
 private:
   struct Header {
@@ -73,7 +73,8 @@ private:
       Spelling = SearchPath.empty() ? Name() : Name(Written);
       return;
     }
-    if (!File) {
+    // A header of the project's may stand in for one that a library includes.
+    if (!File || llvm::is_contained(U.Flags, ("-I" + SearchPath).str())) {
       MustStay = true;
       return;
     }
@@ -136,6 +137,7 @@ private:
       Into.TestedMacros.emplace_back(Macro->getName());
   }
 
+  const Unit &U;
   Survey &Into;
   llvm::MapVector<const FileEntry *, Header> Headers;
   /// The library files being read, and those that the outermost has brought.
@@ -156,8 +158,8 @@ std::vector<Survey> surveyUnits(ArrayRef<const Unit *> Units,
   FileSystem Files = withPrelude(Disk);
   for (const Unit *U : Units)
     Reader.run(*U, {}, Files,
-               [&Into = Result.emplace_back()](Preprocessor &PP) {
-                 MacroTests::listen(PP, std::make_unique<Surveyor>(Into));
+               [U, &Into = Result.emplace_back()](Preprocessor &PP) {
+                 MacroTests::listen(PP, std::make_unique<Surveyor>(*U, Into));
                });
   return Result;
 }

@@ -98,6 +98,17 @@ void Program::forEachDeviceSymbol(
   llvm::for_each(Imported, Visit);
 }
 
+bool Program::mayWrite(Name Key) const {
+  if (!Written) {
+    Written.emplace();
+    for (const Module *M : Members)
+      for (const auto &[Variable, How] : Build.accessesIn(*M))
+        if (How.mayBeWritten())
+          Written->insert(Variable);
+  }
+  return Written->contains(Key);
+}
+
 bool Program::isVisibleOutside(Name Key) const {
   const Module *Definer = Definers[0].lookup(Key);
   if (!Definer)

@@ -31,6 +31,9 @@ public:
   /// Calls \p Visit for all that the device's code consists of or needs.
   void forEachDeviceSymbol(function_ref<void(const Reached &)> Visit) const;
 
+  /// Whether a member's code may write the variable \p Key.
+  bool mayWrite(Name Key) const;
+
   /// No link is known yet: the members need not end up together, nor alone.
   bool isOpen() const { return !Link.isFinalLink(); }
   /// Nothing is missing that could define a symbol or write a variable.
@@ -59,6 +62,7 @@ private:
   std::array<DenseMap<Name, const Module *>, 2> Definers;
   /// The device code that only other units' calls bring in.
   std::deque<Reached> Imported;
+  mutable std::optional<DenseSet<Name>> Written;
   bool IsComplete = true;
 };
 

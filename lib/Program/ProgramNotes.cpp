@@ -16,23 +16,17 @@ bool ProgramNotes::isNeverWritten(Definition Variable) {
     return false;
   if (!Variable.In->exports(S, Side::Host))
     return true;
-  if (!WrittenExternals) {
-    WrittenExternals.emplace();
-    auto AddFrom = [&](const Program *Part) {
-      for (const Module *M : Part->Members)
-        for (const auto &[Key, How] : Build.accessesIn(*M))
-          if (How.mayBeWritten())
-            WrittenExternals->insert(Key);
-    };
-    AddFrom(&P);
-    llvm::for_each(P.Libraries, AddFrom);
-  }
+  if (P.mayWrite(S.Key) ||
+      llvm::any_of(P.Libraries, [&](const Program *Library) {
+        return Library->mayWrite(S.Key);
+      }))
+    return false;
   // A library's users may set its numbers, but hardly its function pointers.
   bool HoldsFunctions =
       llvm::any_of(S.Code.Instructions, [](const Instruction &I) {
         return I.Op == Opcode::Function;
       });
-  return P.isComplete() && !WrittenExternals->contains(S.Key) &&
+  return P.isComplete() &&
          (P.Link.Kind == TargetKind::Executable || HoldsFunctions);
 }
 

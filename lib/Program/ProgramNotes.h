@@ -40,7 +40,6 @@ public:
 private:
   std::unordered_map<const Symbol *, Budget> Budgets;
   std::unordered_map<const Body *, Loops> LoopsByBody;
-  std::optional<DenseSet<Name>> WrittenExternals;
 };
 
 } // namespace culint

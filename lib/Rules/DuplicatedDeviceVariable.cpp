@@ -12,24 +12,32 @@ public:
 
   void checkProgram(const Program &P) override {
     llvm::MapVector<Name, SmallVector<Definition, 2>> Copies;
-    auto Add = [&](const Reached &R) {
-      if (!R.S->isDeviceVariable() || !R.S->IsDefined || R.S->IsLibrary ||
-          R.In->exports(*R.S, Side::Device) || R.In->Build.IsLoadedModule)
-        return;
-      SmallVector<Definition, 2> &Known = Copies[R.S->Key];
-      if (llvm::none_of(Known,
-                        [&](const Definition &D) { return D.In == R.In; }))
-        Known.push_back({R.In, R.S});
-    };
-    P.forEachDeviceSymbol(Add);
-    for (const Program *Library : P.Libraries)
-      Library->forEachDeviceSymbol(Add);
+    for (const Definition &Copy : copiesIn(P))
+      Copies[Copy.S->Key].push_back(Copy);
+    for (const Program *Library : P.Libraries) {
+      auto [It, IsNew] = CopiesByLibrary.try_emplace(Library);
+      if (IsNew)
+        It->second = copiesIn(*Library);
+      for (const Definition &Copy : It->second)
+        Copies[Copy.S->Key].push_back(Copy);
+    }
     for (const auto &[Key, All] : Copies)
       if (All.size() > 1)
         checkCopies(P, All);
   }
 
 private:
+  /// The device variables that no other unit can link to.
+  static std::vector<Definition> copiesIn(const Program &P) {
+    std::vector<Definition> Result;
+    P.forEachDeviceSymbol([&](const Reached &R) {
+      if (R.S->isDeviceVariable() && R.S->IsDefined && !R.S->IsLibrary &&
+          !R.In->exports(*R.S, Side::Device) && !R.In->Build.IsLoadedModule)
+        Result.push_back({R.In, R.S});
+    });
+    return Result;
+  }
+
   Access accessTo(const Definition &Copy) const {
     return Build.accessesIn(*Copy.In).lookup(Copy.S->Key);
   }
@@ -85,6 +93,8 @@ private:
     if (!Lacking.empty())
       F.Help.push_back("then " + adviseRdc(Lacking));
   }
+
+  DenseMap<const Program *, std::vector<Definition>> CopiesByLibrary;
 };
 
 constexpr StringLiteral Patterns[] = {"host-write", "kernel-write"};
