@@ -82,6 +82,11 @@ struct Symbol {
   Name LibraryName;
   Name Shapes;
   uint32_t ElementSize = 0;
+  /// A container with an allocator of its own, or an algorithm with an
+  /// execution policy or device iterators.
+  bool MayUseDevice = false;
+  /// A kernel's `__launch_bounds__`; zero for none.
+  uint32_t MostThreads = 0;
 
   Body Code;
   /// For a virtual table; for a library algorithm, the call operators of the
@@ -105,7 +110,8 @@ struct Symbol {
     Visit(Key, Spelling, Kind, In, Links, IsDefined, IsRoot, IsLibrary,
           IsImplicit, IsConstexpr, IsConst, HasInitialiser, IsHidden,
           HasExplicitVisibility, IsExternTemplate, Where, Template,
-          Instantiation, LibraryName, Shapes, ElementSize, Code, Overrides);
+          Instantiation, LibraryName, Shapes, ElementSize, MayUseDevice,
+          MostThreads, Code, Overrides);
   }
 };
 

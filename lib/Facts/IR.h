@@ -23,7 +23,7 @@ inline constexpr BlockId NoBlock = ~0U;
 
 enum class Opcode : uint8_t {
   Nothing,
-  Constant,  ///< The integer Number; zero is also the null pointer.
+  Constant,  ///< The integer Number, a count of sizeof Size if that is set.
   Parameter, ///< Parameter Number; `this` is the first. Size is an object's.
   Result,    ///< The address of the returned object or initialised variable.
   Slot,      ///< The address of Number bytes of stack, for variable Label.
@@ -72,7 +72,7 @@ inline constexpr unsigned LaunchConfigSize = 4;
 struct Instruction {
   Opcode Op = Opcode::Nothing;
   /// For Binary and Convert, that it is signed; for a parameter, a load or a
-  /// store, that it is of a pointer.
+  /// store, that it is of a pointer; for Element, that it is a subscript.
   bool Flag = false;
   /// For calls, Launch and Asm: the number of arguments.
   uint32_t Size = 0;
@@ -86,6 +86,7 @@ struct Instruction {
 
   bool isSigned() const { return Flag; }
   bool isPointer() const { return Flag; }
+  bool isSubscript() const { return Flag; }
 
   bool isCall() const { return Op >= Opcode::Call && Op <= Opcode::Launch; }
   bool hasArguments() const { return isCall() || Op == Opcode::Asm; }
@@ -105,8 +106,12 @@ struct Argument {
   uint32_t ObjectSize = 0;
   /// A pointer or reference through which the callee promises not to write.
   bool PointsToConst = false;
+  /// The size of what a pointer points to, before any cast to `void *`.
+  uint32_t PointeeSize = 0;
 
-  void fields(auto &Visit) { Visit(Value, ObjectSize, PointsToConst); }
+  void fields(auto &Visit) {
+    Visit(Value, ObjectSize, PointsToConst, PointeeSize);
+  }
 };
 
 /// The instructions [Begin, End). Control goes on to Next[0], or to Next[1] if

@@ -5,56 +5,131 @@ namespace {
 
 using enum Effect;
 
+constexpr uint8_t NoArgument = UINT8_MAX;
+
 /// The first match counts.
 constexpr KnownFunction Functions[] = {
     {"malloc", ReturnsMemory, 0, 0, 0, Memory::HostHeap},
-    {"calloc", ReturnsMemory, 0, 0, 0, Memory::HostHeap},
-    {"aligned_alloc", ReturnsMemory, 0, 0, 0, Memory::HostHeap},
+    {"calloc", ReturnsMemory, 0, 0, NoArgument, Memory::HostHeap},
+    {"aligned_alloc", ReturnsMemory, 0, 0, 1, Memory::HostHeap},
     {"operator new*", ReturnsMemory, 0, 0, 0, Memory::HostHeap},
-    {"posix_memalign", Allocates, 0, 0, 0, Memory::HostHeap},
-    {"cudaMalloc", Allocates, 0, 0, 0, Memory::Device},
-    {"cudaMallocAsync", Allocates, 0, 0, 0, Memory::Device},
-    {"cudaMallocFromPoolAsync", Allocates, 0, 0, 0, Memory::Device},
-    {"cudaMallocPitch", Allocates, 0, 0, 0, Memory::Device},
-    {"cudaMallocManaged", Allocates, 0, 0, 0, Memory::Managed},
-    {"cudaMallocHost", Allocates, 0, 0, 0, Memory::Pinned},
-    {"cudaHostAlloc", Allocates, 0, 0, 0, Memory::Pinned},
-    {"cuMemAlloc_v2", Allocates, 0, 0, 0, Memory::Device},
-    {"cuMemAllocManaged", Allocates, 0, 0, 0, Memory::Managed},
+    {"posix_memalign", Allocates, 0, 0, 2, Memory::HostHeap},
+    {"cudaMalloc", Allocates, 0, 0, 1, Memory::Device},
+    {"cudaMallocAsync", Allocates, 0, 0, 1, Memory::Device},
+    {"cudaMallocPitch", Allocates, 0, 1, 2, Memory::Device},
+    {"cudaMalloc3D", Allocates, 0, 0, NoArgument, Memory::Device},
+    {"cudaMallocManaged", Allocates, 0, 0, 1, Memory::Managed},
+    {"cudaMallocHost", Allocates, 0, 0, 1, Memory::Pinned},
+    {"cudaHostAlloc", Allocates, 0, 0, 1, Memory::Pinned},
+    {"cuMemAlloc", Allocates, 0, 0, 1, Memory::Device},
+    {"cuMemAllocAsync", Allocates, 0, 0, 1, Memory::Device},
+    {"cuMemAllocPitch", Allocates, 0, 1, 2, Memory::Device},
+    {"cuMemAllocManaged", Allocates, 0, 0, 1, Memory::Managed},
+    {"cuMemAllocHost", Allocates, 0, 0, 1, Memory::Pinned},
+    {"cuMemHostAlloc", Allocates, 0, 0, 1, Memory::Pinned},
+    // A pool may be of the host's memory.
+    {"cudaMallocFromPoolAsync", Allocates, 0, 0, 1, Memory::Unknown},
+
+    {"free", Frees, 0, 0, 0, Memory::HostHeap},
+    {"operator delete*", Frees, 0, 0, 0, Memory::HostHeap},
+    {"cudaFree", Frees, 0, 0, 0, Memory::Device},
+    {"cudaFreeAsync", Frees, 0, 0, 0, Memory::Device},
+    {"cuMemFree", Frees, 0, 0, 0, Memory::Device},
+    {"cuMemFreeAsync", Frees, 0, 0, 0, Memory::Device},
+    {"cudaFreeHost", Frees, 0, 0, 0, Memory::Pinned},
+    {"cuMemFreeHost", Frees, 0, 0, 0, Memory::Pinned},
 
     {"memcpy", Copies, 0, 1, 2},
     {"memmove", Copies, 0, 1, 2},
-    {"cudaMemcpy", Copies, 0, 1, 2},
-    {"cudaMemcpyAsync", Copies, 0, 1, 2},
+    {"cudaMemcpy", Copies, 0, 1, 2, {}, 3},
+    {"cudaMemcpyAsync", Copies, 0, 1, 2, {}, 3},
+    {"cudaMemcpy2D", Copies, 0, 2, 4, {}, 6, true},
+    {"cudaMemcpy2DAsync", Copies, 0, 2, 4, {}, 6, true},
+    {"cudaMemcpyPeer*", Copies, 0, 2, 4},
+    {"cuMemcpy", Copies, 0, 1, 2},
+    {"cuMemcpyAsync", Copies, 0, 1, 2},
     {"cuMemcpyHtoD*", Copies, 0, 1, 2},
     {"cuMemcpyDtoH*", Copies, 0, 1, 2},
     {"cuMemcpyDtoD*", Copies, 0, 1, 2},
-    {"cudaMemcpyToSymbol*", CopiesToSymbol, 0, 1, 2},
-    {"cudaMemcpyFromSymbol*", CopiesFromSymbol, 0, 1, 2},
+    {"cudaMemcpyToSymbol*", CopiesToSymbol, 0, 1, 2, {}, 4},
+    {"cudaMemcpyFromSymbol*", CopiesFromSymbol, 0, 1, 2, {}, 4},
     {"cudaGraphAddMemcpyNodeToSymbol", CopiesToSymbol, 4, 5, 6},
     {"cudaGraphMemcpyNodeSetParamsToSymbol", CopiesToSymbol, 1, 2, 3},
     {"cudaGraphExecMemcpyNodeSetParamsToSymbol", CopiesToSymbol, 2, 3, 4},
     {"memset", Fills, 0, 1, 2},
     {"cudaMemset", Fills, 0, 1, 2},
     {"cudaMemsetAsync", Fills, 0, 1, 2},
+    {"cudaMemset2D*", Fills, 0, 2, 3, {}, 0, true},
     {"cudaGetSymbolAddress", MapsAddress, 0, 1},
     {"cudaHostGetDevicePointer", MapsAddress, 0, 1},
     {"atomic*", Atomic, 0},
 
     {"cudaLaunchKernel", LaunchesWithArray, 0, 3},
-    {"cudaLaunchCooperativeKernel", LaunchesWithArray, 0, 3},
-    {"cudaLaunchKernelExC", LaunchesWithArray, 1, 2},
-    {"cudaLaunchKernelEx", LaunchesWithArguments, 1},
+    {"cudaLaunchCooperativeKernel",
+     LaunchesWithArray,
+     0,
+     3,
+     0,
+     {},
+     0,
+     false,
+     true},
+    // Their attributes may make them cooperative.
+    {"cudaLaunchKernelExC", LaunchesWithArray, 1, 2, 0, {}, 0, false, true},
+    {"cudaLaunchKernelEx", LaunchesWithArguments, 1, 0, 0, {}, 0, false, true},
+    {"cudaFuncSetAttribute", ConfiguresKernel, 0},
+    {"cuFuncSetAttribute", ConfiguresKernel, 0},
+    {"cuKernelSetAttribute", ConfiguresKernel, 2},
+    {"cudaKernelSetAttributeForDevice", ConfiguresKernel, 0},
+    {"cooperative_groups::grid_group::sync", SynchronisesGrid},
+    {"cooperative_groups::grid_group::is_valid", TestsGrid},
 
-    {"free", None},
-    {"operator delete*", None},
-    {"cudaFree*", None},
-    {"cudaHostRegister", None},
+    {"cudaHostRegister", Registers, 0},
+    {"cuMemHostRegister", Registers, 0},
+    {"cudaPointerGetAttributes", Classifies, 1},
+    {"cuPointerGetAttribute", Classifies, 2},
+    {"cuPointerGetAttributes", Classifies, 3},
     {"cudaHostUnregister", None},
     {"cudaMemPrefetchAsync*", None},
     {"cudaMemAdvise*", None},
     {"printf", None},
     {"fprintf", None},
+
+    {"memcmp", Touches},
+    {"fread", Touches},
+    {"fwrite", Touches},
+    {"qsort", Touches},
+    {"strlen", Touches},
+    {"strcpy", Touches},
+    {"__ldg", Touches},
+    {"std::accumulate", Touches},
+    {"std::copy*", Touches},
+    {"std::count*", Touches},
+    {"std::equal", Touches},
+    {"std::fill*", Touches},
+    {"std::find*", Touches},
+    {"std::generate*", Touches},
+    {"std::inner_product", Touches},
+    {"std::iota", Touches},
+    {"std::max_element", Touches},
+    {"std::min_element", Touches},
+    {"std::partial_sum", Touches},
+    {"std::reduce", Touches},
+    {"std::reverse", Touches},
+    {"std::sort", Touches},
+    {"std::stable_sort", Touches},
+    {"std::transform", Touches},
+    {"thrust::copy*", Touches},
+    {"thrust::count*", Touches},
+    {"thrust::exclusive_scan*", Touches},
+    {"thrust::fill*", Touches},
+    {"thrust::inclusive_scan*", Touches},
+    {"thrust::max_element", Touches},
+    {"thrust::min_element", Touches},
+    {"thrust::reduce*", Touches},
+    {"thrust::sequence", Touches},
+    {"thrust::sort*", Touches},
+    {"thrust::transform", Touches},
 
     {"std::move", Identity},
     {"std::forward", Identity},
@@ -66,6 +141,7 @@ constexpr KnownFunction Functions[] = {
     {"__builtin_launder", Identity},
     {"__builtin_expect", Identity},
     {"__builtin_assume_aligned", Identity},
+    {"thrust::device_pointer_cast", Wraps},
     {"thrust::raw_pointer_cast", Unwraps},
     {"thrust::pointer::get", Unwraps},
     {"thrust::device_ptr::get", Unwraps},
@@ -74,12 +150,13 @@ constexpr KnownFunction Functions[] = {
     {"std::vector::operator=", ContainerAssign, 0, 0, 0, Memory::HostHeap},
     {"std::vector::push_back", ContainerAppend},
     {"std::vector::emplace_back", ContainerAppend},
-    {"std::vector::operator[]", ContainerElement},
-    {"std::vector::at", ContainerElement},
+    {"std::vector::operator[]", ContainerElement, 0, 0, 0, Memory::HostHeap},
+    {"std::vector::at", ContainerElement, 0, 0, 0, Memory::HostHeap},
     {"std::vector::back", ContainerAnyElement},
     {"std::vector::front", ContainerData},
-    {"std::vector::data", ContainerData},
-    {"std::vector::begin", ContainerData},
+    {"std::vector::data", ContainerData, 0, 0, 0, Memory::HostHeap},
+    {"std::vector::begin", ContainerData, 0, 0, 0, Memory::HostHeap},
+    {"std::vector::size", ContainerSize, 0, 0, 0, Memory::HostHeap},
     {"std::vector::~", None},
     {"std::vector::reserve", None},
     {"std::vector::resize", None},
@@ -105,8 +182,16 @@ constexpr KnownFunction Functions[] = {
     {"thrust::detail::vector_base::push_back", ContainerAppend},
     {"thrust::detail::vector_base::operator[]", ContainerElement},
     {"thrust::detail::vector_base::data", ContainerData},
+    {"thrust::detail::vector_base::size", ContainerSize},
     {"thrust::detail::vector_base::*", ContainerOther},
 };
+
+/// Small wrappers, whose code says it better than a model would.
+constexpr StringLiteral Transparent[] = {
+    "std::unique_ptr::*", "std::__uniq_ptr_*",
+    "std::make_unique",   "std::default_delete::*",
+    "std::swap",          "std::exchange",
+    "std::array::*",      "cooperative_groups::sync"};
 
 constexpr StringLiteral DeviceBuiltins[] = {"threadIdx",
                                             "blockIdx",
@@ -215,6 +300,7 @@ const KnownFunction *search(StringRef LibraryName) {
   // With per-thread default streams, the headers rename their functions.
   if (!LibraryName.consume_back("_ptds"))
     LibraryName.consume_back("_ptsz");
+  LibraryName.consume_back("_v2");
   if (LibraryName.starts_with("__builtin_mem"))
     LibraryName.consume_front("__builtin_");
   for (const KnownFunction &F : Functions)
@@ -233,6 +319,10 @@ const KnownFunction *findKnownFunction(Name LibraryName) {
   if (IsNew)
     It->second = search(LibraryName.str());
   return It->second;
+}
+
+bool isTransparent(StringRef LibraryName) {
+  return matchesAny(Transparent, LibraryName);
 }
 
 bool isDeviceBuiltin(StringRef Identifier) {

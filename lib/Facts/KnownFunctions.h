@@ -19,6 +19,8 @@ enum class Memory : uint8_t {
   Pinned,
   Managed,
   Device,
+  /// Of `malloc` or `new` in device code.
+  DeviceHeap,
   DeviceStack,
   DeviceStatic,
   Shared,
@@ -43,11 +45,14 @@ enum class Effect : uint8_t {
   None,
   /// Returns First.
   Identity,
-  /// Returns new memory.
+  /// Returns Third bytes of new memory.
   ReturnsMemory,
-  /// Stores the address of new memory at First.
+  /// Stores the address of Third bytes of new memory at First, and any pitch at
+  /// Second.
   Allocates,
-  /// Copies to First, from Second, Third bytes.
+  /// Frees First.
+  Frees,
+  /// Copies to First, from Second, Third bytes, in the direction Kind.
   Copies,
   /// As Copies, where First or Second names a symbol; an offset may follow.
   CopiesToSymbol,
@@ -62,6 +67,19 @@ enum class Effect : uint8_t {
   LaunchesWithArray,
   /// Launches kernel First with the arguments that follow it.
   LaunchesWithArguments,
+  /// Lets the device use the host's memory at First.
+  Registers,
+  /// Tells what kind of memory First is, so the program may go by that.
+  Classifies,
+  /// May let kernel First have more shared memory.
+  ConfiguresKernel,
+  /// Need a cooperative launch, and tell whether there was one.
+  SynchronisesGrid,
+  TestsGrid,
+  /// Reads or writes through each pointer that it is given.
+  Touches,
+  /// Returns an object that wraps the pointer First.
+  Wraps,
   /// Returns the pointer that the object at First wraps.
   Unwraps,
   /// The members of a container, whose elements are in one block of memory.
@@ -70,6 +88,7 @@ enum class Effect : uint8_t {
   ContainerElement,
   ContainerAnyElement,
   ContainerData,
+  ContainerSize,
   ContainerOther,
 };
 
@@ -79,11 +98,22 @@ struct KnownFunction {
   StringLiteral Pattern;
   Effect Does;
   uint8_t First = 0, Second = 0, Third = 0;
-  /// The memory that it allocates.
+  /// The memory that it allocates or frees.
   Memory In = Memory::Unknown;
+  /// Zero if it takes none.
+  uint8_t Kind = 0;
+  /// Third is the width of one row.
+  bool IsPitched = false;
+  bool IsCooperative = false;
+
+  /// Whether its arguments are those of the host's own `memcpy` and the like.
+  bool isPlainC() const { return !Pattern.starts_with("cu"); }
 };
 
 const KnownFunction *findKnownFunction(Name LibraryName);
+
+/// Whether culint follows the code of \p LibraryName whatever its arguments.
+bool isTransparent(StringRef LibraryName);
 
 /// Whether \p Identifier is a variable or function that only device code has.
 bool isDeviceBuiltin(StringRef Identifier);

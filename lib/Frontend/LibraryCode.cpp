@@ -70,8 +70,10 @@ bool LibraryCode::isFollowed(const FunctionDecl &F) {
   if (F.isConstexpr() || F.isDefaulted() || F.isImplicit() ||
       F.getDeclaredReturnType()->getContainedDeducedType())
     return true;
-  if (!F.isTemplateInstantiation() || !mentionsProject(F))
+  if (!F.isTemplateInstantiation())
     return false;
+  if (!mentionsProject(F))
+    return isTransparent(libraryName(F));
   // The runtime's overloads for typed pointers do only what their models say.
   return !F.getDeclContext()->isTranslationUnit() ||
          !findKnownFunction(Name(libraryName(F)));

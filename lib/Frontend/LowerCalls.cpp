@@ -16,6 +16,12 @@ Argument Lowering::argument(const Expr &E) {
     Result.ObjectSize = sizeOf(Type);
   else if (Type->isPointerType())
     Result.PointsToConst = Type->getPointeeType().isConstQualified();
+  const Expr *Typed = &E;
+  while (isa<CastExpr>(Typed) && Typed->getType()->isVoidPointerType())
+    Typed = cast<CastExpr>(Typed)->getSubExpr()->IgnoreParens();
+  if (Typed->getType()->isPointerType() || Typed->getType()->isArrayType())
+    Result.PointeeSize = sizeOf(Context.getBaseElementType(
+        QualType(Typed->getType()->getPointeeOrArrayElementType(), 0)));
   return Result;
 }
 

@@ -32,6 +32,31 @@ const Expr *Lowering::unwrap(const Expr *E) {
   }
 }
 
+/// The `sizeof` that the constant \p E is a multiple of as it is written, or 0.
+static uint32_t byteUnitOf(const Expr &E, const ASTContext &Context) {
+  const Expr *Bare = E.IgnoreParenCasts();
+  if (const auto *Size = dyn_cast<UnaryExprOrTypeTraitExpr>(Bare))
+    return Size->getKind() == UETT_SizeOf
+               ? sizeOf(Size->getTypeOfArgument().getNonReferenceType(),
+                        Context)
+               : 0;
+  if (const auto *Reference = dyn_cast<DeclRefExpr>(Bare)) {
+    const auto *Variable = dyn_cast<VarDecl>(Reference->getDecl());
+    return Variable && Variable->hasInit() &&
+                   Variable->isUsableInConstantExpressions(Context)
+               ? byteUnitOf(*Variable->getInit(), Context)
+               : 0;
+  }
+  const auto *Both = dyn_cast<clang::BinaryOperator>(Bare);
+  if (!Both || (Both->getOpcode() != BO_Mul && !Both->isAdditiveOp()))
+    return 0;
+  uint32_t Left = byteUnitOf(*Both->getLHS(), Context),
+           Right = byteUnitOf(*Both->getRHS(), Context);
+  if (Both->isAdditiveOp())
+    return Left == Right ? Left : 0;
+  return Left != 0 && Right != 0 ? 0 : Left + Right;
+}
+
 std::optional<Register> Lowering::folded(const Expr &E) {
   Expr::EvalResult Result;
   if (isObject(E.getType()) || E.isValueDependent() ||
@@ -39,7 +64,10 @@ std::optional<Register> Lowering::folded(const Expr &E) {
     return std::nullopt;
   const APValue &Value = Result.Val;
   if (Value.isInt())
-    return constant(Value.getInt().extOrTrunc(64).getZExtValue());
+    return emit({.Op = Opcode::Constant,
+                 .Size = byteUnitOf(E, Context),
+                 .Number = static_cast<int64_t>(
+                     Value.getInt().extOrTrunc(64).getZExtValue())});
   const ValueDecl *Named = nullptr;
   if (Value.isLValue())
     Named = Value.getLValueBase().dyn_cast<const ValueDecl *>();
@@ -370,6 +398,7 @@ Register Lowering::lowerPlain(const Expr &E) {
     uint32_t Count =
         Array && Array->getZExtSize() > 1 ? Array->getZExtSize() : 0;
     return emit({.Op = Opcode::Element,
+                 .Flag = true,
                  .Size = Count,
                  .A = Base,
                  .B = Index,

@@ -242,7 +242,9 @@ void Lowering::build(Register Address, const Expr &E) {
 Register Lowering::allocate(const CXXNewExpr &E) {
   const FunctionDecl *Allocator = E.getOperatorNew();
   int64_t Size = sizeOf(E.getAllocatedType());
-  Register Bytes = constant(Size);
+  Register Bytes = emit({.Op = Opcode::Constant,
+                         .Size = static_cast<uint32_t>(Size),
+                         .Number = Size});
   if (std::optional<const Expr *> Count = E.getArraySize())
     Bytes = arithmetic(BO_Mul, lower(*Count), Context.getSizeType(), Bytes,
                        Context.getSizeType(), E);

@@ -66,7 +66,8 @@ std::string libraryName(const NamedDecl &D) {
   for (const DeclContext *Scope = D.getDeclContext(); Scope;
        Scope = Scope->getParent())
     if (const auto *Named = dyn_cast<NamedDecl>(Scope);
-        Named && Named->getIdentifier() && !Scope->isInlineNamespace())
+        Named && Named->getIdentifier() && !Scope->isInlineNamespace() &&
+        !Named->getName().starts_with("__v"))
       Result.insert(0, (Named->getName() + "::").str());
   return Result;
 }

@@ -61,6 +61,36 @@ static ParameterShape shapeOf(QualType Parameter, QualType Element) {
   return Type->isIntegerType() ? IntegerShape : OtherShape;
 }
 
+static bool mayUseDevice(const FunctionDecl &F) {
+  if (const auto *Class =
+          dyn_cast<ClassTemplateSpecializationDecl>(F.getDeclContext())) {
+    const TemplateArgument &Last = Class->getTemplateArgs().asArray().back();
+    const CXXRecordDecl *Allocator =
+        Last.getKind() == TemplateArgument::Type
+            ? Last.getAsType()->getAsCXXRecordDecl()
+            : nullptr;
+    return !Allocator ||
+           (libraryName(*Allocator) != "std::allocator" &&
+            libraryName(*Allocator) != "thrust::device_allocator");
+  }
+  return F.getTemplateSpecializationArgs() &&
+         llvm::any_of(F.parameters(), [](const ParmVarDecl *Parameter) {
+           std::string Type =
+               Parameter->getType().getCanonicalType().getAsString();
+           return StringRef(Type).contains("execution_policy") ||
+                  StringRef(Type).contains("device_ptr<");
+         });
+}
+
+static uint32_t mostThreadsOf(const FunctionDecl &F) {
+  const auto *Bounds = F.getMostRecentDecl()->getAttr<CUDALaunchBoundsAttr>();
+  if (!Bounds || Bounds->getMaxThreads()->isValueDependent())
+    return 0;
+  std::optional<llvm::APSInt> Most =
+      Bounds->getMaxThreads()->getIntegerConstantExpr(F.getASTContext());
+  return Most ? Most->getLimitedValue(UINT32_MAX) : 0;
+}
+
 SymbolCollector::SymbolCollector(ASTContext &Context, Places &Where, View &Into)
     : Context(Context), Where(Where), Library(Where), Into(Into),
       Mangler(Context.createMangleContext()) {}
@@ -118,6 +148,7 @@ void SymbolCollector::describeLibraryFunction(const FunctionDecl &F,
     for (const ParmVarDecl *Parameter : F.parameters())
       Shapes += shapeOf(Parameter->getType(), Element);
     S.Shapes = Name(Shapes);
+    S.MayUseDevice = mayUseDevice(F);
   }
 
   auto SelectsDevice = [&](const ParmVarDecl *Parameter) {
@@ -156,6 +187,7 @@ Symbol SymbolCollector::describe(const FunctionDecl &F) {
   S.IsLibrary = isLibraryFunction(F, Where);
   S.IsConstexpr = F.isConstexpr();
   S.IsImplicit = F.isImplicit();
+  S.MostThreads = mostThreadsOf(F);
   S.IsRoot = F.hasAttr<ConstructorAttr>() || F.hasAttr<UsedAttr>();
   S.Links = S.IsDefined ? linkageOf(Context.GetGVALinkageForFunction(
                               Definition ? Definition : &F))

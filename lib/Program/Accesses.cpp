@@ -134,7 +134,7 @@ private:
     }
     if (const KnownFunction *Known =
             Callee ? findKnownFunction(Callee->LibraryName) : nullptr;
-        Known && Known->Does < Effect::LaunchesWithArray)
+        Known && Known->Does <= Effect::Atomic)
       return visitKnown(*Known, Arguments);
 
     const Summary *Inner = nullptr;

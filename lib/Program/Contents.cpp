@@ -38,7 +38,9 @@ Overlap overlap(const Span &A, const Span &B) {
 bool isUniform(const Value &V) { return V.K <= Kind::Unknown || V.isNull(); }
 
 Value seenThrough(Overlap How, const Value &V) {
-  return How == Overlap::Aligned || isUniform(V) ? V : Value();
+  if (How == Overlap::Aligned)
+    return V;
+  return isUniform(V) ? Value::of(V.K) : Value();
 }
 
 } // namespace

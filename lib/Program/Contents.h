@@ -64,7 +64,9 @@ private:
 
 /// Whether \p Old becoming \p New is worth another pass over a loop.
 inline bool isNews(const Value &Old, const Value &New) {
-  return Old.is(Value::Kind::Unset) ? New.isPointer() : Old != New;
+  return Old.K <= Value::Kind::Unknown
+             ? New.isPointer() || Old.byteUnit() != New.byteUnit()
+             : Old != New;
 }
 
 } // namespace culint

@@ -11,6 +11,42 @@
 
 namespace culint {
 
+/// An argument, evaluated.
+struct Passed {
+  Value V;
+  uint32_t ObjectSize = 0;
+  bool PointsToConst = false;
+  uint32_t PointeeSize = 0;
+};
+
+/// A call as its callee or its model sees it.
+struct Call {
+  SmallVector<Passed, 8> Arguments;
+  /// Where a returned object goes.
+  std::optional<Value> Result;
+
+  Value operator[](size_t Index) const {
+    return Index < Arguments.size() ? Arguments[Index].V : Value();
+  }
+  Call withoutFirst() const {
+    Call Rest = *this;
+    if (!Arguments.empty())
+      Rest.Arguments.erase(Rest.Arguments.begin());
+    return Rest;
+  }
+};
+
+/// Of a kernel, or of a function object by a library's algorithm.
+struct Launch {
+  Location Where;
+  Name Spelling;
+  /// Its device code; null if that is not known.
+  Definition Kernel;
+  std::array<Value, 3> Grid, Block;
+  Value SharedBytes;
+  bool MayBeCooperative = false;
+};
+
 /// The point that the analysis has come to.
 class FlowPoint {
 public:
@@ -21,7 +57,9 @@ public:
   /// In a library's code, the project's call that led there.
   virtual Location here() const = 0;
   /// The launch that the running device code comes of, if it is known.
-  virtual const Step *launch() const = 0;
+  virtual const Launch *launch() const = 0;
+  /// What is at \p Address now.
+  virtual Value read(const Value &Address, int64_t Size) = 0;
 
   /// Runs \p Action later, if what is known here holds for every pass of the
   /// loops around it. Values and their traces last until then.
@@ -35,9 +73,19 @@ class FlowObserver {
 public:
   virtual ~FlowObserver() = default;
 
+  /// Of memory that code reads or writes, itself or \p By a library's function.
+  virtual void onAccess(FlowPoint &, const Value & /*Address*/, Name /*By*/) {}
+  /// An Element whose index is a count of bytes.
+  virtual void onByteOffset(FlowPoint &, const Instruction &,
+                            const Value & /*Index*/) {}
+  /// Before it takes effect.
+  virtual void onKnownCall(FlowPoint &, const KnownFunction &, const Symbol &,
+                           const Call &) {}
+  virtual void onLaunch(FlowPoint &, const Launch &) {}
   virtual void onIndirectCall(FlowPoint &, const Value & /*Callee*/) {}
   /// A virtual call, or a use of a virtual base.
-  virtual void onTableUse(FlowPoint &, const Value & /*Table*/) {}
+  virtual void onTableUse(FlowPoint &, const Value & /*Table*/,
+                          bool /*IsForBase*/) {}
   virtual void onAsm(FlowPoint &, const AsmStatement &,
                      ArrayRef<Value> /*Operands*/) {}
   /// Host code hands a pointer to a kernel or puts it in the device's memory.

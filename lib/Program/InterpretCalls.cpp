@@ -30,17 +30,17 @@ bool Interpreter::mayEnter(const Symbol &Callee, Side On) {
 }
 
 Value Interpreter::enter(Definition Callee, Side On, const Call &C,
-                         const Step *Launch) {
+                         const Launch *Under) {
   Frame F{.Function = Callee,
           .On = On,
           .Given = &C,
           .Caller = Top,
           .Pays = &Notes.budgetOf(*Callee.S),
-          .Launch = Launch};
+          .Under = Under};
   const Instruction *Site = Callee.S->Code.Instructions.data();
   if (Top) {
     F.Depth = Top->Depth + 1;
-    F.Launch = Launch ? Launch : Top->Launch;
+    F.Under = Under ? Under : Top->Under;
     F.Pays = isShort(*Callee.S) ? Top->Pays : F.Pays;
     Site = Top->At;
   }
@@ -56,7 +56,7 @@ Value Interpreter::callUnknown(const Call &C, bool IsProjectCode) {
     IsProjectCode |= llvm::any_of(Each.V.options(), [](const Value &Option) {
       return Option.is(Kind::Function) && !Option.Named->isKernel();
     });
-    forget(Each.V, Each.PointsToConst);
+    forget(Each.V, Each.PointsToConst, IsProjectCode);
   }
   if (C.Result)
     forget(*C.Result);
@@ -74,15 +74,27 @@ Value Interpreter::callFunction(Definition Callee, Call C) {
   if (!Callee)
     return callUnknown(C, /*IsProjectCode=*/true);
   const Symbol &S = *Callee.S;
-  if (const KnownFunction *Known = findKnownFunction(S.LibraryName))
-    return callKnown(*Known, S, C);
+  if (const KnownFunction *Known = findKnownFunction(S.LibraryName)) {
+    for (FlowObserver *Observer : Observers)
+      Observer->onKnownCall(*this, *Known, S, C);
+    if (Known->Does != Effect::Touches)
+      return callKnown(*Known, S, C);
+    for (const Passed &Each : C.Arguments)
+      if (Each.PointeeSize != 0 && !S.MayUseDevice)
+        accessed(Each.V, S.Spelling);
+  }
   if (S.IsLibrary && side() == Side::Host &&
       isDeviceAlgorithm(S.LibraryName.str()))
     return callAlgorithm(Callee, C);
   bool RunsHere = side() == Side::Host ? S.hasHostCode() : S.hasDeviceCode();
-  if (S.Code.empty() || !RunsHere || !mayEnter(S, side()))
-    return callUnknown(C,
-                       !S.IsLibrary && (S.IsDefined || !Notes.P.isComplete()));
+  if (S.Code.empty() || !RunsHere || !mayEnter(S, side())) {
+    // Another's library may pin what it is given.
+    for (const Passed &Each : C.Arguments)
+      if (!S.IsLibrary)
+        forget(Each.V, Each.PointsToConst, /*MayRegister=*/true);
+    return callUnknown(C, !S.IsLibrary && (S.IsDefined || Notes.P.isOpen() ||
+                                           !Notes.P.isComplete()));
+  }
 
   if (S.IsLibrary || Top->Function.S->IsLibrary)
     return enter(Callee, side(), C);
@@ -138,15 +150,16 @@ Value Interpreter::callEach(const Value &Callee, const Call &C) {
   });
 }
 
-Value Interpreter::tableOf(const Value &Address) {
-  Value Table = read(Address, sizeof(void *));
+Value Interpreter::tableOf(const Value &Address, bool IsForBase) {
+  Value Table = read(accessed(Address), sizeof(void *));
   for (FlowObserver *Observer : Observers)
-    Observer->onTableUse(*this, Table);
+    Observer->onTableUse(*this, Table, IsForBase);
   return Table;
 }
 
 Value Interpreter::callVirtual(const Instruction &I, Call C) {
-  SmallVector<Value, 4> Tables = targetsOf(tableOf(C[0]), Kind::VTable);
+  SmallVector<Value, 4> Tables =
+      targetsOf(tableOf(C[0], /*IsForBase=*/false), Kind::VTable);
   if (Tables.empty())
     return callUnknown(C, /*IsProjectCode=*/true);
   Value This = C[0];
@@ -161,24 +174,41 @@ Value Interpreter::callVirtual(const Instruction &I, Call C) {
   });
 }
 
-void Interpreter::launchKernel(Definition Kernel, Name Spelling, Call C) {
-  Step Launch{Step::Kind::Launched, here(), Spelling};
+Launch Interpreter::configuration(const Value &Grid, const Value &Block,
+                                  const Value &SharedBytes) {
+  Launch How{.SharedBytes = SharedBytes};
+  for (size_t Axis = 0; Axis != How.Grid.size(); ++Axis) {
+    How.Grid[Axis] =
+        read(Pool.offset(Grid, Axis * sizeof(uint32_t)), sizeof(uint32_t));
+    How.Block[Axis] =
+        read(Pool.offset(Block, Axis * sizeof(uint32_t)), sizeof(uint32_t));
+  }
+  return How;
+}
+
+void Interpreter::launchKernel(Launch How, Call C) {
+  How.Where = here();
+  const Launch &Started = *Pool.keep(How);
+  for (FlowObserver *Observer : Observers)
+    Observer->onLaunch(*this, Started);
+  Definition Kernel = How.Kernel;
+  Step Crossing{Step::Kind::Launched, How.Where, How.Spelling};
   auto Transfer = [&](const Value &V) {
     if (V.isPointer() && side() == Side::Host)
       for (FlowObserver *Observer : Observers)
         Observer->onTransfer(*this, V);
   };
   for (auto [Index, Each] : llvm::enumerate(C.Arguments)) {
-    Launch.Detail = Kernel && Kernel.S->isKernel()
-                        ? parameterName(*Kernel.S, Index)
-                        : Name();
+    Crossing.Detail = Kernel && Kernel.S->isKernel()
+                          ? parameterName(*Kernel.S, Index)
+                          : Name();
     if (Each.ObjectSize == 0) {
-      Each.V = Pool.withStep(Each.V, Launch);
+      Each.V = Pool.withStep(Each.V, Crossing);
       Transfer(Each.V);
       continue;
     }
-    Contents Bytes = extract(Each.V, Each.ObjectSize);
-    Bytes.addStep(Launch, Pool);
+    Contents Bytes = extract(accessed(Each.V), Each.ObjectSize);
+    Bytes.addStep(Crossing, Pool);
     Bytes.forEachPointer(Transfer);
     Each.V = newSlot(Index + 1);
     paste(Each.V, Each.ObjectSize, Bytes);
@@ -193,25 +223,26 @@ void Interpreter::launchKernel(Definition Kernel, Name Spelling, Call C) {
   }
   // The host goes on whatever becomes of the kernel.
   Store Before = Now;
-  Launch.Detail = {};
-  enter(Kernel, Side::Device, C, Pool.keep(Launch));
+  enter(Kernel, Side::Device, C, &Started);
   if (!std::exchange(IsAlive, true))
     Now = std::move(Before);
 }
 
-void Interpreter::launchEach(const Value &Kernel,
+void Interpreter::launchEach(const Value &Kernel, const Launch &How,
                              function_ref<Call(const Symbol &)> ArgumentsFor) {
   SmallVector<Value, 4> Targets = targetsOf(Kernel, Kind::Function);
   if (Targets.empty())
-    return launchKernel({}, {}, ArgumentsFor(Symbol()));
+    return launchKernel(How, ArgumentsFor(Symbol()));
   onEachPath(Targets.size(), [&](size_t Path) {
     const Value &Target = Targets[Path];
     // The stub leads to the unit that has the kernel.
     Name Key = Target.Named->Key;
     const Module &Home = *Notes.P.resolve(*Target.In, Key, Target.Taken).In;
     Definition Code{&Home, Home.find(Key, Side::Device)};
-    launchKernel(Code, Target.Named->Spelling,
-                 ArgumentsFor(Code ? *Code.S : *Target.Named));
+    Launch Each = How;
+    Each.Kernel = Code;
+    Each.Spelling = Target.Named->Spelling;
+    launchKernel(Each, ArgumentsFor(Code ? *Code.S : *Target.Named));
     return Value();
   });
 }
@@ -220,7 +251,8 @@ Value Interpreter::call(const Instruction &I) {
   const Frame &F = *Top;
   Call C;
   for (const Argument &Each : F.code().argumentsOf(I))
-    C.Arguments.push_back({F[Each.Value], Each.ObjectSize, Each.PointsToConst});
+    C.Arguments.push_back(
+        {F[Each.Value], Each.ObjectSize, Each.PointsToConst, Each.PointeeSize});
   if (I.B != NoRegister)
     C.Result = F[I.B];
 
@@ -232,11 +264,13 @@ Value Interpreter::call(const Instruction &I) {
     return callEach(F[I.A], C);
   case Opcode::CallVirtual:
     return callVirtual(I, std::move(C));
-  case Opcode::Launch:
+  case Opcode::Launch: {
+    Launch How = configuration(C[0], C[1], C[2]);
     C.Arguments.erase(C.Arguments.begin(),
                       C.Arguments.begin() + LaunchConfigSize);
-    launchEach(F[I.A], [&](const Symbol &) { return C; });
+    launchEach(F[I.A], How, [&](const Symbol &) { return C; });
     return {};
+  }
   default:
     return runAsm(I, C);
   }

@@ -1,5 +1,7 @@
 #include "Program/Interpreter.h"
 
+#include "Program/Placement.h"
+
 #include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -17,12 +19,6 @@ static bool isFollowed(const Value &Option) {
          !Option.Target->IsLost;
 }
 
-/// Host code that names a device variable gets a stand-in with other contents.
-static bool isStandIn(const Value &Option) {
-  return Option.Target->In == Memory::DeviceStatic &&
-         Option.Taken == Side::Host;
-}
-
 Value Interpreter::addressOf(Object &Target) {
   Value V = Value::of(Kind::Address);
   V.Target = &Target;
@@ -38,6 +34,7 @@ void Interpreter::activate(Object &O,
   }
   O.Index = FreeIndices.back();
   O.IsLost = false;
+  O.MayBeRegistered = false;
   FreeIndices.pop_back();
   Initial[*O.Index] = std::move(Initially);
   Now.reset(*O.Index);
@@ -98,6 +95,7 @@ Object *Interpreter::global(Definition Variable) {
     return It->second;
   Object &O = *(It->second = Pool.newObject(memoryOf(S->In)));
   O.Variable = Variable;
+  O.IsOlder = true;
   // An index of its own, since a state that waits knows nothing of it.
   O.Index = Initial.size();
   Initial.push_back(unknownContents());
@@ -161,7 +159,12 @@ Value Interpreter::read(const Value &Address, int64_t Size) {
           contentsOf(*Option.Target).read(Span::at(Option, Size), Pool));
     else if (!Option.isNull())
       Result = Pool.join(Result, Value());
-  return Result.is(Kind::Unset) ? Value() : Result;
+  if (Result.is(Kind::Unset))
+    return {};
+  // A member that is read twice is taken to be the same number.
+  if (Result == Value() && Address.is(Kind::Address) && Address.Stride == 0)
+    Result.Number = llvm::hash_combine(Address.Target, Address.Number);
+  return Result;
 }
 
 static bool mayBeAnywhere(const Value &Address) {
@@ -220,7 +223,8 @@ void Interpreter::noteTransfer(const Value &Address, const Value &V) {
 
 /// After code that is not followed has had \p Address, all that it leads to
 /// may have changed.
-void Interpreter::forget(const Value &Address, bool KeepsTarget) {
+void Interpreter::forget(const Value &Address, bool KeepsTarget,
+                         bool MayRegister) {
   SmallVector<Object *, 8> Pending;
   llvm::SmallPtrSet<Object *, 8> Seen;
   auto Add = [&](const Value &V) {
@@ -234,6 +238,7 @@ void Interpreter::forget(const Value &Address, bool KeepsTarget) {
   for (size_t I = 0; I != Pending.size(); ++I) {
     Object &O = *Pending[I];
     contentsOf(O).forEachPointer(Add);
+    O.MayBeRegistered |= MayRegister;
     if (I >= Kept && !(O.Variable && O.Variable.S->IsConst))
       Now.reset(*O.Index, unknownContents());
   }

@@ -64,6 +64,22 @@ Value Interpreter::traced(const Value &V, Step::Kind K, Name Subject,
   return V.isPointer() ? Pool.withStep(V, {K, here(), Subject, Detail}) : V;
 }
 
+Value Interpreter::accessed(const Value &Address, Name By) {
+  // Nearly all accesses are to a side's own stack, which no rule minds.
+  Memory Own = side() == Side::Host ? Memory::HostStack : Memory::DeviceStack;
+  if (Address.isPointer() &&
+      !(Address.is(Kind::Address) && Address.Target->In == Own))
+    for (FlowObserver *Observer : Observers)
+      Observer->onAccess(*this, Address, By);
+  return Address;
+}
+
+Value Interpreter::identified(Value V) const {
+  if (V.is(Kind::Unknown) && V.Number == 0 && V.byteUnit() == 0)
+    V.Number = llvm::hash_combine(Top->Context, Top->At);
+  return V;
+}
+
 bool Interpreter::joinStores(Store &Into, const Store &From) {
   return Into.join(
       From, [&](unsigned Index) -> const Contents & { return *Initial[Index]; },
@@ -211,7 +227,7 @@ void Interpreter::store(const Instruction &I) {
     if (Name Place = nameOfPlace(I.A))
       V = traced(V, Step::Kind::Stored, Place);
   noteTransfer(Address, V);
-  write(Address, I.Size, V);
+  write(accessed(Address), I.Size, identified(V));
 }
 
 Value Interpreter::execute(const Instruction &I) {
@@ -219,15 +235,21 @@ Value Interpreter::execute(const Instruction &I) {
   switch (I.Op) {
   case Opcode::Nothing:
     return {};
-  case Opcode::Constant:
-    return Value::integer(I.Number);
+  case Opcode::Constant: {
+    Value V = Value::integer(I.Number);
+    V.Stride = I.Size;
+    return V;
+  }
   case Opcode::Parameter:
-    return (*F.Given)[I.Number];
+    return identified((*F.Given)[I.Number]);
   case Opcode::Result:
     return F.Given->Result.value_or(Value());
-  case Opcode::Slot:
-    return I.Label ? traced(newSlot(), Step::Kind::AddressTaken, I.Label)
-                   : newSlot();
+  case Opcode::Slot: {
+    Value Address = newSlot();
+    Address.Target->Bytes = Value::integer(I.Number);
+    return I.Label ? traced(Address, Step::Kind::AddressTaken, I.Label)
+                   : Address;
+  }
   case Opcode::Global:
   case Opcode::Function:
   case Opcode::VTable:
@@ -235,25 +257,28 @@ Value Interpreter::execute(const Instruction &I) {
   case Opcode::Field:
     return Pool.offset(F[I.A], I.Number);
   case Opcode::Element:
+    if (F[I.B].byteUnit() != 0 && !F.Function.S->IsLibrary)
+      for (FlowObserver *Observer : Observers)
+        Observer->onByteOffset(*this, I, F[I.B]);
     return Pool.advance(F[I.A], F[I.B], I.Number, I.Size);
   case Opcode::VirtualBase:
-    tableOf(F[I.A]);
+    tableOf(F[I.A], /*IsForBase=*/true);
     return Pool.advance(F[I.A], Value(), 1);
   case Opcode::Load:
-    return read(F[I.A], I.Size);
+    return read(accessed(F[I.A]), I.Size);
   case Opcode::Store:
     store(I);
     return {};
   case Opcode::Copy:
-    paste(F[I.A], I.Number, extract(F[I.B], I.Number));
+    paste(accessed(F[I.A]), I.Number, extract(accessed(F[I.B]), I.Number));
     return {};
   case Opcode::Clear:
-    write(F[I.A], I.Number, Value::integer(0));
+    write(accessed(F[I.A]), I.Number, Value::integer(0));
     return {};
   case Opcode::GetLocal:
     return F.Locals[I.Number];
   case Opcode::SetLocal:
-    F.Locals[I.Number] = F[I.A].is(Kind::Unset) ? Value() : F[I.A];
+    F.Locals[I.Number] = identified(F[I.A].is(Kind::Unset) ? Value() : F[I.A]);
     return {};
   case Opcode::Binary:
   case Opcode::Convert:

@@ -27,30 +27,6 @@ private:
     std::vector<Value> Locals;
   };
 
-  /// An argument, evaluated.
-  struct Passed {
-    Value V;
-    uint32_t ObjectSize = 0;
-    bool PointsToConst = false;
-  };
-
-  /// A call as its callee or its model sees it.
-  struct Call {
-    SmallVector<Passed, 8> Arguments;
-    /// Where a returned object goes.
-    std::optional<Value> Result;
-
-    Value operator[](size_t Index) const {
-      return Index < Arguments.size() ? Arguments[Index].V : Value();
-    }
-    Call withoutFirst() const {
-      Call Rest = *this;
-      if (!Arguments.empty())
-        Rest.Arguments.erase(Rest.Arguments.begin());
-      return Rest;
-    }
-  };
-
   struct Frame {
     Definition Function;
     Side On = Side::Host;
@@ -60,7 +36,7 @@ private:
     unsigned Context = 0;
     unsigned Depth = 0;
     ProgramNotes::Budget *Pays = nullptr;
-    const Step *Launch = nullptr;
+    const Launch *Under = nullptr;
 
     const Instruction *At = nullptr;
     BlockId InBlock = 0;
@@ -81,7 +57,7 @@ private:
   const Module &module() const override { return *Top->Function.In; }
   Side side() const override { return Top->On; }
   Location here() const override;
-  const Step *launch() const override { return Top->Launch; }
+  const Launch *launch() const override { return Top->Under; }
   void onceSettled(Action Later) override;
 
   // Interpreter.cpp
@@ -100,13 +76,15 @@ private:
   Value callVirtual(const Instruction &I, Call C);
   Value callFunction(Definition Callee, Call C);
   Value enter(Definition Callee, Side On, const Call &C,
-              const Step *Launch = nullptr);
+              const Launch *Under = nullptr);
   bool mayEnter(const Symbol &Callee, Side On);
   Value callUnknown(const Call &C, bool IsProjectCode);
-  void launchEach(const Value &Kernel,
+  Launch configuration(const Value &Grid, const Value &Block,
+                       const Value &SharedBytes);
+  void launchEach(const Value &Kernel, const Launch &How,
                   function_ref<Call(const Symbol &)> ArgumentsFor);
-  void launchKernel(Definition Kernel, Name Spelling, Call C);
-  Value tableOf(const Value &Address);
+  void launchKernel(Launch How, Call C);
+  Value tableOf(const Value &Address, bool IsForBase);
   /// Runs \p Take for each of \p Count paths from here, and joins them.
   Value onEachPath(size_t Count, function_ref<Value(size_t)> Take);
 
@@ -118,11 +96,16 @@ private:
                   const Call &C);
   Value callContainer(const KnownFunction &Known, const Symbol &Callee,
                       const Call &C);
+  Value elementsOf(const KnownFunction &Known, const Symbol &Callee,
+                   const Value &Container);
+  Memory memoryFor(const KnownFunction &Known, const Symbol &Callee) const;
+  void copy(const KnownFunction &Known, const Symbol &Callee, const Call &C);
   void assignContainer(const KnownFunction &Known, const Symbol &Callee,
                        const Call &C);
   Value callAlgorithm(Definition Algorithm, const Call &C);
   void launchIndirectly(const KnownFunction &Known, const Call &C);
-  Value allocate(Memory In, Name By, Value Holds = Value::unset());
+  Value allocate(Memory In, Name By, const Value &Bytes,
+                 Value Holds = Value::unset());
   Value give(const Value &Pointer, const Call &C);
 
   // InterpretMemory.cpp
@@ -138,11 +121,16 @@ private:
   update(const Value &Address,
          function_ref<void(Contents &, const Value &Option, bool IsCertain)>
              Change);
-  Value read(const Value &Address, int64_t Size);
+  Value read(const Value &Address, int64_t Size) override;
+  /// Tells the observers, and returns \p Address.
+  Value accessed(const Value &Address, Name By = {});
+  /// Gives an unknown number an identity.
+  Value identified(Value V) const;
   void write(const Value &Address, int64_t Size, const Value &V);
   Contents extract(const Value &Address, int64_t Size);
   void paste(const Value &Address, int64_t Size, const Contents &Bytes);
-  void forget(const Value &Address, bool KeepsTarget = false);
+  void forget(const Value &Address, bool KeepsTarget = false,
+              bool MayRegister = false);
   void forgetGlobals();
   void noteTransfer(const Value &Address, const Value &V);
 

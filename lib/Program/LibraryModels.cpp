@@ -16,10 +16,12 @@ static int64_t byteCount(const Value &Size) {
                                                           : Span::Unbounded;
 }
 
-Value Interpreter::allocate(Memory In, Name By, Value Holds) {
-  if (side() == Side::Device)
-    In = Memory::Device;
+Value Interpreter::allocate(Memory In, Name By, const Value &Bytes,
+                            Value Holds) {
+  if (side() == Side::Device && In == Memory::HostHeap)
+    In = Memory::DeviceHeap;
   Object &Block = objectHere(In);
+  Block.Bytes = Bytes;
   if (Block.Index) {
     Block.IsMany = true;
   } else {
@@ -37,8 +39,14 @@ Value Interpreter::give(const Value &Pointer, const Call &C) {
 }
 
 void Interpreter::launchIndirectly(const KnownFunction &Known, const Call &C) {
-  launchEach(C[Known.First], [&](const Symbol &Kernel) {
-    Call Launch;
+  // The Ex forms take a cudaLaunchConfig_t first.
+  Launch How = Known.First == 0
+                   ? configuration(C[1], C[2], C[4])
+                   : configuration(C[0], Pool.offset(C[0], 12),
+                                   read(Pool.offset(C[0], 24), sizeof(size_t)));
+  How.MayBeCooperative = Known.IsCooperative;
+  launchEach(C[Known.First], How, [&](const Symbol &Kernel) {
+    Call Given;
     if (Kernel.Code.empty())
       callUnknown(C, /*IsProjectCode=*/false);
     for (const Instruction &I : Kernel.Code.Instructions) {
@@ -49,12 +57,12 @@ void Interpreter::launchIndirectly(const KnownFunction &Known, const Call &C) {
               ? read(Pool.offset(C[Known.Second], I.Number * PointerSize),
                      PointerSize)
               : C[Known.First + 1 + I.Number];
-      Value V = I.Size != 0     ? Address
-                : I.isPointer() ? read(Address, PointerSize)
-                                : Value();
-      Launch.Arguments.push_back({V, I.Size});
+      Value V = I.Size != 0
+                    ? Address
+                    : read(Address, I.isPointer() ? PointerSize : sizeof(int));
+      Given.Arguments.push_back({V, I.Size});
     }
-    return Launch;
+    return Given;
   });
 }
 
@@ -65,8 +73,11 @@ Value Interpreter::callAlgorithm(Definition Algorithm, const Call &C) {
       continue;
     const Passed &Given = C.Arguments[Functor.ThisOffset];
     if (Functor.Final) {
-      launchKernel(Notes.P.resolve(*Algorithm.In, Functor.Final, Side::Device),
-                   Spelling, {{Given}, {}});
+      launchKernel({.Spelling = Spelling,
+                    .Kernel = Notes.P.resolve(*Algorithm.In, Functor.Final,
+                                              Side::Device),
+                    .MayBeCooperative = true},
+                   {{Given}, {}});
       continue;
     }
     Value Pointer = traced(Given.V, Step::Kind::Launched, Spelling);
@@ -77,81 +88,52 @@ Value Interpreter::callAlgorithm(Definition Algorithm, const Call &C) {
   return callUnknown(C, /*IsProjectCode=*/false);
 }
 
-/// A container's first word is taken to point at its elements.
-void Interpreter::assignContainer(const KnownFunction &Known,
-                                  const Symbol &Callee, const Call &C) {
-  StringRef Shapes = Callee.Shapes.str().drop_front();
-  bool IsMap = Callee.LibraryName.str().contains("map::");
-  bool IsUnderstood = Shapes.empty() || Shapes.starts_with(IntegerShape) ||
-                      Shapes.starts_with(ContainerShape) ||
-                      Shapes.starts_with(InitialiserListShape);
-  Value Block = allocate(Known.In, Callee.Spelling,
-                         IsUnderstood ? Value::integer(0) : Value());
-  Value Anywhere = Pool.advance(Block, Value(), Callee.ElementSize);
-  if (Shapes.starts_with(ContainerShape) ||
-      Shapes.starts_with(InitialiserListShape)) {
-    Contents Elements = extract(read(C[1], PointerSize), Span::Unbounded);
-    if (IsMap && Shapes.starts_with(InitialiserListShape)) {
-      // Of each pair, only what is mapped to is kept.
-      write(Anywhere, Callee.ElementSize,
-            Callee.ElementSize == PointerSize ? Value::unset() : Value());
-      Elements.forEachPointer([&](const Value &V) {
-        if (V.is(Kind::Function))
-          write(Anywhere, PointerSize, V);
-      });
-    } else {
-      if (Known.In == Memory::Device)
-        Elements.addStep({Step::Kind::Copied, here(), Callee.Spelling}, Pool);
-      paste(Block, Span::Unbounded, Elements);
-    }
-  } else if (Shapes.starts_with("ie")) {
-    paste(Anywhere, Callee.ElementSize, extract(C[2], Callee.ElementSize));
-  } else if (!IsUnderstood) {
-    callUnknown(C, /*IsProjectCode=*/false);
-  }
-  write(C[0], PointerSize, Block);
+static Value onDevice(const Value &Symbol, ValuePool &Pool) {
+  return Pool.map(Symbol, [](Value &Option) { Option.Taken = Side::Device; });
 }
 
-Value Interpreter::callContainer(const KnownFunction &Known,
-                                 const Symbol &Callee, const Call &C) {
-  if (Callee.ElementSize == 0)
-    return callUnknown(C, /*IsProjectCode=*/false);
-  Value Block = read(C[0], PointerSize);
-  Value Anywhere = Pool.advance(Block, Value(), Callee.ElementSize);
-  switch (Known.Does) {
-  case Effect::ContainerAssign:
-    assignContainer(Known, Callee, C);
-    return C[0];
-  case Effect::ContainerData:
-    return give(Block, C);
-  case Effect::ContainerElement:
-    return give(Pool.advance(Block, C[1], Callee.ElementSize), C);
-  case Effect::ContainerAnyElement:
-    return give(Anywhere, C);
-  case Effect::ContainerAppend:
-    if (Callee.Shapes.str().drop_front() == "e") {
-      paste(Anywhere, Callee.ElementSize, extract(C[1], Callee.ElementSize));
-      return Anywhere;
-    }
-    [[fallthrough]];
-  default:
-    // It may hand out a pointer to the elements, but does not move them.
-    if (C.Arguments.empty() || !C.Arguments[0].PointsToConst)
-      lose(Block);
-    callUnknown(C.withoutFirst(),
-                /*IsProjectCode=*/false);
-    return {};
+void Interpreter::copy(const KnownFunction &Known, const Symbol &Callee,
+                       const Call &C) {
+  Value To = C[Known.First], From = C[Known.Second];
+  if (Known.isPlainC()) {
+    accessed(To, Callee.Spelling);
+    accessed(From, Callee.Spelling);
   }
+  if (Known.Does != Effect::Copies) {
+    Value &Symbol = Known.Does == Effect::CopiesToSymbol ? To : From;
+    Symbol = Pool.advance(onDevice(Symbol, Pool), C[Known.Third + 1], 1);
+  }
+  Step Copy{Step::Kind::Copied, here(), Callee.Spelling};
+  if (To.is(Kind::Address) && To.Target->Variable)
+    Copy.Detail = To.Target->Variable.S->Spelling;
+  int64_t Size = Known.IsPitched ? Span::Unbounded : byteCount(C[Known.Third]);
+  Contents Bytes = Known.IsPitched ? Contents() : extract(From, Size);
+  Bytes.addStep(Copy, Pool);
+  paste(To, Size, Bytes);
 }
 
 Value Interpreter::callKnown(const KnownFunction &Known, const Symbol &Callee,
                              const Call &C) {
   Value First = C[Known.First], Second = C[Known.Second];
-  int64_t Size = byteCount(C[Known.Third]);
-  auto OnDevice = [&](const Value &Symbol) {
-    return Pool.map(Symbol, [](Value &Option) { Option.Taken = Side::Device; });
-  };
   switch (Known.Does) {
+  case Effect::Classifies:
+  case Effect::Registers:
+    for (const Value &Option : First.options())
+      if (Option.is(Kind::Address) && Known.Does == Effect::Registers)
+        Option.Target->MayBeRegistered = true;
+      else if (Option.is(Kind::Address))
+        Option.Target->In = Memory::Unknown;
+    return Known.Does == Effect::Registers
+               ? Value()
+               : callUnknown(C, /*IsProjectCode=*/false);
+  case Effect::Wraps:
+    return C.Arguments[0].PointeeSize != 0
+               ? give(First, C)
+               : callUnknown(C, /*IsProjectCode=*/false);
+  case Effect::Frees:
+  case Effect::ConfiguresKernel:
+  case Effect::SynchronisesGrid:
+  case Effect::TestsGrid:
   case Effect::None:
     if (C.Result)
       forget(*C.Result);
@@ -166,34 +148,35 @@ Value Interpreter::callKnown(const KnownFunction &Known, const Symbol &Callee,
                ? read(First, PointerSize)
                : First;
   case Effect::ReturnsMemory:
-    return allocate(Known.In, Callee.Spelling);
+    return allocate(Known.In, Callee.Spelling, C[Known.Third]);
   case Effect::Allocates:
-    callUnknown(C.withoutFirst(), /*IsProjectCode=*/false);
-    write(First, PointerSize, allocate(Known.In, Callee.Spelling));
+    // What follows the pointer in a cudaPitchedPtr is filled too.
+    if (Known.Third >= C.Arguments.size())
+      forget(First);
+    write(accessed(First, Callee.Spelling), PointerSize,
+          allocate(Known.In, Callee.Spelling, C[Known.Third]));
+    if (Value Pitch; Known.Second != 0) {
+      Pitch.Stride = Value::Pitch;
+      write(Second, sizeof(size_t), Pitch);
+    }
     return {};
   case Effect::Copies:
   case Effect::CopiesToSymbol:
-  case Effect::CopiesFromSymbol: {
-    Step Copy{Step::Kind::Copied, here(), Callee.Spelling};
-    if (Known.Does != Effect::Copies) {
-      Value &Symbol = Known.Does == Effect::CopiesToSymbol ? First : Second;
-      Symbol = Pool.advance(OnDevice(Symbol), C[Known.Third + 1], 1);
-    }
-    if (First.is(Kind::Address) && First.Target->Variable)
-      Copy.Detail = First.Target->Variable.S->Spelling;
-    Contents Bytes = extract(Second, Size);
-    Bytes.addStep(Copy, Pool);
-    paste(First, Size, Bytes);
-    return Callee.LibraryName.str().starts_with("cu") ? Value() : First;
-  }
+  case Effect::CopiesFromSymbol:
+    copy(Known, Callee, C);
+    return Known.isPlainC() ? First : Value();
   case Effect::Fills:
-    write(First, Size, Second.isNull() ? Second : Value());
+    write(Known.isPlainC() ? accessed(First, Callee.Spelling) : First,
+          Known.IsPitched ? Span::Unbounded : byteCount(C[Known.Third]),
+          Second.isNull() ? Value::integer(0) : Value());
     return {};
   case Effect::MapsAddress:
-    write(First, PointerSize, OnDevice(Second));
+    write(
+        First, PointerSize,
+        traced(onDevice(Second, Pool), Step::Kind::Returned, Callee.Spelling));
     return {};
   case Effect::Atomic:
-    write(First, PointerSize, Value());
+    write(accessed(First, Callee.Spelling), PointerSize, Value());
     return {};
   case Effect::LaunchesWithArray:
   case Effect::LaunchesWithArguments:

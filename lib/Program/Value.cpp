@@ -33,6 +33,16 @@ bool Value::operator==(const Value &Other) const {
                                                  : Target == Other.Target);
 }
 
+bool Value::countsElementsOf(const Value &Bytes, uint32_t ElementSize) const {
+  if (K != Bytes.K || byteUnit() != 0 || Number == 0 || ElementSize < 2)
+    return false;
+  if (is(Kind::Integer))
+    return Bytes.Number % ElementSize == 0 &&
+           Bytes.Number / ElementSize == Number;
+  return is(Kind::Unknown) && Bytes.byteUnit() == ElementSize &&
+         Bytes.Number == Number;
+}
+
 void lose(const Value &V) {
   for (const Value &Option : V.options())
     if (Option.is(Kind::Address))
@@ -85,8 +95,11 @@ Value ValuePool::join(const Value &A, const Value &B) {
     return A;
   if (A.is(Kind::Unset))
     return B;
-  if (!A.isPointer() && !B.isPointer())
-    return {};
+  if (!A.isPointer() && !B.isPointer()) {
+    Value Either;
+    Either.Stride = A.byteUnit() == B.byteUnit() ? A.byteUnit() : 0;
+    return Either;
+  }
   SmallVector<Value, 4> Options;
   for (const Value *Each : {&A, &B})
     for (const Value &Option : Each->options())
@@ -196,6 +209,42 @@ static Value computeOnPointer(BinaryOperator Operator, const Value &Pointer,
   return {};
 }
 
+static uint32_t byteUnitOf(BinaryOperator Operator, const Value &A,
+                           const Value &B) {
+  if (Operator == BinaryOperator::Add || Operator == BinaryOperator::Subtract)
+    return A.byteUnit() == B.byteUnit() ? A.byteUnit() : 0;
+  if (Operator != BinaryOperator::Multiply ||
+      (A.byteUnit() != 0) == (B.byteUnit() != 0))
+    return 0;
+  // `8 * sizeof(T)` is a number of bits.
+  const Value &Bytes = A.byteUnit() ? A : B, &Factor = A.byteUnit() ? B : A;
+  return Factor.asInteger() == 8 && Bytes.asInteger() == Bytes.byteUnit()
+             ? 0
+             : Bytes.byteUnit();
+}
+
+/// The same operation on the same numbers gives the same number.
+static int64_t identityOf(BinaryOperator Operator, const Value &A,
+                          const Value &B) {
+  auto Of = [](const Value &V) -> int64_t {
+    return V.is(Kind::Integer) ? static_cast<int64_t>(llvm::hash_value(
+                                     V.Number / std::max(V.byteUnit(), 1U)))
+                               : V.Number;
+  };
+  auto IsBareSize = [](const Value &V) {
+    return V.byteUnit() != 0 && V.asInteger() == V.byteUnit();
+  };
+  if (Of(A) == 0 || Of(B) == 0 ||
+      (Operator != BinaryOperator::Multiply && A.byteUnit() != B.byteUnit()))
+    return 0;
+  if (Operator == BinaryOperator::Multiply && (IsBareSize(A) || IsBareSize(B)))
+    return IsBareSize(A) ? Of(B) : Of(A);
+  bool Commutes =
+      Operator == BinaryOperator::Add || Operator == BinaryOperator::Multiply;
+  return Commutes && Of(A) > Of(B) ? llvm::hash_combine(Operator, Of(B), Of(A))
+                                   : llvm::hash_combine(Operator, Of(A), Of(B));
+}
+
 Value compute(const Instruction &I, const Value &A, const Value &B,
               ValuePool &Pool) {
   if (I.Size == 0 || I.Size > 64)
@@ -206,18 +255,30 @@ Value compute(const Instruction &I, const Value &A, const Value &B,
   auto Widened = [](const llvm::APSInt &N) {
     return Value::integer(N.extOrTrunc(64).getZExtValue());
   };
-  if (I.Op == Opcode::Convert)
-    return A.is(Kind::Integer) ? Widened(Sized(A)) : I.Size == 64 ? A : Value();
+  if (I.Op == Opcode::Convert) {
+    Value Converted = A.is(Kind::Integer)              ? Widened(Sized(A))
+                      : I.Size == 64 || !A.isPointer() ? A
+                                                       : Value();
+    if (A.is(Kind::Integer))
+      Converted.Stride = A.Stride;
+    return Converted;
+  }
 
   auto Operator = static_cast<BinaryOperator>(I.Number);
   if (A.isPointer())
     return computeOnPointer(Operator, A, B, Pool);
   if (B.isPointer() && Operator != BinaryOperator::Subtract)
     return computeOnPointer(Operator, B, A, Pool);
-  if (!A.is(Kind::Integer) || !B.is(Kind::Integer))
+  if (B.isPointer())
     return {};
-  std::optional<llvm::APSInt> Result = apply(Operator, Sized(A), Sized(B));
-  return Result ? Widened(*Result) : Value();
+  Value Result;
+  if (!A.is(Kind::Integer) || !B.is(Kind::Integer))
+    Result.Number = identityOf(Operator, A, B);
+  else if (std::optional<llvm::APSInt> Known =
+               apply(Operator, Sized(A), Sized(B)))
+    Result = Widened(*Known);
+  Result.Stride = byteUnitOf(Operator, A, B);
+  return Result;
 }
 
 } // namespace culint

@@ -36,23 +36,13 @@ struct Step {
   const Step *Previous = nullptr;
 };
 
-/// A variable or an allocation.
-struct Object {
-  Memory In = Memory::Unknown;
-  /// If it is a global variable.
-  Definition Variable;
-  /// Its place in a Store, while it lives.
-  std::optional<unsigned> Index;
-  /// It stands for each block that a loop allocates, so a write may miss.
-  bool IsMany = false;
-  /// A pointer that is no longer followed may change it at any time.
-  bool IsLost = false;
-};
+struct Object;
 
 struct Value {
   enum class Kind : uint8_t {
     /// Nothing has been stored yet. It gives way to any other value.
     Unset,
+    /// Two with the same Number, if it is not zero, are the same number.
     Unknown,
     Integer,
     /// Number bytes into Target, plus any multiple of Stride below Count.
@@ -67,6 +57,7 @@ struct Value {
   Kind K = Kind::Unknown;
   /// The side whose code took the address.
   Side Taken = Side::Host;
+  /// For a number, see byteUnit().
   uint32_t Stride = 0;
   /// Zero for no bound in either direction.
   uint32_t Count = 0;
@@ -97,6 +88,13 @@ struct Value {
     return is(Kind::Integer) ? std::optional(Number) : std::nullopt;
   }
 
+  /// If it is a count of bytes: the `sizeof` that it was multiplied by, or
+  /// Pitch. An Unknown's Number then stands for the count of elements.
+  uint32_t byteUnit() const { return isPointer() ? 0 : Stride; }
+  static constexpr uint32_t Pitch = UINT32_MAX;
+  /// Whether this is the number of elements in \p Bytes, not multiplied yet.
+  bool countsElementsOf(const Value &Bytes, uint32_t ElementSize) const;
+
   /// Each thing that it may be; none is a Choice.
   ArrayRef<Value> options() const {
     return is(Kind::Choice) ? ArrayRef(Options, Number) : ArrayRef(*this);
@@ -107,6 +105,33 @@ struct Value {
 
   /// Traces do not count.
   bool operator==(const Value &Other) const;
+};
+
+/// A variable or an allocation.
+struct Object {
+  Memory In = Memory::Unknown;
+  /// If it is a global variable.
+  Definition Variable;
+  /// Its size, as it was asked for.
+  Value Bytes;
+  /// Its place in a Store, while it lives.
+  std::optional<unsigned> Index;
+  /// It stands for each block that a loop allocates, so a write may miss.
+  bool IsMany = false;
+  /// A pointer that is no longer followed may change it at any time.
+  bool IsLost = false;
+  /// It has been given to cudaHostRegister, or to code that may have done so.
+  bool MayBeRegistered = false;
+  /// What was done with it before this run began is not known.
+  bool IsOlder = false;
+
+  bool isPageable() const {
+    return In >= Memory::HostStack && In <= Memory::HostStatic;
+  }
+  /// What a container's size() gives for it.
+  Value elementCount() const {
+    return Value::of(Value::Kind::Unknown, reinterpret_cast<intptr_t>(this));
+  }
 };
 
 /// Owns the steps and choices of one run of the analysis.
@@ -123,8 +148,8 @@ public:
     return advance(Address, Value::integer(Bytes), 1);
   }
 
-  Object *newObject(Memory In) { return new (Arena) Object{In}; }
-  const Step *keep(const Step &S) { return new (Arena) Step(S); }
+  Object *newObject(Memory In) { return keep(Object{In}); }
+  template <class T> T *keep(const T &Plain) { return new (Arena) T(Plain); }
 
 private:
   Value choose(ArrayRef<Value> Options);

@@ -4,6 +4,8 @@
 #include "Program/Flow.h"
 #include "Rules/Rule.h"
 
+#include <set>
+
 namespace culint {
 
 struct CheckContext {
@@ -34,6 +36,25 @@ protected:
 
 private:
   CheckContext Context;
+};
+
+/// \p Where as a finding's Cause.
+std::string causeAt(Location Where);
+
+/// A check that follows values.
+class FlowCheck : public Check {
+public:
+  using Check::Check;
+  bool followsValues() const override { return true; }
+
+protected:
+  /// Runs \p Report once what is known at \p At has settled, unless that place
+  /// has had its finding, as in a helper that is called many times.
+  void once(FlowPoint &At, Location Place,
+            llvm::unique_function<void()> Report);
+
+private:
+  std::set<Location> Reported;
 };
 
 template <class T> std::unique_ptr<Check> create(const CheckContext &Context) {

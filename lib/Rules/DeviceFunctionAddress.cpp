@@ -11,10 +11,9 @@ bool isHostAddress(const Value &V) {
          !V.Named->isKernel();
 }
 
-class FunctionAddressCheck : public Check {
+class FunctionAddressCheck : public FlowCheck {
 public:
-  using Check::Check;
-  bool followsValues() const override { return true; }
+  using FlowCheck::FlowCheck;
 
   void onIndirectCall(FlowPoint &At, const Value &Callee) override {
     if (At.side() == Side::Device && Callee.ifAlways(isHostAddress))

@@ -76,8 +76,7 @@ private:
                         accessTo(Read).Read,
                         quoted(*Read.In) + " reads its own copy of " +
                             describe(S) + ", which nothing writes");
-    F.Cause = formatv("{0}:{1}:{2}", S.Where.File.str(), S.Where.Line,
-                      S.Where.Column);
+    F.Cause = causeAt(S.Where);
     F.Notes.push_back(
         {Writing.Written, "this writes the copy in " + quoted(*Written.In)});
     F.Notes.push_back(

@@ -17,10 +17,9 @@ std::vector<const Module *> lackingRdc(ArrayRef<const Module *> Modules) {
   return Result;
 }
 
-class MissingRdcCheck : public Check {
+class MissingRdcCheck : public FlowCheck {
 public:
-  using Check::Check;
-  bool followsValues() const override { return true; }
+  using FlowCheck::FlowCheck;
 
   /// nvcc refuses these even in a function that nothing calls.
   void checkModule(const Module &M) override {
@@ -56,7 +55,7 @@ public:
   void onIndirectCall(FlowPoint &At, const Value &Callee) override {
     checkForeignCode(At, Callee, Value::Kind::Function);
   }
-  void onTableUse(FlowPoint &At, const Value &Table) override {
+  void onTableUse(FlowPoint &At, const Value &Table, bool) override {
     checkForeignCode(At, Table, Value::Kind::VTable);
   }
 

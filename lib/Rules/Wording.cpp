@@ -44,6 +44,36 @@ std::string describe(const Symbol &S) {
       .str();
 }
 
+StringRef describe(Memory In) {
+  switch (In) {
+  case Memory::HostStack:
+    return "a variable on the host's stack";
+  case Memory::HostHeap:
+    return "pageable host memory";
+  case Memory::HostStatic:
+    return "a global variable of the host";
+  case Memory::Pinned:
+    return "pinned host memory";
+  case Memory::Managed:
+    return "managed memory";
+  case Memory::DeviceHeap:
+    return "memory that device code has allocated";
+  case Memory::DeviceStatic:
+    return "a device variable";
+  default:
+    return "device memory";
+  }
+}
+
+const Step *crossingOf(const Value &V) {
+  for (Step::Kind Wanted :
+       {Step::Kind::Launched, Step::Kind::Copied, Step::Kind::Stored})
+    for (const Step *S = V.Trace; S; S = S->Previous)
+      if (S->K == Wanted)
+        return S;
+  return nullptr;
+}
+
 const Reached *nearestProjectUse(const Reached &R) {
   for (const Reached *Use = &R; Use->By; Use = Use->By)
     if (!Use->By->S->IsLibrary && !Use->By->S->IsImplicit && Use->At)

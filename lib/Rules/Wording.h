@@ -20,6 +20,9 @@ std::string quotedList(ArrayRef<const Module *> Modules);
 /// "__device__ function 'f'", "kernel 'k'", "__constant__ variable 'c'".
 std::string describe(const Symbol &S);
 
+/// "device memory", "pinned host memory".
+StringRef describe(Memory In);
+
 /// The nearest reason for \p R that is in the project's code; null if none is.
 const Reached *nearestProjectUse(const Reached &R);
 
@@ -29,6 +32,9 @@ void noteUsers(Finding &F, const Reached &R,
 
 /// The steps that lead to \p Last, from the first.
 std::vector<Step> stepsTo(const Step *Last);
+
+/// The last step of \p V by which it gets to the device, if any.
+const Step *crossingOf(const Value &V);
 
 /// Adds a note for each step, leaving out the middle of a long way.
 void noteSteps(Finding &F, ArrayRef<Step> Steps);

@@ -1,0 +1,110 @@
+// The standard and Thrust containers. A container's first word is taken to
+// point at one block that has all its elements.
+
+#include "Program/Interpreter.h"
+
+namespace culint {
+
+using Kind = Value::Kind;
+
+static constexpr int64_t PointerSize = sizeof(void *);
+
+Memory Interpreter::memoryFor(const KnownFunction &Known,
+                              const Symbol &Callee) const {
+  // A program may replace operator new, with managed memory for instance.
+  bool IsReplaced = Known.In == Memory::HostHeap &&
+                    Notes.P.provides(Name("_Znwm"), Side::Host);
+  return Callee.MayUseDevice || IsReplaced ? Memory::Unknown : Known.In;
+}
+
+/// Of a container from elsewhere, its type still tells where the elements are.
+Value Interpreter::elementsOf(const KnownFunction &Known, const Symbol &Callee,
+                              const Value &Container) {
+  Value Block = read(Container, PointerSize);
+  if (!Block.is(Kind::Unknown) || Known.In == Memory::Unknown ||
+      side() == Side::Device)
+    return Block;
+  Block = allocate(memoryFor(Known, Callee),
+                   Name(Callee.Spelling.str().rsplit("::").first), {}, Value());
+  Block.Target->IsOlder = Block.Target->IsMany = true;
+  write(Container, PointerSize, Block);
+  return Block;
+}
+
+void Interpreter::assignContainer(const KnownFunction &Known,
+                                  const Symbol &Callee, const Call &C) {
+  StringRef Shapes = Callee.Shapes.str().drop_front();
+  bool IsMap = Callee.LibraryName.str().contains("map::");
+  bool IsUnderstood = Shapes.empty() || Shapes.starts_with(IntegerShape) ||
+                      Shapes.starts_with(ContainerShape) ||
+                      Shapes.starts_with(InitialiserListShape);
+  Value Bytes;
+  if (Shapes.starts_with(IntegerShape) && !C[1].isPointer()) {
+    Bytes = C[1];
+    Bytes.Number *= Bytes.is(Kind::Integer) ? Callee.ElementSize : 1;
+    Bytes.Stride = Callee.ElementSize;
+  }
+  Value Block = allocate(memoryFor(Known, Callee),
+                         Name(Callee.Spelling.str().rsplit("::").first), Bytes,
+                         IsUnderstood ? Value::integer(0) : Value());
+  Value Anywhere = Pool.advance(Block, Value(), Callee.ElementSize);
+  if (Shapes.starts_with(ContainerShape) ||
+      Shapes.starts_with(InitialiserListShape)) {
+    Contents Elements = extract(read(C[1], PointerSize), Span::Unbounded);
+    if (IsMap && Shapes.starts_with(InitialiserListShape)) {
+      // Of each pair, only what is mapped to is kept.
+      write(Anywhere, Callee.ElementSize,
+            Callee.ElementSize == PointerSize ? Value::unset() : Value());
+      Elements.forEachPointer([&](const Value &V) {
+        if (V.is(Kind::Function))
+          write(Anywhere, PointerSize, V);
+      });
+    } else {
+      if (Known.In == Memory::Device)
+        Elements.addStep({Step::Kind::Copied, here(), Callee.Spelling}, Pool);
+      paste(Block, Span::Unbounded, Elements);
+    }
+  } else if (Shapes.starts_with("ie")) {
+    paste(Anywhere, Callee.ElementSize, extract(C[2], Callee.ElementSize));
+  } else if (!IsUnderstood) {
+    callUnknown(C, /*IsProjectCode=*/false);
+  }
+  write(C[0], PointerSize, Block);
+}
+
+Value Interpreter::callContainer(const KnownFunction &Known,
+                                 const Symbol &Callee, const Call &C) {
+  if (Callee.ElementSize == 0)
+    return callUnknown(C, /*IsProjectCode=*/false);
+  if (Known.Does == Effect::ContainerAssign) {
+    assignContainer(Known, Callee, C);
+    return C[0];
+  }
+  Value Block = elementsOf(Known, Callee, C[0]);
+  Value Anywhere = Pool.advance(Block, Value(), Callee.ElementSize);
+  switch (Known.Does) {
+  case Effect::ContainerSize:
+    return Block.is(Kind::Address) ? Block.Target->elementCount() : Value();
+  case Effect::ContainerData:
+    return give(Block, C);
+  case Effect::ContainerElement:
+    return give(Pool.advance(Block, C[1], Callee.ElementSize), C);
+  case Effect::ContainerAnyElement:
+    return give(Anywhere, C);
+  case Effect::ContainerAppend:
+    if (Callee.Shapes.str().drop_front() == "e") {
+      paste(Anywhere, Callee.ElementSize, extract(C[1], Callee.ElementSize));
+      return Anywhere;
+    }
+    [[fallthrough]];
+  default:
+    // It may hand out a pointer to the elements, but does not move them.
+    if (C.Arguments.empty() || !C.Arguments[0].PointsToConst)
+      lose(Block);
+    callUnknown(C.withoutFirst(),
+                /*IsProjectCode=*/false);
+    return {};
+  }
+}
+
+} // namespace culint

@@ -1,0 +1,43 @@
+#include "Program/Placement.h"
+#include "Rules/Check.h"
+#include "Rules/Wording.h"
+
+namespace culint {
+namespace {
+
+class HostAccessCheck : public FlowCheck {
+public:
+  using FlowCheck::FlowCheck;
+
+  void onAccess(FlowPoint &At, const Value &Address, Name By) override {
+    const Value *Device =
+        At.side() == Side::Host ? Address.ifAlways(isOnDeviceOnly) : nullptr;
+    if (!Device || !Device->Trace)
+      return;
+    once(At, At.here(), [this, V = *Device, By, Where = At.here()] {
+      std::vector<Step> Steps = stepsTo(V.Trace);
+      Finding &F = report(By ? "library-call" : "dereference", Where,
+                          (By ? quoted(By) + " on the host" : "host code") +
+                              " accesses device memory");
+
+      noteSteps(F, Steps);
+      F.Help.emplace_back(
+          By.str().starts_with("thrust::")
+              ? "pass thrust::device as the first argument, or wrap the "
+                "pointers with thrust::device_pointer_cast"
+              : "copy between it and host memory with cudaMemcpy, or allocate "
+                "it with cudaMallocManaged");
+    });
+  }
+};
+
+constexpr StringLiteral Patterns[] = {"dereference", "library-call"};
+
+} // namespace
+
+extern const Rule HostAccessToDeviceMemory = {
+    "host-access-to-device-memory", Level::Error,
+    "Host code reads or writes through a device pointer", Patterns,
+    create<HostAccessCheck>};
+
+} // namespace culint

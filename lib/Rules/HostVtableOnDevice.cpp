@@ -1,0 +1,48 @@
+#include "Rules/Check.h"
+#include "Rules/Wording.h"
+
+namespace culint {
+namespace {
+
+class HostVtableCheck : public FlowCheck {
+public:
+  using FlowCheck::FlowCheck;
+
+  void onTableUse(FlowPoint &At, const Value &Table, bool IsForBase) override {
+    const Value *Host = Table.ifAlways([](const Value &V) {
+      return V.is(Value::Kind::VTable) && V.Taken == Side::Host;
+    });
+    if (At.side() != Side::Device || !Host || !At.launch())
+      return;
+    const Step *Crossing = crossingOf(*Host);
+    Location Place = Crossing ? Crossing->Where : At.launch()->Where;
+    once(At, Place, [this, V = *Host, Place, IsForBase, Use = At.here()] {
+      std::string Class = quoted(V.Named->Spelling);
+      Finding &F = report(IsForBase ? "virtual-base" : "virtual-call", Place,
+                          "an object of " + Class +
+                              " is built on the host, but the device " +
+                              (IsForBase ? "uses its virtual base"
+                                         : "calls its virtual function"));
+      noteSteps(F, stepsTo(V.Trace));
+      if (Use)
+        F.Notes.push_back({Use, "this reads the host's virtual table"});
+      F.Help.push_back(
+          "construct " + Class +
+          " in a kernel, with new or placement new, and send only its data");
+      F.Help.emplace_back(IsForBase ? "or make the base class not virtual"
+                                    : "or make its type a template parameter, "
+                                      "and the function not virtual");
+    });
+  }
+};
+
+constexpr StringLiteral Patterns[] = {"virtual-call", "virtual-base"};
+
+} // namespace
+
+extern const Rule HostVtableOnDevice = {
+    "host-vtable-on-device", Level::Error,
+    "The device makes a virtual call on an object that the host has built",
+    Patterns, create<HostVtableCheck>};
+
+} // namespace culint

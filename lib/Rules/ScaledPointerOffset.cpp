@@ -1,0 +1,45 @@
+#include "Rules/Check.h"
+#include "Rules/Wording.h"
+
+namespace culint {
+namespace {
+
+class ScaledOffsetCheck : public FlowCheck {
+public:
+  using FlowCheck::FlowCheck;
+
+  /// Only a `sizeof` of the elements' own size counts: any other may well be a
+  /// ratio, such as the bytes of a word with an element for each.
+  void onByteOffset(FlowPoint &At, const Instruction &Element,
+                    const Value &Index) override {
+    int64_t Size = std::abs(Element.Number);
+    bool IsPitch = Index.byteUnit() == Value::Pitch;
+    bool IsLookup = Element.isSubscript() && Index.asInteger() == Size;
+    if (Size < 2 || Index.isNull() || IsLookup ||
+        (!IsPitch && Index.byteUnit() != Size))
+      return;
+    once(At, Element.Where, [this, Size, IsPitch, Where = Element.Where] {
+      Finding &F = report(
+          "byte-offset", Where,
+          formatv("{0} is added to a pointer whose elements are {1} bytes "
+                  "wide, and so goes {1} times too far",
+                  IsPitch ? "a pitch, which is in bytes," : "a count of bytes",
+                  Size));
+      F.Help.emplace_back(
+          IsPitch ? "cast the pointer to char * for the addition, or divide "
+                    "the pitch by the size of an element"
+                  : "leave out the sizeof: pointer arithmetic counts elements");
+    });
+  }
+};
+
+constexpr StringLiteral Patterns[] = {"byte-offset"};
+
+} // namespace
+
+extern const Rule ScaledPointerOffset = {
+    "scaled-pointer-offset", Level::Error,
+    "A count of bytes is added to a pointer whose elements are wider", Patterns,
+    create<ScaledOffsetCheck>};
+
+} // namespace culint
