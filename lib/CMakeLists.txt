@@ -16,7 +16,8 @@ set_source_files_properties(Frontend/Arguments.cpp PROPERTIES COMPILE_DEFINITION
   CULINT_CLANG_RESOURCE_DIR="${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}")
 # GCC warns wrongly about Clang's own CXXRecordDecl::bases().
 target_compile_options(culintFrontend PRIVATE -Wno-nonnull)
-culint_library(Program culintFacts)
+culint_library(Ptx culintSupport)
+culint_library(Program culintFacts culintPtx)
 culint_library(Rules culintProgram)
 # GCC 12 warns wrongly when a string made from a literal is moved.
 target_compile_options(culintRules PRIVATE

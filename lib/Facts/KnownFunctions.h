@@ -56,6 +56,11 @@ enum class Effect : uint8_t {
   Fills,
   /// Stores at First the device's address for Second, a symbol or host memory.
   MapsAddress,
+  /// Returns the generic address First as an offset into the memory In, or
+  /// as a generic address again if In is Unknown.
+  ConvertsAddress,
+  /// Returns whether First points into the same kind of memory as In.
+  TestsAddress,
   /// Reads and writes at First.
   Atomic,
   /// Launches kernel First with the array of argument addresses at Second.

@@ -11,6 +11,8 @@
 
 namespace culint {
 
+struct AsmVisit;
+
 /// The point that the analysis has come to.
 class FlowPoint {
 public:
@@ -38,8 +40,8 @@ public:
   virtual void onIndirectCall(FlowPoint &, const Value & /*Callee*/) {}
   /// A virtual call, or a use of a virtual base.
   virtual void onTableUse(FlowPoint &, const Value & /*Table*/) {}
-  virtual void onAsm(FlowPoint &, const AsmStatement &,
-                     ArrayRef<Value> /*Operands*/) {}
+  /// A statement of inline PTX.
+  virtual void onAsm(FlowPoint &, const AsmVisit &) {}
   /// Host code hands a pointer to a kernel or puts it in the device's memory.
   virtual void onTransfer(FlowPoint &, const Value & /*Pointer*/) {}
 };

@@ -173,6 +173,7 @@ static bool mayBeAnywhere(const Value &Address) {
 void Interpreter::write(const Value &Address, int64_t Size, const Value &V) {
   if (V.isPointer() && mayBeAnywhere(Address))
     lose(V);
+  noteDeviceWrite(Address, Size);
   update(Address, [&](Contents &Into, const Value &Option, bool IsCertain) {
     Into.write(Span::at(Option, Size), V, IsCertain && Size < Span::Unbounded,
                Pool);
@@ -201,6 +202,7 @@ void Interpreter::paste(const Value &Address, int64_t Size,
   if (mayBeAnywhere(Address))
     Bytes.forEachPointer(lose);
   Bytes.forEachPointer([&](const Value &V) { noteTransfer(Address, V); });
+  noteDeviceWrite(Address, Size);
   update(Address, [&](Contents &Into, const Value &Option, bool IsCertain) {
     Into.paste(Span::at(Option, Size), Bytes, IsCertain, Pool);
   });

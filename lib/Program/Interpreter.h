@@ -3,8 +3,10 @@
 #ifndef CULINT_PROGRAM_INTERPRETER_H
 #define CULINT_PROGRAM_INTERPRETER_H
 
+#include "Program/DeviceWrites.h"
 #include "Program/Flow.h"
 #include "Program/ProgramNotes.h"
+#include "Program/PtxRegisters.h"
 #include "Program/Store.h"
 
 namespace culint {
@@ -112,6 +114,13 @@ private:
 
   // InterpretAsm.cpp
   Value runAsm(const Instruction &I, const Call &C);
+  bool runPtx(const ptx::Instruction &I, PtxRegisters &Registers,
+              AsmVisit &Visit);
+  bool isInitialised(const Value &Address, int64_t Size);
+  Value convertAddress(const Value &Address, Memory To, Name By);
+  Value testAddress(const Value &Address, Memory Like) const;
+  CallPath callPath() const;
+  void noteDeviceWrite(const Value &Address, int64_t Size);
 
   // LibraryModels.cpp
   Value callKnown(const KnownFunction &Known, const Symbol &Callee,
@@ -162,6 +171,7 @@ private:
   DenseMap<std::pair<const Module *, Name>, Object *> Globals;
   std::vector<Object *> MutableGlobals;
   bool GlobalsAreFresh = false;
+  DeviceWrites Writes;
 };
 
 } // namespace culint

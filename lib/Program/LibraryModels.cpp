@@ -192,6 +192,10 @@ Value Interpreter::callKnown(const KnownFunction &Known, const Symbol &Callee,
   case Effect::MapsAddress:
     write(First, PointerSize, OnDevice(Second));
     return {};
+  case Effect::ConvertsAddress:
+    return convertAddress(First, Known.In, Callee.Spelling);
+  case Effect::TestsAddress:
+    return testAddress(First, Known.In);
   case Effect::Atomic:
     write(First, PointerSize, Value());
     return {};

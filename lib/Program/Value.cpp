@@ -28,7 +28,7 @@ bool Value::operator==(const Value &Other) const {
   if (is(Kind::Choice))
     return options() == Other.options();
   return Taken == Other.Taken && Stride == Other.Stride &&
-         Count == Other.Count && In == Other.In &&
+         Count == Other.Count && In == Other.In && Window == Other.Window &&
          (is(Kind::Function) || is(Kind::VTable) ? Named == Other.Named
                                                  : Target == Other.Target);
 }
@@ -56,7 +56,8 @@ static void addOption(SmallVector<Value, 4> &Options, Value New) {
     if (Old == New)
       return;
     if (Old.is(Kind::Address) && New.is(Kind::Address) &&
-        Old.Target == New.Target && Old.Taken == New.Taken)
+        Old.Target == New.Target && Old.Taken == New.Taken &&
+        Old.Window == New.Window)
       return spread(Old,
                     std::gcd(New.Number - Old.Number, int64_t{New.Stride}));
   }
@@ -206,6 +207,9 @@ Value compute(const Instruction &I, const Value &A, const Value &B,
   auto Widened = [](const llvm::APSInt &N) {
     return Value::integer(N.extOrTrunc(64).getZExtValue());
   };
+  if (I.Op == Opcode::Convert && I.Size == 32 &&
+      A.ifAlways([](const Value &V) { return V.Window != Memory::Unknown; }))
+    return A;
   if (I.Op == Opcode::Convert)
     return A.is(Kind::Integer) ? Widened(Sized(A)) : I.Size == 64 ? A : Value();
 

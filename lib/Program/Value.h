@@ -67,6 +67,9 @@ struct Value {
   Kind K = Kind::Unknown;
   /// The side whose code took the address.
   Side Taken = Side::Host;
+  /// Unless Unknown, the address is not generic but an offset into this
+  /// memory, as `cvta` gives. It then fits in 32 bits.
+  Memory Window = Memory::Unknown;
   uint32_t Stride = 0;
   /// Zero for no bound in either direction.
   uint32_t Count = 0;

@@ -1,0 +1,64 @@
+#include "Program/AsmVisit.h"
+
+namespace culint {
+
+using ptx::StateSpace;
+
+const ptx::Code &ptxOf(const AsmStatement &Statement) {
+  static DenseMap<std::pair<Name, Name>, std::unique_ptr<ptx::Code>> Parsed;
+  SmallVector<StringRef, 8> Labels;
+  SmallString<32> Form;
+  for (const AsmOperand &Operand : Statement.Operands) {
+    Labels.push_back(Operand.Label.str());
+    Form.append({Labels.back(), ","});
+  }
+  Form += Statement.IsBasic ? "" : ":";
+  std::unique_ptr<ptx::Code> &Known = Parsed[{Statement.Text, Name(Form)}];
+  if (!Known)
+    Known = std::make_unique<ptx::Code>(
+        ptx::parse(Statement.Text.str(), Labels, Statement.IsBasic));
+  return *Known;
+}
+
+StateSpace stateSpaceOf(Memory In) {
+  switch (In) {
+  case Memory::Unknown:
+    return StateSpace::Generic;
+  case Memory::Shared:
+    return StateSpace::Shared;
+  case Memory::DeviceStack:
+    return StateSpace::Local;
+  default:
+    return StateSpace::Global;
+  }
+}
+
+std::optional<StateSpace> stateSpaceOf(const Value &Option,
+                                       const CallPath &Path) {
+  if (!Option.is(Value::Kind::Address))
+    return std::nullopt;
+  const Object &Target = *Option.Target;
+  if (Target.In == Memory::Unknown) {
+    // Whoever launches a kernel has only global memory to give it.
+    const Symbol &Entry = *Path.front().In;
+    bool TakesObjects =
+        llvm::any_of(Entry.Code.Instructions, [](const Instruction &I) {
+          return I.Op == Opcode::Parameter && I.Size != 0;
+        });
+    return Entry.isKernel() && !TakesObjects ? std::optional(StateSpace::Global)
+                                             : std::nullopt;
+  }
+  if (Target.In == Memory::DeviceStack) {
+    // One with no name may be a __grid_constant__ parameter, which is global.
+    const Step *Origin = Option.Trace;
+    while (Origin && Origin->Previous)
+      Origin = Origin->Previous;
+    if (!Origin || Origin->K != Step::Kind::AddressTaken)
+      return std::nullopt;
+  }
+  if (Target.Variable && Target.Variable.S->In == Space::Constant)
+    return StateSpace::Other;
+  return stateSpaceOf(Target.In);
+}
+
+} // namespace culint

@@ -1,0 +1,11 @@
+#include "probe.h"
+
+__global__ void store(int *Out) {
+  asm volatile("st.s32 [%0], 42;" : : "r"(Out) : "memory");
+}
+
+int main() {
+  int *Out = probe::allocate();
+  store<<<1, 1>>>(Out);
+  return probe::expect("the stored value", probe::collect(Out), 42);
+}
