@@ -122,7 +122,6 @@ private:
       noteMacro(F, Path.back());
       F.Cause = causeOf(Path.back().statement(), "");
     }
-    F.Cause += nameOf(In);
     F.Help.push_back(Help);
   }
 };

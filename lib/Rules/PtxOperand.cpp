@@ -191,13 +191,13 @@ private:
     const RegisterClass *Fitting = classFor(8 * Operand.Size, IsFloating);
     if (Fitting == Class)
       return;
-    constexpr StringLiteral Nouns[] = {"integer", "floating-point number",
-                                       "pointer"};
+    constexpr StringLiteral Nouns[] = {"an integer", "a floating-point number",
+                                       "a pointer"};
     Finding &F = reportOperand(
         "operand-type", Point, Index,
-        formatv("is a {0}-byte {1}, but \"{2}\" takes a {3}-byte {4}",
-                Operand.Size, Nouns[static_cast<size_t>(Operand.Is)],
-                Class->Letter, Class->Bits / 8, Nouns[Class->IsFloating]),
+        formatv("is {1} of {0} bits, but \"{2}\" takes {4} of {3}",
+                8 * Operand.Size, Nouns[static_cast<size_t>(Operand.Is)],
+                Class->Letter, Class->Bits, Nouns[Class->IsFloating]),
         "width");
     StringRef Spelling = Operand.Spelling.str();
     std::optional<Use> Wanted = findMisfit(Point, Index, Fitting);
