@@ -38,16 +38,10 @@ std::optional<StateSpace> stateSpaceOf(const Value &Option,
   if (!Option.is(Value::Kind::Address))
     return std::nullopt;
   const Object &Target = *Option.Target;
-  if (Target.In == Memory::Unknown) {
-    // Whoever launches a kernel has only global memory to give it.
-    const Symbol &Entry = *Path.front().In;
-    bool TakesObjects =
-        llvm::any_of(Entry.Code.Instructions, [](const Instruction &I) {
-          return I.Op == Opcode::Parameter && I.Size != 0;
-        });
-    return Entry.isKernel() && !TakesObjects ? std::optional(StateSpace::Global)
-                                             : std::nullopt;
-  }
+  // Whoever launches a kernel has only global memory to give it.
+  if (Target.In == Memory::Unknown)
+    return Path.front().In->isKernel() ? std::optional(StateSpace::Global)
+                                       : std::nullopt;
   if (Target.In == Memory::DeviceStack) {
     // One with no name may be a __grid_constant__ parameter, which is global.
     const Step *Origin = Option.Trace;

@@ -191,6 +191,13 @@ void Interpreter::launchKernel(Definition Kernel, Name Spelling, Call C) {
         forget(addressOf(*Variable));
     return;
   }
+  // A pointer of unknown origin is not followed, but is still told from others.
+  for (const Instruction &I : Kernel.S->Code.Instructions)
+    if (I.Op == Opcode::Parameter && I.isPointer() &&
+        static_cast<size_t>(I.Number) < C.Arguments.size() &&
+        C[I.Number].is(Kind::Unknown))
+      C.Arguments[I.Number].V =
+          addressOf(objectHere(Memory::Unknown, I.Number + 1));
   // The host goes on whatever becomes of the kernel.
   Store Before = Now;
   Launch.Detail = {};

@@ -32,8 +32,9 @@ void Interpreter::runMain(Definition Main) {
 void Interpreter::runAlone(Definition Entry, Side On) {
   Call Start;
   auto Unknown = std::make_shared<Contents>();
-  auto Anything = [&] {
-    Object &Target = *Pool.newObject(Memory::Unknown);
+  auto Anything = [&](bool IsCopy = false) {
+    Object &Target = *Pool.newObject(
+        IsCopy && On == Side::Device ? Memory::DeviceStack : Memory::Unknown);
     activate(Target, Unknown);
     return addressOf(Target);
   };
@@ -41,7 +42,7 @@ void Interpreter::runAlone(Definition Entry, Side On) {
   Start.Arguments.resize(Entry.S->Code.Parameters.size());
   for (const Instruction &I : Entry.S->Code.Instructions)
     if (I.Op == Opcode::Parameter && (I.isPointer() || I.Size != 0))
-      Start.Arguments[I.Number].V = Anything();
+      Start.Arguments[I.Number].V = Anything(I.Size != 0);
   enter(Entry, On, Start);
 }
 
