@@ -286,9 +286,15 @@ private:
         llvm::any_of(Ptx.Instructions, [](const ptx::Instruction &I) {
           return I.name() != "mov";
         });
-    Location Use = isFilled(Statement, Index)
-                       ? Location()
-                       : findUseOfOutput({Point}, Index, /*Unguarded=*/false);
+    // The only output of a barrier is a token for later statements to name.
+    bool HasResults = llvm::any_of(Ptx.Mentions, [&](unsigned Other) {
+      return Other < Statement.Operands.size() &&
+             Statement.Operands[Other].isOutput();
+    });
+    Location Use =
+        isFilled(Statement, Index) || (!HasResults && !Ptx.isAll(ptx::Pure))
+            ? Location()
+            : findUseOfOutput({Point}, Index, /*Unguarded=*/false);
     if (!StandIn && !OnlyComputes && !Use)
       return;
     Finding &F = reportOperand("unmentioned-operand", Point, Index,

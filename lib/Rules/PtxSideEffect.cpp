@@ -16,6 +16,15 @@ bool isFreeToMove(const AsmStatement &Statement) {
          });
 }
 
+/// Whether an operand that the text never names ties it to other code.
+bool isPinned(const AsmStatement &Statement) {
+  for (auto [Index, Operand] : llvm::enumerate(Statement.Operands))
+    if (!Operand.isWriteOnly() && !Operand.tiedTo() &&
+        !ptxOf(Statement).mentions(Index))
+      return true;
+  return false;
+}
+
 const ptx::Instruction *
 findAccess(const ptx::Code &Ptx,
            function_ref<bool(const ptx::Argument &)> Matches) {
@@ -51,7 +60,8 @@ public:
             .Help.emplace_back(AddBoth);
       else if (const ptx::Instruction *User = ptx::findCarryIn(Ptx))
         addLink({Point, User->Opcode});
-      else if (const ptx::Instruction *Load = findSharedLoad(Ptx))
+      else if (const ptx::Instruction *Load = findSharedLoad(Ptx);
+               Load && !isPinned(Point.statement()))
         SharedLoads.push_back({Point, Load});
     });
   }
@@ -62,6 +72,8 @@ public:
         findAtomic(Visit.Ptx))
       return;
     checkStore(Visit);
+    if (isPinned(Visit.Statement))
+      return;
     const ptx::Instruction *Clock = Visit.Ptx.find(ptx::ReadsClock);
     if (Clock && findLoopWithSameInputs(Visit.Path)) {
       Finding &F = reportAt("clock", Visit.Path.back(),
