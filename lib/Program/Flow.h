@@ -11,6 +11,8 @@
 
 namespace culint {
 
+struct AsmVisit;
+
 /// An argument, evaluated.
 struct Passed {
   Value V;
@@ -86,8 +88,8 @@ public:
   /// A virtual call, or a use of a virtual base.
   virtual void onTableUse(FlowPoint &, const Value & /*Table*/,
                           bool /*IsForBase*/) {}
-  virtual void onAsm(FlowPoint &, const AsmStatement &,
-                     ArrayRef<Value> /*Operands*/) {}
+  /// A statement of inline PTX.
+  virtual void onAsm(FlowPoint &, const AsmVisit &) {}
   /// Host code hands a pointer to a kernel or puts it in the device's memory.
   virtual void onTransfer(FlowPoint &, const Value & /*Pointer*/) {}
 };

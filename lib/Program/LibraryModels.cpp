@@ -175,6 +175,10 @@ Value Interpreter::callKnown(const KnownFunction &Known, const Symbol &Callee,
         First, PointerSize,
         traced(onDevice(Second, Pool), Step::Kind::Returned, Callee.Spelling));
     return {};
+  case Effect::ConvertsAddress:
+    return convertAddress(First, Known.In, Callee.Spelling);
+  case Effect::TestsAddress:
+    return testAddress(First, Known.In);
   case Effect::Atomic:
     write(accessed(First, Callee.Spelling), PointerSize, Value());
     return {};
