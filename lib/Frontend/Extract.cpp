@@ -114,15 +114,16 @@ LineSets unusedLines(const Definitions &All, const SymbolCollector &Symbols) {
   return Result;
 }
 
-void noteDamage(const FunctionDecl &F, Places &Where, UnitFacts &Facts) {
+void noteDamage(const FunctionDecl &F, StringRef Why, Location Where,
+                UnitFacts &Facts) {
   Name Function(F.getQualifiedNameAsString());
   if (!llvm::is_contained(Facts.LostFunctions, Function))
     Facts.LostFunctions.push_back(Function);
   if (Facts.Analysed != Coverage::Full)
     return;
   Facts.Analysed = Coverage::InPart;
-  Facts.Problem = "it uses library code that Clang does not accept";
-  Facts.ProblemAt = Where.at(F.getLocation());
+  Facts.Problem = Why.str();
+  Facts.ProblemAt = Where;
 }
 
 } // namespace
@@ -146,8 +147,15 @@ void extractView(ASTContext &Context, Places &Where, View Sides,
         Symbols.use(*Kernel);
   Symbols.describeAll();
 
+  for (const LatentError &Latent : Into.Latent)
+    if (llvm::any_of(All.Functions, [&](const FunctionDecl *F) {
+          return !F->isTemplated() && (F->isUsed() || F->getBody()) &&
+                 &patternOf(*F) == &patternOf(*Latent.In);
+        }))
+      noteDamage(*Latent.In, Latent.Message, Latent.Where, Into.Facts);
   for (const FunctionDecl *F : Symbols.Damaged)
-    noteDamage(*F, Where, Into.Facts);
+    noteDamage(*F, "it uses code that Clang does not accept",
+               Where.at(F->getLocation()), Into.Facts);
   if (Sides.IsHost)
     Into.Facts.Templates =
         describeTemplates(All.Functions.getArrayRef(), Where);

@@ -8,10 +8,21 @@
 
 #include "llvm/ADT/BitVector.h"
 
+namespace clang {
+class FunctionDecl;
+} // namespace clang
+
 namespace culint {
 
 /// A set of lines for each of the project's files.
 using LineSets = DenseMap<Name, llvm::BitVector>;
+
+/// An error in a template's body, which nvcc reads only to instantiate it.
+struct LatentError {
+  const clang::FunctionDecl *In;
+  std::string Message;
+  Location Where;
+};
 
 struct ParsedView {
   /// With exactly one view, unless nothing was analysed.
@@ -23,6 +34,8 @@ struct ParsedView {
   /// An error suggests ViewSpec::ForOldCode.
   bool LooksOld = false;
   size_t ErrorCount = 0;
+  /// Meaningless once the parse is over.
+  std::vector<LatentError> Latent;
   /// The lines of the functions and classes that this view does not emit.
   LineSets Unused;
 };

@@ -171,6 +171,16 @@ void ErrorWatcher::HandleDiagnostic(clang::DiagnosticsEngine::Level Level,
     return;
   ++Into.ErrorCount;
   noteUndeclaredName(Info);
+  SmallString<128> Message;
+  Info.FormatDiagnostic(Message);
+  if (const clang::FunctionDecl *Current =
+          analysis() ? analysis()->getCurFunctionDecl() : nullptr;
+      Current && Current->isTemplated() && U.isCuda() && !IsFatal &&
+      clang::DiagnosticIDs::getCategoryNameFromID(
+          clang::DiagnosticIDs::getCategoryNumberForDiag(Info.getID())) ==
+          "Semantic Issue")
+    return Into.Latent.push_back(
+        {Current, Message.str().str(), Where->at(Info.getLocation())});
   noteLostFunction();
   // The toolkit's C++ libraries refuse the standards that old code asks for.
   Into.LooksOld |= Info.getID() == diag::err_pp_hash_error && Where &&
@@ -181,8 +191,6 @@ void ErrorWatcher::HandleDiagnostic(clang::DiagnosticsEngine::Level Level,
   Coverage Left = IsFatal ? Coverage::None : Coverage::InPart;
   if (Left <= Facts.Analysed)
     return;
-  SmallString<128> Message;
-  Info.FormatDiagnostic(Message);
   if (Info.getID() == diag::err_pp_file_not_found)
     Message += " (if the build generates it, build first)";
   Facts.Analysed = Left;
