@@ -1,0 +1,12 @@
+#include "probe.h"
+
+__global__ void answer(int *Out) { *Out = 42; }
+
+int main() {
+  int *Out;
+  probe::check(cudaMalloc(&Out, sizeof(int)));
+  answer<<<1, 1>>>(Out);
+  probe::finish();
+  int Got = *Out;
+  return probe::expect("the answer", Got, 42);
+}
