@@ -82,9 +82,13 @@ struct Symbol {
   Name LibraryName;
   Name Shapes;
   uint32_t ElementSize = 0;
+  /// The virtual table of such an element, if it has one.
+  Name ElementTable;
   /// A container with an allocator of its own, or an algorithm with an
   /// execution policy or device iterators.
   bool MayUseDevice = false;
+  /// A variable's size.
+  uint32_t Bytes = 0;
   /// A kernel's `__launch_bounds__`; zero for none.
   uint32_t MostThreads = 0;
 
@@ -110,8 +114,8 @@ struct Symbol {
     Visit(Key, Spelling, Kind, In, Links, IsDefined, IsRoot, IsLibrary,
           IsImplicit, IsConstexpr, IsConst, HasInitialiser, IsHidden,
           HasExplicitVisibility, IsExternTemplate, Where, Template,
-          Instantiation, LibraryName, Shapes, ElementSize, MayUseDevice,
-          MostThreads, Code, Overrides);
+          Instantiation, LibraryName, Shapes, ElementSize, ElementTable,
+          MayUseDevice, Bytes, MostThreads, Code, Overrides);
   }
 };
 

@@ -27,6 +27,7 @@ enum class Opcode : uint8_t {
   Parameter, ///< Parameter Number; `this` is the first. Size is an object's.
   Result,    ///< The address of the returned object or initialised variable.
   Slot,      ///< The address of Number bytes of stack, for variable Label.
+  Text,      ///< The address of a string literal.
   Global,    ///< The address of variable Label.
   Function,  ///< The address of function Label, on the side that runs this.
   VTable,    ///< Table Label, for the base class at offset Number.
@@ -108,9 +109,11 @@ struct Argument {
   bool PointsToConst = false;
   /// The size of what a pointer points to, before any cast to `void *`.
   uint32_t PointeeSize = 0;
+  /// For a pointer to a pointer, the size of what that one points to.
+  uint32_t InnerSize = 0;
 
   void fields(auto &Visit) {
-    Visit(Value, ObjectSize, PointsToConst, PointeeSize);
+    Visit(Value, ObjectSize, PointsToConst, PointeeSize, InnerSize);
   }
 };
 

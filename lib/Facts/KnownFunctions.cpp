@@ -48,9 +48,12 @@ constexpr KnownFunction Functions[] = {
     {"cudaMemcpyPeer*", Copies, 0, 2, 4},
     {"cuMemcpy", Copies, 0, 1, 2},
     {"cuMemcpyAsync", Copies, 0, 1, 2},
-    {"cuMemcpyHtoD*", Copies, 0, 1, 2},
-    {"cuMemcpyDtoH*", Copies, 0, 1, 2},
-    {"cuMemcpyDtoD*", Copies, 0, 1, 2},
+    {"cuMemcpyHtoD*", Copies, 0, 1, 2, {}, 0, false, false, 1},
+    {"cuMemcpyDtoH*", Copies, 0, 1, 2, {}, 0, false, false, 2},
+    {"cuMemcpyDtoD*", Copies, 0, 1, 2, {}, 0, false, false, 3},
+    {"cudaMemcpy3D", CopiesVolume},
+    {"cudaMemcpy3DAsync", CopiesVolume},
+    {"make_cudaPitchedPtr", Wraps},
     {"cudaMemcpyToSymbol*", CopiesToSymbol, 0, 1, 2, {}, 4},
     {"cudaMemcpyFromSymbol*", CopiesFromSymbol, 0, 1, 2, {}, 4},
     {"cudaGraphAddMemcpyNodeToSymbol", CopiesToSymbol, 4, 5, 6},
@@ -197,11 +200,16 @@ constexpr KnownFunction Functions[] = {
 };
 
 /// Small wrappers, whose code says it better than a model would.
-constexpr StringLiteral Transparent[] = {
-    "std::unique_ptr::*", "std::__uniq_ptr_*",
-    "std::make_unique",   "std::default_delete::*",
-    "std::swap",          "std::exchange",
-    "std::array::*",      "cooperative_groups::sync"};
+constexpr StringLiteral Transparent[] = {"std::unique_ptr::*",
+                                         "std::__uniq_ptr_*",
+                                         "std::make_unique",
+                                         "std::default_delete::*",
+                                         "std::swap",
+                                         "std::exchange",
+                                         "std::array::*",
+                                         "__gnu_cxx::__normal_iterator::*",
+                                         "__gnu_cxx::operator*",
+                                         "cooperative_groups::sync"};
 
 constexpr StringLiteral DeviceBuiltins[] = {"threadIdx",
                                             "blockIdx",

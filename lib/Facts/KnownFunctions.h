@@ -57,6 +57,8 @@ enum class Effect : uint8_t {
   /// As Copies, where First or Second names a symbol; an offset may follow.
   CopiesToSymbol,
   CopiesFromSymbol,
+  /// As Copies, by the cudaMemcpy3DParms at First.
+  CopiesVolume,
   /// Sets Third bytes at First to Second.
   Fills,
   /// Stores at First the device's address for Second, a symbol or host memory.
@@ -110,6 +112,8 @@ struct KnownFunction {
   /// Third is the width of one row.
   bool IsPitched = false;
   bool IsCooperative = false;
+  /// The cudaMemcpyKind that its name stands for, unless zero.
+  uint8_t NamedKind = 0;
 
   /// Whether its arguments are those of the host's own `memcpy` and the like.
   bool isPlainC() const { return !Pattern.starts_with("cu"); }

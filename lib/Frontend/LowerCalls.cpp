@@ -17,11 +17,20 @@ Argument Lowering::argument(const Expr &E) {
   else if (Type->isPointerType())
     Result.PointsToConst = Type->getPointeeType().isConstQualified();
   const Expr *Typed = &E;
-  while (isa<CastExpr>(Typed) && Typed->getType()->isVoidPointerType())
+  auto IsUntyped = [](QualType Pointer) {
+    return Pointer->isVoidPointerType() ||
+           (Pointer->isPointerType() &&
+            Pointer->getPointeeType()->isVoidPointerType());
+  };
+  while (isa<CastExpr>(Typed) && IsUntyped(Typed->getType()))
     Typed = cast<CastExpr>(Typed)->getSubExpr()->IgnoreParens();
-  if (Typed->getType()->isPointerType() || Typed->getType()->isArrayType())
-    Result.PointeeSize = sizeOf(Context.getBaseElementType(
-        QualType(Typed->getType()->getPointeeOrArrayElementType(), 0)));
+  if (Typed->getType()->isPointerType() || Typed->getType()->isArrayType()) {
+    QualType Pointee = Context.getBaseElementType(
+        QualType(Typed->getType()->getPointeeOrArrayElementType(), 0));
+    Result.PointeeSize = sizeOf(Pointee);
+    Result.InnerSize =
+        Pointee->isPointerType() ? sizeOf(Pointee->getPointeeType()) : 0;
+  }
   return Result;
 }
 
@@ -51,6 +60,25 @@ Register Lowering::callFunction(const FunctionDecl &F,
   if (F.isNoReturn())
     Code.stop();
   return Value;
+}
+
+/// printf is not followed, but reads what each `%s` stands for.
+void Lowering::readPrintedStrings(const CallExpr &E,
+                                  ArrayRef<Argument> Arguments) {
+  const auto *Format =
+      dyn_cast<clang::StringLiteral>(E.getArg(0)->IgnoreParenImpCasts());
+  StringRef Rest = Format && Format->isOrdinary() ? Format->getString() : "";
+  for (size_t Next = 1; Rest.contains('%') && !Rest.contains('$');) {
+    Rest = Rest.split('%').second;
+    StringRef Options = Rest.take_while(
+        [](char C) { return StringRef("-+ #.*0123456789hlLzjt").contains(C); });
+    StringRef Conversion = Rest.substr(Options.size(), 1);
+    Rest = Rest.substr(Options.size() + 1);
+    Next += Options.count('*');
+    if (Conversion == "s" && Next < Arguments.size())
+      load(Arguments[Next].Value, Context.CharTy, at(*E.getArg(Next)));
+    Next += Conversion != "%";
+  }
 }
 
 Register Lowering::launch(const CUDAKernelCallExpr &E) {
@@ -117,6 +145,9 @@ Register Lowering::call(const CallExpr &E, Register Result) {
     return Code.emit(
         {.Op = Opcode::CallIndirect, .A = Target, .B = Result, .Where = Where},
         Arguments);
+  if (F->getIdentifier() && F->getName() == "printf" && F->isExternC() &&
+      !Passed.empty())
+    readPrintedStrings(E, Arguments);
   if (Method && Method->isTrivial() && Object) {
     if (Arguments.size() == 2)
       copy(Arguments[0].Value, Arguments[1].Value, Passed[0]->getType(), at(E));

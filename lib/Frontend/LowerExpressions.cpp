@@ -150,7 +150,19 @@ Register Lowering::baseConversion(const CastExpr &E) {
     if (!Class || Class->isInvalidDecl())
       return NoRegister;
     const CXXRecordDecl *Base = Step->getType()->getAsCXXRecordDecl();
-    if (Step->isVirtual())
+    // A variable or a member is a complete object, whose layout is known.
+    const Expr *Object = E.getSubExpr()->IgnoreParenImpCasts();
+    const auto *Member = dyn_cast<MemberExpr>(Object);
+    const auto *Named = dyn_cast<DeclRefExpr>(Object);
+    const ValueDecl *Declared = Member  ? Member->getMemberDecl()
+                                : Named ? Named->getDecl()
+                                        : nullptr;
+    if (Step->isVirtual() && Declared &&
+        Declared->getType()->getAsCXXRecordDecl() == Class)
+      Bytes += Context.getASTRecordLayout(Class)
+                   .getVBaseClassOffset(Base)
+                   .getQuantity();
+    else if (Step->isVirtual())
       Address = emit({.Op = Opcode::VirtualBase,
                       .A = offset(Address, std::exchange(Bytes, 0)),
                       .Label = nameOf(*Base),
@@ -407,6 +419,8 @@ Register Lowering::lowerPlain(const Expr &E) {
   }
   if (const auto *Conditional = dyn_cast<AbstractConditionalOperator>(&E))
     return choice(*Conditional, std::nullopt);
+  if (isa<clang::StringLiteral>(E) && E.isGLValue())
+    return emit({.Op = Opcode::Text});
   if (isa<CXXThisExpr>(E))
     return This;
   if (const auto *Temporary = dyn_cast<MaterializeTemporaryExpr>(&E))

@@ -104,6 +104,8 @@ private:
   Register callFunction(const clang::FunctionDecl &F,
                         ArrayRef<Argument> Arguments, Location Where,
                         Register Result = NoRegister);
+  void readPrintedStrings(const clang::CallExpr &E,
+                          ArrayRef<Argument> Arguments);
   Argument argument(const Expr &E);
   std::vector<Argument> forwardedParameters();
 

@@ -144,6 +144,11 @@ void SymbolCollector::describeLibraryFunction(const FunctionDecl &F,
   if (findKnownFunction(S.LibraryName)) {
     QualType Element = elementTypeOf(F);
     S.ElementSize = Element.isNull() ? 0 : sizeOf(Element, Context);
+    if (const CXXRecordDecl *Class =
+            S.ElementSize ? Element->getAsCXXRecordDecl() : nullptr;
+        Class && Class->isDynamicClass() &&
+        !Where.isLibrary(Class->getLocation()))
+      S.ElementTable = useVTable(*Class);
     std::string Shapes(isa<CXXMethodDecl>(F) && !F.isStatic(), OtherShape);
     for (const ParmVarDecl *Parameter : F.parameters())
       Shapes += shapeOf(Parameter->getType(), Element);
@@ -235,6 +240,7 @@ Symbol SymbolCollector::describe(const VarDecl &Variable) {
   S.IsDefined = Definition;
   S.IsLibrary = Where.isLibrary(Written.getLocation());
   S.IsConstexpr = Variable.isConstexpr();
+  S.Bytes = std::min<int64_t>(sizeOf(Written.getType(), Context), UINT32_MAX);
   S.IsConst = Variable.getType().isConstQualified();
   S.Links = linkageOf(Context.GetGVALinkageForVariable(&Written));
   S.Spelling = userName(Variable);

@@ -31,6 +31,20 @@ Value Interpreter::elementsOf(const KnownFunction &Known, const Symbol &Callee,
   return Block;
 }
 
+/// What a constructor that is not followed leaves in some element of \p Block.
+void Interpreter::constructElement(const Symbol &Callee, const Value &Block) {
+  Value Element = Pool.advance(Block, Value(), Callee.ElementSize);
+  Value Table = Value::of(Kind::VTable);
+  Table.Named = module().find(Callee.ElementTable, side());
+  Table.In = &module();
+  Table.Taken = side();
+  int64_t Known = Table.Named ? PointerSize : 0;
+  if (Table.Named)
+    write(Element, PointerSize,
+          traced(Table, Step::Kind::Constructed, Table.Named->Spelling));
+  write(Pool.offset(Element, Known), Callee.ElementSize - Known, Value());
+}
+
 void Interpreter::assignContainer(const KnownFunction &Known,
                                   const Symbol &Callee, const Call &C) {
   StringRef Shapes = Callee.Shapes.str().drop_front();
@@ -66,7 +80,12 @@ void Interpreter::assignContainer(const KnownFunction &Known,
     }
   } else if (Shapes.starts_with("ie")) {
     paste(Anywhere, Callee.ElementSize, extract(C[2], Callee.ElementSize));
+  } else if (Shapes.starts_with(IntegerShape) && Known.In == Memory::HostHeap &&
+             (Callee.ElementTable || Callee.ElementSize > PointerSize)) {
+    constructElement(Callee, Block);
   } else if (!IsUnderstood) {
+    if (C.Arguments[1].PointeeSize != 0)
+      accessed(C[1], Callee.Spelling);
     callUnknown(C, /*IsProjectCode=*/false);
   }
   write(C[0], PointerSize, Block);
@@ -84,7 +103,9 @@ Value Interpreter::callContainer(const KnownFunction &Known,
   Value Anywhere = Pool.advance(Block, Value(), Callee.ElementSize);
   switch (Known.Does) {
   case Effect::ContainerSize:
-    return Block.is(Kind::Address) ? Block.Target->elementCount() : Value();
+    return Block.is(Kind::Address)
+               ? Block.Target->elementCount(Callee.ElementSize)
+               : Value();
   case Effect::ContainerData:
     return give(Block, C);
   case Effect::ContainerElement:
@@ -96,7 +117,9 @@ Value Interpreter::callContainer(const KnownFunction &Known,
       paste(Anywhere, Callee.ElementSize, extract(C[1], Callee.ElementSize));
       return Anywhere;
     }
-    [[fallthrough]];
+    callUnknown(C.withoutFirst(), /*IsProjectCode=*/false);
+    constructElement(Callee, Block);
+    return Anywhere;
   default:
     // It may hand out a pointer to the elements, but does not move them.
     if (C.Arguments.empty() || !C.Arguments[0].PointsToConst)

@@ -22,24 +22,24 @@ static bool mayOverlap(const Span &A, const Span &B) {
          (Gap < A.Size || Period - Gap < B.Size);
 }
 
-void DeviceWrites::add(const Step *Launch, const Value &Address, int64_t Size,
+void DeviceWrites::add(const Launch *Run, const Value &Address, int64_t Size,
                        function_ref<void(Write &)> Describe) {
   if (!Address.is(Value::Kind::Address))
     return;
-  std::vector<Write> &Known = All[{Launch, Address.Target}];
+  std::vector<Write> &Known = All[{Run, Address.Target}];
   Span Bytes = Span::at(Address, Size);
   if (Known.size() < MostWritesPerObject &&
       llvm::none_of(Known, [&](const Write &W) { return W.Bytes == Bytes; }))
     Describe(Known.emplace_back(Write{Bytes}));
 }
 
-const DeviceWrites::Write *DeviceWrites::findFirst(const Step *Launch,
+const DeviceWrites::Write *DeviceWrites::findFirst(const Launch *Run,
                                                    const Value &Address,
                                                    int64_t Size) const {
   for (const Value &Option : Address.options()) {
     if (!Option.is(Value::Kind::Address))
       continue;
-    if (auto It = All.find({Launch, Option.Target}); It != All.end())
+    if (auto It = All.find({Run, Option.Target}); It != All.end())
       for (const Write &W : It->second)
         if (mayOverlap(W.Bytes, Span::at(Option, Size)))
           return &W;

@@ -6,6 +6,8 @@
 
 namespace culint {
 
+struct Launch;
+
 /// Where each launch first writes each part of each object.
 class DeviceWrites {
 public:
@@ -15,17 +17,17 @@ public:
     Location Where;
   };
 
-  /// \p Launch is null for a kernel that is analysed alone. \p Describe fills
+  /// \p Run is null for a kernel that is analysed alone. \p Describe fills
   /// in the Path and Where of a write that is new.
-  void add(const Step *Launch, const Value &Address, int64_t Size,
+  void add(const Launch *Run, const Value &Address, int64_t Size,
            function_ref<void(Write &)> Describe);
 
   /// The first write that may overlap \p Size bytes at \p Address.
-  const Write *findFirst(const Step *Launch, const Value &Address,
+  const Write *findFirst(const Launch *Run, const Value &Address,
                          int64_t Size) const;
 
 private:
-  DenseMap<std::pair<const Step *, const Object *>, std::vector<Write>> All;
+  DenseMap<std::pair<const Launch *, const Object *>, std::vector<Write>> All;
 };
 
 } // namespace culint

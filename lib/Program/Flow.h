@@ -19,6 +19,7 @@ struct Passed {
   uint32_t ObjectSize = 0;
   bool PointsToConst = false;
   uint32_t PointeeSize = 0;
+  uint32_t InnerSize = 0;
 };
 
 /// A call as its callee or its model sees it.
@@ -60,6 +61,8 @@ public:
   virtual Location here() const = 0;
   /// The launch that the running device code comes of, if it is known.
   virtual const Launch *launch() const = 0;
+  /// The run began at a function that the program never calls.
+  virtual bool isDeadCode() = 0;
   /// What is at \p Address now.
   virtual Value read(const Value &Address, int64_t Size) = 0;
 

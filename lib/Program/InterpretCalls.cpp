@@ -75,6 +75,8 @@ Value Interpreter::callFunction(Definition Callee, Call C) {
     return callUnknown(C, /*IsProjectCode=*/true);
   const Symbol &S = *Callee.S;
   if (const KnownFunction *Known = findKnownFunction(S.LibraryName)) {
+    if (Known->Does == Effect::CopiesVolume)
+      return copyVolume(S, C);
     for (FlowObserver *Observer : Observers)
       Observer->onKnownCall(*this, *Known, S, C);
     if (Known->Does != Effect::Touches)
@@ -258,8 +260,8 @@ Value Interpreter::call(const Instruction &I) {
   const Frame &F = *Top;
   Call C;
   for (const Argument &Each : F.code().argumentsOf(I))
-    C.Arguments.push_back(
-        {F[Each.Value], Each.ObjectSize, Each.PointsToConst, Each.PointeeSize});
+    C.Arguments.push_back({F[Each.Value], Each.ObjectSize, Each.PointsToConst,
+                           Each.PointeeSize, Each.InnerSize});
   if (I.B != NoRegister)
     C.Result = F[I.B];
 

@@ -96,6 +96,7 @@ Object *Interpreter::global(Definition Variable) {
   Object &O = *(It->second = Pool.newObject(memoryOf(S->In)));
   O.Variable = Variable;
   O.IsOlder = true;
+  O.Bytes = Value::integer(S->Bytes);
   // An index of its own, since a state that waits knows nothing of it.
   O.Index = Initial.size();
   Initial.push_back(unknownContents());

@@ -53,6 +53,13 @@ Location Interpreter::here() const {
   return {};
 }
 
+bool Interpreter::isDeadCode() {
+  const Frame *Entry = Top;
+  while (Entry->Caller)
+    Entry = Entry->Caller;
+  return Entry->On == Side::Host && Notes.isUnused(*Entry->Function.S);
+}
+
 void Interpreter::onceSettled(Action Later) {
   if (Top)
     Top->Unsettled.emplace_back(Top->InBlock, std::move(Later));
@@ -175,11 +182,23 @@ void Interpreter::runBlocks(Frame &F) {
   }
 }
 
+Value Interpreter::dimensions(ArrayRef<Value> Sizes) {
+  Value Address = newSlot();
+  for (auto [Axis, Size] : llvm::enumerate(Sizes))
+    write(Pool.offset(Address, Axis * sizeof(uint32_t)), sizeof(uint32_t),
+          Size);
+  return Address;
+}
+
 Value Interpreter::addressOfSymbol(const Instruction &I) {
   const Symbol *S = module().find(I.Label, side());
   if (!S)
     return {};
   if (I.Op == Opcode::Global) {
+    if (S->IsLibrary && launch())
+      if (bool IsBlock = S->Spelling.str() == "blockDim";
+          IsBlock || S->Spelling.str() == "gridDim")
+        return dimensions(IsBlock ? launch()->Block : launch()->Grid);
     // Each side has its own copy of the statics of a function that both run.
     if (side() == Side::Device && S->In == Space::Host)
       return {};
@@ -251,6 +270,10 @@ Value Interpreter::execute(const Instruction &I) {
     return I.Label ? traced(Address, Step::Kind::AddressTaken, I.Label)
                    : Address;
   }
+  case Opcode::Text:
+    // Never written, so there are no contents to keep.
+    return side() == Side::Host ? addressOf(objectHere(Memory::HostStatic))
+                                : Value();
   case Opcode::Global:
   case Opcode::Function:
   case Opcode::VTable:

@@ -60,6 +60,7 @@ private:
   Side side() const override { return Top->On; }
   Location here() const override;
   const Launch *launch() const override { return Top->Under; }
+  bool isDeadCode() override;
   void onceSettled(Action Later) override;
 
   // Interpreter.cpp
@@ -68,6 +69,7 @@ private:
   Value execute(const Instruction &I);
   Value addressOfSymbol(const Instruction &I);
   void store(const Instruction &I);
+  Value dimensions(ArrayRef<Value> Sizes);
   Name nameOfPlace(Register Address) const;
   bool joinStores(Store &Into, const Store &From);
   Value traced(const Value &V, Step::Kind K, Name Subject, Name Detail = {});
@@ -108,7 +110,9 @@ private:
   Value elementsOf(const KnownFunction &Known, const Symbol &Callee,
                    const Value &Container);
   Memory memoryFor(const KnownFunction &Known, const Symbol &Callee) const;
+  Value copyVolume(const Symbol &Callee, const Call &C);
   void copy(const KnownFunction &Known, const Symbol &Callee, const Call &C);
+  void constructElement(const Symbol &Callee, const Value &Block);
   void assignContainer(const KnownFunction &Known, const Symbol &Callee,
                        const Call &C);
   Value callAlgorithm(Definition Algorithm, const Call &C);

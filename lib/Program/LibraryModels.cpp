@@ -18,7 +18,7 @@ static int64_t byteCount(const Value &Size) {
 
 Value Interpreter::allocate(Memory In, Name By, const Value &Bytes,
                             Value Holds) {
-  if (side() == Side::Device && In == Memory::HostHeap)
+  if (side() == Side::Device)
     In = Memory::DeviceHeap;
   Object &Block = objectHere(In);
   Block.Bytes = Bytes;
@@ -112,6 +112,25 @@ void Interpreter::copy(const KnownFunction &Known, const Symbol &Callee,
   paste(To, Size, Bytes);
 }
 
+/// Unpacks the parameters, so that it is one more copy to all who look.
+Value Interpreter::copyVolume(const Symbol &Callee, const Call &C) {
+  static constexpr KnownFunction Unpacked = {
+      "cudaMemcpy3D", Effect::Copies, 0, 1, 2, {}, 3, true};
+  constexpr int64_t From = 32, To = 96, Direction = 152;
+  auto Member = [&](int64_t Offset, int64_t Size) {
+    return Passed{read(Pool.offset(C[0], Offset), Size)};
+  };
+  Call Plain{{Member(To, PointerSize),
+              Member(From, PointerSize),
+              {},
+              Member(Direction, sizeof(int))},
+             {}};
+  for (FlowObserver *Observer : Observers)
+    Observer->onKnownCall(*this, Unpacked, Callee, Plain);
+  copy(Unpacked, Callee, Plain);
+  return {};
+}
+
 Value Interpreter::callKnown(const KnownFunction &Known, const Symbol &Callee,
                              const Call &C) {
   Value First = C[Known.First], Second = C[Known.Second];
@@ -127,9 +146,9 @@ Value Interpreter::callKnown(const KnownFunction &Known, const Symbol &Callee,
                ? Value()
                : callUnknown(C, /*IsProjectCode=*/false);
   case Effect::Wraps:
-    return C.Arguments[0].PointeeSize != 0
-               ? give(First, C)
-               : callUnknown(C, /*IsProjectCode=*/false);
+    callUnknown(C.withoutFirst(), /*IsProjectCode=*/false);
+    return Callee.Shapes.str().starts_with(ReferenceShape) ? Value()
+                                                           : give(First, C);
   case Effect::Frees:
   case Effect::ConfiguresKernel:
   case Effect::SynchronisesGrid:

@@ -30,6 +30,20 @@ bool ProgramNotes::isNeverWritten(Definition Variable) {
          (P.Link.Kind == TargetKind::Executable || HoldsFunctions);
 }
 
+bool ProgramNotes::isUnused(const Symbol &Function) {
+  if (P.Link.Kind != TargetKind::Executable || P.Link.ExportsSymbols ||
+      !P.isComplete() || P.HasForeignLibraries || !P.Libraries.empty() ||
+      Function.IsRoot || Function.Key.str() == "main")
+    return false;
+  if (!Referenced) {
+    Referenced.emplace();
+    for (const Module *M : P.Members)
+      for (const Reached &R : M->reached(Side::Host))
+        forEachUse(*R.S, [&](Name Key, Location) { Referenced->insert(Key); });
+  }
+  return !Referenced->contains(Function.Key);
+}
+
 const ProgramNotes::Loops &ProgramNotes::loopsOf(const Body &Code) {
   auto [It, IsNew] = LoopsByBody.try_emplace(&Code);
   if (!IsNew)

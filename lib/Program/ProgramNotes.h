@@ -26,6 +26,9 @@ public:
   /// Whether \p Variable keeps the value that its initialiser gives it.
   bool isNeverWritten(Definition Variable);
 
+  /// Whether nothing can call \p Function.
+  bool isUnused(const Symbol &Function);
+
   /// For each block that a later one jumps back to, the locals other than
   /// pointers that are set in between.
   using Loops = DenseMap<BlockId, SmallVector<uint32_t, 4>>;
@@ -40,6 +43,7 @@ public:
 private:
   std::unordered_map<const Symbol *, Budget> Budgets;
   std::unordered_map<const Body *, Loops> LoopsByBody;
+  std::optional<DenseSet<Name>> Referenced;
 };
 
 } // namespace culint

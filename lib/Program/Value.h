@@ -131,9 +131,12 @@ struct Object {
   bool isPageable() const {
     return In >= Memory::HostStack && In <= Memory::HostStatic;
   }
-  /// What a container's size() gives for it.
-  Value elementCount() const {
-    return Value::of(Value::Kind::Unknown, reinterpret_cast<intptr_t>(this));
+  /// What a container's size() gives for it, with the size of an element as
+  /// Count.
+  Value elementCount(uint32_t ElementSize) const {
+    Value V = Value::of(Value::Kind::Unknown, reinterpret_cast<intptr_t>(this));
+    V.Count = ElementSize;
+    return V;
   }
 };
 

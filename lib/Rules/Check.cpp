@@ -50,7 +50,7 @@ std::vector<Finding> runRules(const LinkedBuild &Build,
   std::set<std::pair<const Rule *, std::string>> Causes;
   std::vector<Finding> Result;
   for (Finding &F : All)
-    if (Causes.emplace(F.Of, F.Cause).second)
+    if (F.Of && Causes.emplace(F.Of, F.Cause).second)
       Result.push_back(std::move(F));
   llvm::sort(Result, [](const Finding &A, const Finding &B) {
     return std::tie(A.Where, A.Of->Id, A.Message, A.Cause) <

@@ -32,6 +32,8 @@ protected:
   /// The cause is the place, until the caller sets another.
   Finding &report(StringRef Pattern, Location Where, const Twine &Message);
 
+  static void withdraw(Finding &F) { F.Of = nullptr; }
+
   const LinkedBuild &Build;
 
 private:

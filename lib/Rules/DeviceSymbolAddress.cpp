@@ -85,8 +85,8 @@ constexpr StringLiteral Patterns[] = {"as-pointer", "address-as-symbol"};
 
 extern const Rule DeviceSymbolAddress = {
     "device-symbol-address", Level::Error,
-    "A device variable's host address is used as a device pointer, or as the "
-    "symbol",
+    "A device variable's host address is used as a device pointer, or &symbol "
+    "is given as the symbol",
     Patterns, create<SymbolAddressCheck>};
 
 } // namespace culint

@@ -37,7 +37,7 @@ constexpr StringLiteral Patterns[] = {"dereference", "library-call"};
 
 extern const Rule HostAccessToDeviceMemory = {
     "host-access-to-device-memory", Level::Error,
-    "Host code reads or writes through a device pointer", Patterns,
+    "Host code reads or writes through a pointer to device memory", Patterns,
     create<HostAccessCheck>};
 
 } // namespace culint

@@ -9,34 +9,39 @@ class HostMemoryCheck : public FlowCheck {
 public:
   using FlowCheck::FlowCheck;
 
-  void checkModule(const Module &M) override {
-    for (const Reached &R : M.reached(Side::Host))
-      if (const KnownFunction *Known = findKnownFunction(R.S->LibraryName))
-        BuildRegisters |= Known->Does == Effect::Registers;
-  }
-
   void onKnownCall(FlowPoint &At, const KnownFunction &Known, const Symbol &,
                    const Call &C) override {
-    if (Known.Does == Effect::Registers &&
-        !C[Known.First].ifAlways(
-            [](const Value &V) { return V.is(Value::Kind::Address); }))
-      RegistersUnknown.insert(At.program().Id);
+    if (Known.Does != Effect::Registers)
+      return;
+    Value Pointer = C[Known.First];
+    for (const Value &V : Pointer.options())
+      if (memoryAt(V) == Memory::HostStatic && V.Target->Variable)
+        RegisteredGlobals.insert(V.Target->Variable.S->Key);
+      else if (!V.isNull())
+        RegistersUnknown |= memoryAt(V) == Memory::Unknown && !At.isDeadCode();
+    RegistersAny = true;
   }
 
   void onAccess(FlowPoint &At, const Value &Address, Name) override {
-    if (At.side() != Side::Device || !At.launch() ||
-        RegistersUnknown.contains(At.program().Id))
+    if (At.side() != Side::Device || !At.launch())
       return;
-    const Value *Host = Address.ifAlways([&](const Value &V) {
-      return isPageable(V) &&
-             !(BuildRegisters && (V.Target->IsOlder || V.Target->IsLost));
-    });
-    const Step *Crossing = Host ? crossingOf(*Host) : nullptr;
-    if (Crossing)
-      once(At, Crossing->Where,
+    const Value *Host = Address.ifAlways(isPageable);
+    if (const Step *Crossing = Host ? crossingOf(*Host) : nullptr)
+      once(At, placeOf(*Host, At.launch()->Where),
            [this, V = *Host, Crossing, Run = At.launch(), Access = At.here()] {
-             reportAccess(V, *Crossing, *Run, Access);
+             if (!V.Target->MayBeRegistered)
+               reportAccess(V, *Crossing, *Run, Access);
            });
+  }
+
+  /// Memory may be pinned in a function that is analysed apart from the launch.
+  void finish() override {
+    for (const Reported &Each : All)
+      if (Each.Global
+              ? RegisteredGlobals.contains(Each.Global) || RegistersUnknown
+          : Each.IsOlder ? RegistersAny
+                         : Each.IsLost && RegistersUnknown)
+        withdraw(*Each.F);
   }
 
 private:
@@ -55,9 +60,14 @@ private:
   void reportAccess(const Value &V, const Step &Crossing, const Launch &Run,
                     Location Access) {
     StringRef Pattern = patternOf(V, Crossing);
-    Finding &F = report(Pattern, Crossing.Where,
-                        "kernel " + quoted(Run.Spelling) + " accesses " +
-                            describe(V.Target->In));
+    Finding &F =
+        report(Pattern, placeOf(V, Run.Where),
+               "kernel " + quoted(Run.Spelling) + " accesses " +
+                   (V.Target->In == Memory::HostStatic && !V.Target->Variable
+                        ? "a string literal of the host"
+                        : describe(V.Target->In)));
+    All.push_back({&F, V.Target->Variable ? V.Target->Variable.S->Key : Name(),
+                   V.Target->IsOlder, V.Target->IsLost});
     noteSteps(F, stepsTo(V.Trace));
     if (Access)
       F.Notes.push_back({Access, "accessed here"});
@@ -75,9 +85,14 @@ private:
                         "pageable memory (HMM or ATS)");
   }
 
-  bool BuildRegisters = false;
-  /// The programs that pin memory which could be any.
-  DenseSet<TargetId> RegistersUnknown;
+  struct Reported {
+    Finding *F;
+    Name Global;
+    bool IsOlder, IsLost;
+  };
+  std::vector<Reported> All;
+  DenseSet<Name> RegisteredGlobals;
+  bool RegistersAny = false, RegistersUnknown = false;
 };
 
 constexpr StringLiteral Patterns[] = {"pointer", "field", "reference",

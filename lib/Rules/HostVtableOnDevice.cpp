@@ -14,8 +14,7 @@ public:
     });
     if (At.side() != Side::Device || !Host || !At.launch())
       return;
-    const Step *Crossing = crossingOf(*Host);
-    Location Place = Crossing ? Crossing->Where : At.launch()->Where;
+    Location Place = placeOf(*Host, At.launch()->Where);
     once(At, Place, [this, V = *Host, Place, IsForBase, Use = At.here()] {
       std::string Class = quoted(V.Named->Spelling);
       Finding &F = report(IsForBase ? "virtual-base" : "virtual-call", Place,
@@ -42,7 +41,8 @@ constexpr StringLiteral Patterns[] = {"virtual-call", "virtual-base"};
 
 extern const Rule HostVtableOnDevice = {
     "host-vtable-on-device", Level::Error,
-    "The device makes a virtual call on an object that the host has built",
+    "Device code makes a virtual call, or uses a virtual base, on an object "
+    "built on the host",
     Patterns, create<HostVtableCheck>};
 
 } // namespace culint

@@ -63,10 +63,22 @@ public:
                    const Call &C) override {
     const Launch *Run = At.launch();
     if (Known.Does == Effect::ConfiguresKernel) {
+      // cudaFuncAttributeMaxDynamicSharedMemorySize, in the driver's API too.
+      constexpr int64_t Attribute = 8;
+      bool IsFirst = Known.First == 0;
+      if (C[IsFirst ? 1 : 0].asInteger().value_or(Attribute) != Attribute)
+        return;
       Value Kernel = C[Known.First];
-      for (const Value &Option : Kernel.options())
-        Configured.insert(Option.is(Value::Kind::Function) ? Option.Named->Key
-                                                           : Name());
+      for (const Value &Option : Kernel.options()) {
+        if (!Option.is(Value::Kind::Function) &&
+            (Option.isNull() || At.isDeadCode()))
+          continue;
+        int64_t &Allowed =
+            Configured[Option.is(Value::Kind::Function) ? Option.Named->Key
+                                                        : Name()];
+        Allowed = std::max(Allowed,
+                           C[IsFirst ? 2 : 1].asInteger().value_or(INT64_MAX));
+      }
     } else if (Known.Does == Effect::TestsGrid && Run) {
       TestsGrid.insert(Run->Where);
     } else if (Known.Does == Effect::SynchronisesGrid && Run &&
@@ -81,12 +93,14 @@ public:
   /// not known.
   void finish() override {
     for (const SharedRequest &Each : LargeShared)
-      if (!Configured.contains(Each.Key) && !Configured.contains(Name()) &&
-          Build.isComplete())
+      if (int64_t Most =
+              std::max({MostSharedByDefault, Configured.lookup(Each.Key),
+                        Configured.lookup(Name())});
+          Each.Bytes > Most && Build.isComplete())
         report("shared-memory-limit", Each.Where,
                formatv("kernel {0} is launched with {1} bytes of dynamic "
-                       "shared memory; without an opt-in the most is {2}",
-                       quoted(Each.Spelling), Each.Bytes, MostSharedByDefault))
+                       "shared memory, but has opted in to no more than {2}",
+                       quoted(Each.Spelling), Each.Bytes, Most))
             .Help.push_back(
                 formatv("opt in before the launch:\ncudaFuncSetAttribute({0}, "
                         "cudaFuncAttributeMaxDynamicSharedMemorySize, {1});",
@@ -141,7 +155,8 @@ private:
     int64_t Bytes;
   };
   std::vector<SharedRequest> LargeShared;
-  DenseSet<Name> Configured;
+  /// The most that each kernel has opted in to; no name for any kernel.
+  DenseMap<Name, int64_t> Configured;
   std::set<Location> TestsGrid;
 };
 
@@ -153,7 +168,7 @@ constexpr StringLiteral Patterns[] = {
 
 extern const Rule InvalidLaunchConfig = {
     "invalid-launch-config", Level::Error,
-    "A launch's sizes are past the limits, or do not suit its kernel", Patterns,
-    create<LaunchConfigCheck>};
+    "A launch's configuration is past a limit, or lacks what its kernel needs",
+    Patterns, create<LaunchConfigCheck>};
 
 } // namespace culint

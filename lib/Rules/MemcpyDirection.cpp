@@ -23,7 +23,10 @@ struct End {
   }
 
   bool isKnown() const { return IsDevice || IsPageable || IsPinned; }
-  bool isWrong() const { return IsCalledDevice ? IsPageable : IsDevice; }
+  bool isWrong() const {
+    return IsCalledDevice ? IsPageable || IsPinned : IsDevice;
+  }
+  bool fails() const { return IsCalledDevice ? IsPageable : IsSymbol; }
 
   bool IsSymbol, IsCalledDevice, IsDevice, IsPageable, IsPinned;
   Value Example;
@@ -35,27 +38,33 @@ public:
 
   void onKnownCall(FlowPoint &At, const KnownFunction &Known,
                    const Symbol &Callee, const Call &C) override {
-    std::optional<int64_t> Kind = C[Known.Kind].asInteger();
-    if (Known.Kind == 0 || !Kind || *Kind < 0 || *Kind >= std::ssize(Kinds) ||
-        At.side() != Side::Host)
+    std::optional<int64_t> Kind =
+        Known.Kind ? C[Known.Kind].asInteger() : Known.NamedKind;
+    if ((!Known.Kind && !Known.NamedKind) || !Kind || *Kind < 0 ||
+        *Kind >= std::ssize(Kinds) || At.side() != Side::Host)
       return;
     End To(C[Known.First], Known.Does == Effect::CopiesToSymbol,
            *Kind & ToDevice);
     End From(C[Known.Second], Known.Does == Effect::CopiesFromSymbol,
              *Kind & FromDevice);
-    // Pinned memory is the device's too, so that alone is no contradiction.
-    if (!To.isWrong() && !From.isWrong())
+    // With pinned memory the runtime puts up with it, so only a copy that is
+    // plainly back to front counts.
+    bool Fails = To.fails() || From.fails();
+    if (!Fails &&
+        !(To.isWrong() && From.isWrong() && To.IsPinned != From.IsPinned))
       return;
     once(At, At.here(),
          [=, this, Where = At.here(), Function = Callee.Spelling] {
-           const End &Wrong = From.isWrong() ? From : To;
+           const End &Wrong =
+               From.fails() || (!Fails && From.IsDevice) ? From : To;
            Finding &F = report(
                "reversed", Where,
-               formatv("{0} is told {1}, but its {2} is {3}", quoted(Function),
-                       Kinds[*Kind], From.isWrong() ? "source" : "destination",
+               formatv("{0} is a copy of kind {1}, but its {2} is {3}",
+                       quoted(Function), Kinds[*Kind],
+                       &Wrong == &From ? "source" : "destination",
                        Wrong.IsSymbol ? "a device variable"
                                       : describe(memoryAt(Wrong.Example))));
-           if (To.IsPinned || From.IsPinned)
+           if (!Fails)
              F.Severity = Level::Warning;
            for (const End *Each : {&To, &From})
              if (Each->Example.Trace)
@@ -77,9 +86,8 @@ constexpr StringLiteral Patterns[] = {"reversed"};
 
 } // namespace
 
-extern const Rule MemcpyDirection = {
-    "memcpy-direction", Level::Error,
-    "The kind of a copy contradicts its pointers", Patterns,
-    create<DirectionCheck>};
+extern const Rule MemcpyDirection = {"memcpy-direction", Level::Error,
+                                     "A copy's kind contradicts its pointers",
+                                     Patterns, create<DirectionCheck>};
 
 } // namespace culint

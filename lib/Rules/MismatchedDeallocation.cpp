@@ -47,8 +47,10 @@ public:
       return;
     Memory Frees = At.side() == Side::Device ? Memory::DeviceHeap : Known.In;
     Value Pointer = C[Known.First];
-    const Value *Wrong = Pointer.ifAlways(
-        [&](const Value &V) { return refuses(Frees, memoryAt(V)); });
+    const Value *Wrong = Pointer.ifAlways([&](const Value &V) {
+      return refuses(Frees, memoryAt(V)) || (memoryAt(V) == Memory::Managed &&
+                                             Known.Pattern.ends_with("Async"));
+    });
     if (!Wrong || !Wrong->Trace)
       return;
     once(At, At.here(),

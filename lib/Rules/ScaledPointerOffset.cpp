@@ -39,7 +39,7 @@ constexpr StringLiteral Patterns[] = {"byte-offset"};
 
 extern const Rule ScaledPointerOffset = {
     "scaled-pointer-offset", Level::Error,
-    "A count of bytes is added to a pointer whose elements are wider", Patterns,
-    create<ScaledOffsetCheck>};
+    "A byte count is added to a pointer whose elements are wider than a byte",
+    Patterns, create<ScaledOffsetCheck>};
 
 } // namespace culint

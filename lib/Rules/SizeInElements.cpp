@@ -12,6 +12,17 @@ public:
   /// one of the buffers was made with.
   void onKnownCall(FlowPoint &At, const KnownFunction &Known,
                    const Symbol &Callee, const Call &C) override {
+    if (Known.Does == Effect::Allocates &&
+        C[Known.Third].is(Value::Kind::Unknown) && C[Known.Third].Count > 1 &&
+        C[Known.Third].Count == C.Arguments[Known.First].InnerSize)
+      once(At, At.here(),
+           [this, Where = At.here(), Function = Callee.Spelling] {
+             report("allocation", Where,
+                    quoted(Function) + " takes a size in bytes, but is given a "
+                                       "container's number of elements")
+                 .Help.emplace_back(
+                     "multiply it by the size of an element, with sizeof");
+           });
     if (Known.Does < Effect::Copies || Known.Does > Effect::Fills ||
         Known.Third >= C.Arguments.size())
       return;
@@ -50,7 +61,7 @@ private:
     // Four bytes of four floats are as likely one float.
     bool IsCount = (Size.countsElementsOf(Target.Bytes, Element) &&
                     Size.asInteger() != Element) ||
-                   (Element > 1 && Size == Target.elementCount());
+                   (Element > 1 && Size == Target.elementCount(Element));
     if (IsCount) {
       once(At, At.here(),
            [=, this, Where = At.here(), Function = Callee.Spelling] {
@@ -81,9 +92,9 @@ constexpr StringLiteral Patterns[] = {"copy", "allocation"};
 
 } // namespace
 
-extern const Rule SizeInElements = {
-    "size-in-elements", Level::Error,
-    "A number of elements is given where a size in bytes is meant", Patterns,
-    create<SizeCheck>};
+extern const Rule SizeInElements = {"size-in-elements", Level::Error,
+                                    "An element count is given as the size in "
+                                    "bytes of a copy, set or allocation",
+                                    Patterns, create<SizeCheck>};
 
 } // namespace culint

@@ -74,6 +74,14 @@ const Step *crossingOf(const Value &V) {
   return nullptr;
 }
 
+Location placeOf(const Value &V, Location Run) {
+  const Step *Crossing = crossingOf(V);
+  return Crossing && (Crossing->K == Step::Kind::Launched ||
+                      (Crossing->K == Step::Kind::Copied && Crossing->Detail))
+             ? Crossing->Where
+             : Run;
+}
+
 const Reached *nearestProjectUse(const Reached &R) {
   for (const Reached *Use = &R; Use->By; Use = Use->By)
     if (!Use->By->S->IsLibrary && !Use->By->S->IsImplicit && Use->At)

@@ -36,6 +36,10 @@ std::vector<Step> stepsTo(const Step *Last);
 /// The last step of \p V by which it gets to the device, if any.
 const Step *crossingOf(const Value &V);
 
+/// Where to report that \p Run uses \p V: at the launch, unless \p V came by a
+/// device variable.
+Location placeOf(const Value &V, Location Run);
+
 /// Adds a note for each step, leaving out the middle of a long way.
 void noteSteps(Finding &F, ArrayRef<Step> Steps);
 
