@@ -97,6 +97,7 @@ constexpr KnownFunction Functions[] = {
     {"cooperative_groups::grid_group::sync", SynchronisesGrid},
     {"cooperative_groups::grid_group::is_valid", TestsGrid},
 
+    {"cufftXtSetCallback", SetsCallback, 1},
     {"cudaHostRegister", Registers, 0},
     {"cuMemHostRegister", Registers, 0},
     {"cudaPointerGetAttributes", Classifies, 1},

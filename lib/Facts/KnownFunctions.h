@@ -74,6 +74,8 @@ enum class Effect : uint8_t {
   LaunchesWithArray,
   /// Launches kernel First with the arguments that follow it.
   LaunchesWithArguments,
+  /// Has the device call the function whose address is at First.
+  SetsCallback,
   /// Lets the device use the host's memory at First.
   Registers,
   /// Tells what kind of memory First is, so the program may go by that.

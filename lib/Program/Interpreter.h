@@ -115,6 +115,7 @@ private:
   void constructElement(const Symbol &Callee, const Value &Block);
   void assignContainer(const KnownFunction &Known, const Symbol &Callee,
                        const Call &C);
+  void callOnDevice(const Value &Function, Name By);
   Value callAlgorithm(Definition Algorithm, const Call &C);
   void launchIndirectly(const KnownFunction &Known, const Call &C);
   Value allocate(Memory In, Name By, const Value &Bytes,

@@ -66,6 +66,15 @@ void Interpreter::launchIndirectly(const KnownFunction &Known, const Call &C) {
   });
 }
 
+/// The library function \p By launches a kernel of its own that calls \p
+/// Function.
+void Interpreter::callOnDevice(const Value &Function, Name By) {
+  Value Pointer = traced(Function, Step::Kind::Launched, By);
+  llvm::SaveAndRestore OnDevice(Top->On, Side::Device);
+  for (FlowObserver *Observer : Observers)
+    Observer->onIndirectCall(*this, Pointer);
+}
+
 Value Interpreter::callAlgorithm(Definition Algorithm, const Call &C) {
   Name Spelling = Algorithm.S->Spelling;
   for (const Override &Functor : Algorithm.S->Overrides) {
@@ -80,10 +89,7 @@ Value Interpreter::callAlgorithm(Definition Algorithm, const Call &C) {
                    {{Given}, {}});
       continue;
     }
-    Value Pointer = traced(Given.V, Step::Kind::Launched, Spelling);
-    llvm::SaveAndRestore OnDevice(Top->On, Side::Device);
-    for (FlowObserver *Observer : Observers)
-      Observer->onIndirectCall(*this, Pointer);
+    callOnDevice(Given.V, Spelling);
   }
   return callUnknown(C, /*IsProjectCode=*/false);
 }
@@ -145,6 +151,9 @@ Value Interpreter::callKnown(const KnownFunction &Known, const Symbol &Callee,
     return Known.Does == Effect::Registers
                ? Value()
                : callUnknown(C, /*IsProjectCode=*/false);
+  case Effect::SetsCallback:
+    callOnDevice(read(First, PointerSize), Callee.Spelling);
+    return callUnknown(C, /*IsProjectCode=*/false);
   case Effect::Wraps:
     callUnknown(C.withoutFirst(), /*IsProjectCode=*/false);
     return Callee.Shapes.str().starts_with(ReferenceShape) ? Value()
