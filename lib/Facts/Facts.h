@@ -4,6 +4,7 @@
 #define CULINT_FACTS_FACTS_H
 
 #include "Facts/IR.h"
+#include "Facts/Layout.h"
 
 #include <memory>
 #include <string>
@@ -127,8 +128,10 @@ struct View {
   /// What the unit emits, and all that this refers to. Units share the symbols
   /// that they have in common.
   std::vector<std::shared_ptr<const Symbol>> Symbols;
+  /// Empty in a view that serves both sides.
+  SharedTypes Types;
 
-  void fields(auto &Visit) { Visit(IsHost, IsDevice, Symbols); }
+  void fields(auto &Visit) { Visit(IsHost, IsDevice, Symbols, Types); }
 };
 
 /// The definition of a function template, or of a member of a class template,

@@ -376,4 +376,57 @@ bool selectsDevice(StringRef LibraryName, StringRef ArgumentType) {
          ArgumentType.contains("cuda_cub::");
 }
 
+bool isHostOnly(StringRef LibraryName) {
+  static constexpr StringLiteral C[] = {
+      "rand",    "rand_r",  "srand",   "random",   "drand48",     "lrand48",
+      "calloc",  "realloc", "exit",    "abort",    "getenv",      "qsort",
+      "bsearch", "atoi",    "atol",    "atof",     "strto*",      "strlen",
+      "strcmp",  "strncmp", "strcpy",  "strncpy",  "strcat",      "strchr",
+      "strstr",  "memcmp",  "memmove", "time",     "puts",        "putchar",
+      "fputs",   "fprintf", "sprintf", "snprintf", "sscanf",      "fopen",
+      "fclose",  "fread",   "fwrite",  "fflush",   "toupper",     "tolower",
+      "isalpha", "isdigit", "isspace", "usleep",   "gettimeofday"};
+  static constexpr StringLiteral Standard[] = {
+      "min",           "max",         "minmax*",     "clamp",
+      "swap",          "exchange",    "get",         "make_*",
+      "to_string",     "sort",        "stable_sort", "nth_element",
+      "min_element",   "max_element", "find*",       "count*",
+      "copy*",         "fill*",       "reverse",     "rotate",
+      "transform",     "for_each",    "accumulate",  "iota",
+      "inner_product", "lower_bound", "upper_bound", "binary_search",
+      "gcd",           "lcm",         "operator<<"};
+  if (!LibraryName.consume_front("std::"))
+    return matchesAny(C, LibraryName);
+  if (LibraryName.contains("::"))
+    return !LibraryName.starts_with("initializer_list::");
+  return matchesAny(Standard, LibraryName);
+}
+
+bool setsDeviceLimit(StringRef LibraryName) {
+  return LibraryName == "cudaDeviceSetLimit" ||
+         LibraryName == "cudaThreadSetLimit" || LibraryName == "cuCtxSetLimit";
+}
+
+bool copiesWithDevice(StringRef LibraryName) {
+  return matchesAny({"cudaMemcpy*", "cuMemcpy*"}, LibraryName);
+}
+
+bool isMinimum(StringRef LibraryName) {
+  return matchesAny({"min", "umin", "llmin", "ullmin"}, LibraryName);
+}
+
+StatusRole statusRoleOf(StringRef LibraryName) {
+  if (LibraryName == "cudaGetLastError")
+    return StatusRole::Takes;
+  if (LibraryName == "cudaPeekAtLastError")
+    return StatusRole::Peeks;
+  if (matchesAny({"cudaLaunchKernel*", "cudaLaunchCooperativeKernel*"},
+                 LibraryName))
+    return StatusRole::RuntimeLaunch;
+  return matchesAny({"cuLaunchKernel*", "cuLaunchCooperativeKernel*"},
+                    LibraryName)
+             ? StatusRole::DriverLaunch
+             : StatusRole::None;
+}
+
 } // namespace culint

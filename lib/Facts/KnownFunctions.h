@@ -143,6 +143,33 @@ bool mayLaunch(StringRef LibraryName);
 /// its arguments.
 bool selectsDevice(StringRef LibraryName, StringRef ArgumentType);
 
+/// Whether \p LibraryName is certain to have no device code, unless it is
+/// annotated or `constexpr`. nvcc supplies many a function that has no mark.
+bool isHostOnly(StringRef LibraryName);
+
+/// Whether \p LibraryName sets the limit that its first argument names.
+bool setsDeviceLimit(StringRef LibraryName);
+
+/// Whether \p LibraryName is one of CUDA's functions that copy memory.
+bool copiesWithDevice(StringRef LibraryName);
+
+/// Whether \p LibraryName returns the smaller of two values that it is given.
+bool isMinimum(StringRef LibraryName);
+
+/// What a function has to do with the status of a launch.
+enum class StatusRole : uint8_t {
+  None,
+  /// Launches, returns the status, and leaves it as the last error too.
+  RuntimeLaunch,
+  /// Launches, and only returns the status.
+  DriverLaunch,
+  /// Returns the last error, and keeps or clears it.
+  Peeks,
+  Takes,
+};
+
+StatusRole statusRoleOf(StringRef LibraryName);
+
 } // namespace culint
 
 #endif

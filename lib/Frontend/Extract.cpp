@@ -1,5 +1,6 @@
 #include "Frontend/Extract.h"
 
+#include "Frontend/Layouts.h"
 #include "Frontend/Symbols.h"
 #include "Frontend/Templates.h"
 
@@ -159,6 +160,9 @@ void extractView(ASTContext &Context, Places &Where, View Sides,
   if (Sides.IsHost)
     Into.Facts.Templates =
         describeTemplates(All.Functions.getArrayRef(), Where);
+  if (Into.DependsOnSide || !Sides.IsHost)
+    Sides.Types = describeSharedTypes(All.Functions.getArrayRef(),
+                                      All.Variables.getArrayRef(), Symbols);
   if (Into.DependsOnArch)
     Into.Unused = unusedLines(All, Symbols);
   Into.Facts.Views.push_back(std::move(Sides));

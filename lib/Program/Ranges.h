@@ -1,0 +1,24 @@
+// Bounds on the integers that one function passes to others. The value-flow
+// analysis knows an integer exactly or not at all, and stops at recursion; the
+// depth of a recursion needs only a bound, level after level.
+
+#ifndef CULINT_PROGRAM_RANGES_H
+#define CULINT_PROGRAM_RANGES_H
+
+#include "Program/Module.h"
+
+#include "llvm/IR/ConstantRange.h"
+
+namespace culint {
+
+/// Each is 64 bits wide. A list that is too short leaves the rest unknown.
+using Ranges = std::vector<llvm::ConstantRange>;
+
+/// The arguments of each call and launch that \p Function can come to when it
+/// is given \p Parameters. What is read from memory is unknown.
+DenseMap<const Instruction *, Ranges>
+findArgumentRanges(Definition Function, Side On, const Ranges &Parameters);
+
+} // namespace culint
+
+#endif
