@@ -387,14 +387,13 @@ bool isHostOnly(StringRef LibraryName) {
       "fclose",  "fread",   "fwrite",  "fflush",   "toupper",     "tolower",
       "isalpha", "isdigit", "isspace", "usleep",   "gettimeofday"};
   static constexpr StringLiteral Standard[] = {
-      "min",           "max",         "minmax*",     "clamp",
-      "swap",          "exchange",    "get",         "make_*",
-      "to_string",     "sort",        "stable_sort", "nth_element",
-      "min_element",   "max_element", "find*",       "count*",
-      "copy*",         "fill*",       "reverse",     "rotate",
-      "transform",     "for_each",    "accumulate",  "iota",
-      "inner_product", "lower_bound", "upper_bound", "binary_search",
-      "gcd",           "lcm",         "operator<<"};
+      "min",           "max",         "minmax*",     "clamp",         "swap",
+      "exchange",      "get",         "make_*",      "to_string",     "sort",
+      "stable_sort",   "nth_element", "min_element", "max_element",   "find*",
+      "count*",        "copy",        "copy_*",      "fill*",         "reverse",
+      "rotate",        "transform",   "for_each",    "accumulate",    "iota",
+      "inner_product", "lower_bound", "upper_bound", "binary_search", "gcd",
+      "lcm",           "operator<<"};
   if (!LibraryName.consume_front("std::"))
     return matchesAny(C, LibraryName);
   if (LibraryName.contains("::"))

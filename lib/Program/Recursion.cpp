@@ -1,5 +1,7 @@
 #include "Program/Recursion.h"
 
+#include "Program/CallPath.h"
+
 #include "llvm/ADT/SCCIterator.h"
 
 namespace culint {
@@ -43,9 +45,7 @@ static uint64_t frameSizeOf(const Symbol &S) {
 }
 
 static bool pointsIntoFrame(const Body &Code, Register R) {
-  while (R != NoRegister && (Code.Instructions[R].Op == Opcode::Field ||
-                             Code.Instructions[R].Op == Opcode::Element))
-    R = Code.Instructions[R].A;
+  R = rootOf(Code, R);
   return R != NoRegister && Code.Instructions[R].Op == Opcode::Slot;
 }
 

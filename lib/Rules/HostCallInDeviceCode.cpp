@@ -1,3 +1,4 @@
+#include "Program/CallPath.h"
 #include "Program/DeviceCalls.h"
 #include "Program/Ranges.h"
 #include "Rules/Check.h"
@@ -19,14 +20,6 @@ bool lacksDeviceCode(const Symbol &S, const Module &In) {
   StringRef Spelling = S.Spelling.str();
   return !Spelling.starts_with("__") && !Spelling.starts_with("operator new") &&
          !Spelling.starts_with("operator delete");
-}
-
-Register objectOf(const Body &Code, Register Address) {
-  while (Address != NoRegister &&
-         (Code.Instructions[Address].Op == Opcode::Field ||
-          Code.Instructions[Address].Op == Opcode::Element))
-    Address = Code.Instructions[Address].A;
-  return Address;
 }
 
 /// Whether \p R may be a constant, or the address of an object made of them.
@@ -53,7 +46,7 @@ bool mayBeConstant(const Body &Code, Register R, const Module &In) {
   case Opcode::Slot:
     return llvm::none_of(Code.Instructions, [&](const Instruction &Write) {
       return (Write.Op == Opcode::Store || Write.Op == Opcode::Copy) &&
-             objectOf(Code, Write.A) == R && Write.B != NoRegister &&
+             rootOf(Code, Write.A) == R && Write.B != NoRegister &&
              Code.Instructions[Write.B].Op != Opcode::Constant;
     });
   default:
@@ -94,10 +87,6 @@ public:
       if (M->Build.isCuda() && M->Build.ByNvcc && Seen.insert(M).second)
         New.push_back(M);
     DeviceCallGraph Graph(P, New);
-    for (const DeviceFunction *Root : Graph.Roots)
-      if (!Root->S->IsLibrary && lacksDeviceCode(*Root->S, *Root->In))
-        reportFunctor(*Root);
-
     DenseMap<const DeviceFunction *, CallSites> Callers;
     for (const DeviceFunction &F : Graph.Functions)
       for (const DeviceCall &Call : F.Calls)
@@ -202,8 +191,7 @@ private:
                        "__CUDA_ARCH__");
     } else {
       // One mark mends every call.
-      F.Cause = formatv("{0}:{1}:{2}", Callee.Where.File.str(),
-                        Callee.Where.Line, Callee.Where.Column);
+      F.Cause = causeAt(Callee.Where);
       if (F.Where != Callee.Where)
         F.Notes.push_back({Callee.Where, "it has no __device__ here"});
       F.Help.push_back(
