@@ -91,7 +91,8 @@ private:
     if (Type->isArrayType())
       return classOf(Context.getBaseElementType(Type));
     const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
-    if (!Class || !(Class = Class->getDefinition()))
+    Class = Class ? Class->getDefinition() : nullptr;
+    if (!Class)
       return {};
     auto [It, IsNew] = Names.try_emplace(Class);
     if (IsNew && Class->isCompleteDefinition() && !Class->isInvalidDecl() &&

@@ -4,7 +4,6 @@
 #include "Support/Files.h"
 
 #include "llvm/ADT/BitVector.h"
-#include "llvm/Support/FileSystem.h"
 
 #include <map>
 
@@ -34,17 +33,6 @@ llvm::BitVector findUsedValues(const Body &Code) {
   return Used;
 }
 
-/// Whether \p S comes of a library that the build names, and not of the system
-/// or the toolkit, whose functions are known.
-bool isThirdParty(const HostSymbol &S) {
-  return llvm::any_of(S.In->Build.Flags, [&](StringRef Folder) {
-    StringRef File = S.S->Where.File.str();
-    return Folder.consume_front("-isystem") && isUnder(File, Folder) &&
-           !llvm::sys::fs::exists(Folder + "/cuda_runtime_api.h") &&
-           !Folder.ends_with("/cccl") && Folder != "/usr/include";
-  });
-}
-
 /// What may become of the last error on the paths from some point on.
 struct Fate {
   bool IsRead = false;
@@ -56,6 +44,11 @@ struct Fate {
 class UncheckedLaunchCheck : public Check {
 public:
   using Check::Check;
+
+  void checkModule(const Module &M) override {
+    if (M.Build.Cuda.Version)
+      Toolkits.insert(M.Build.Cuda.IncludeDir);
+  }
 
   void checkProgram(const Program &P) override { Graph.add(P); }
 
@@ -111,9 +104,22 @@ private:
     return After.IsRead || (After.Returns && CheckedByCallers.contains(&F));
   }
 
+  /// Whether \p F comes of a library that the build names, and not of the
+  /// system or the toolkit, whose functions are known.
+  bool isThirdParty(const HostSymbol &F) const {
+    auto Holds = [&](StringRef Folder) {
+      return isUnder(F.S->Where.File.str(), Folder);
+    };
+    return llvm::none_of(Toolkits, Holds) &&
+           llvm::any_of(F.In->Build.Flags, [&](StringRef Flag) {
+             return Flag.consume_front("-isystem") && Flag != "/usr/include" &&
+                    Holds(Flag);
+           });
+  }
+
   /// Code that is not in view may read it. So do Thrust and CUB, after their
   /// own launches.
-  static bool mayReadUnseen(const HostSymbol &F) {
+  bool mayReadUnseen(const HostSymbol &F) const {
     const Symbol &S = *F.S;
     if (!S.isFunction() || !S.hasHostCode())
       return false;
@@ -270,6 +276,7 @@ private:
   }
 
   HostCallGraph Graph;
+  DenseSet<StringRef> Toolkits;
   DenseMap<const Symbol *, llvm::BitVector> UsedValues;
   /// What may read the last error, and what may have it read after it returns.
   DenseSet<const HostSymbol *> Readers, CheckedByCallers;
