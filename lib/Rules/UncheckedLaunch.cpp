@@ -45,9 +45,13 @@ class UncheckedLaunchCheck : public Check {
 public:
   using Check::Check;
 
+  /// A build may name another toolkit's headers than its compiler's own.
   void checkModule(const Module &M) override {
-    if (M.Build.Cuda.Version)
-      Toolkits.insert(M.Build.Cuda.IncludeDir);
+    for (const Reached &R : M.reached(Side::Host))
+      if (StringRef File = R.S->Where.File.str();
+          File.consume_back("/cuda_runtime_api.h") ||
+          File.consume_back("/vector_types.h") || File.consume_back("/cuda.h"))
+        Toolkits.insert(File);
   }
 
   void checkProgram(const Program &P) override { Graph.add(P); }
