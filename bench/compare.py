@@ -46,13 +46,17 @@ def nvcc_command(program: str, unit: Unit) -> list[str]:
         command.append("-std=" + unit["standard"].replace("gnu", "c"))
     if unit["toolkit"]:
         command += ["-isystem", unit["toolkit"]]
-    return command + [f if f[:2] in ("-D", "-I", "-U") else f"-Xcompiler={f}" for f in unit["flags"]]
+    for flag in unit["flags"]:
+        command.append(flag if flag[:2] in ("-D", "-I", "-U") else f"-Xcompiler={flag}")
+    return command
 
 
 def forget_one_unit(cache: Path) -> None:
-    """Removes the entry of median size, as an edit of its source would."""
+    """Removes the entry of median size and the findings, as an edit of its source would."""
     entries = sorted(cache.glob("llvmcache-unit-*"), key=lambda entry: entry.stat().st_size)
     entries[len(entries) // 2].unlink()
+    for verdict in cache.glob("llvmcache-verdict-*"):
+        verdict.unlink()
 
 
 def main() -> None:
@@ -66,7 +70,7 @@ def main() -> None:
     if listed.status != 0:
         raise SystemExit(listed.errors)
     project = json.loads(listed.output)
-    units = sorted(project["units"], key=lambda unit: unit["source"])
+    units = sorted(project["units"], key=lambda unit: str(unit["source"]))
     sample = units[min(options.every, len(units)) // 2::options.every]
 
     with tempfile.TemporaryDirectory() as name, ThreadPoolExecutor(options.jobs) as pool:
@@ -91,7 +95,7 @@ def main() -> None:
 
     if not cold.output == warm.output == edited.output:
         raise SystemExit("the findings differ between runs")
-    print(cold.errors[cold.errors.index("culint: CPU"):])
+    print(cold.output + cold.errors[cold.errors.index("culint: CPU"):])
     print(f"{len(units)} units; {len(sample)} sampled, of which nvcc refused {refused}")
     print(f"{'':24}{'CPU s':>9}{'of clang-tidy':>15}{'of nvcc':>10}")
     print(f"{'clang-tidy':24}{tidy:9.1f}\n{'nvcc -c':24}{nvcc:9.1f}")

@@ -20,7 +20,8 @@ class Run:
 def run(command: Sequence[object], folder: Path) -> Run:
     """Runs a command. Its time is CPU time, that of its children included."""
     with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
-        process = subprocess.Popen(list(map(str, command)), cwd=folder, stdout=output, stderr=errors)
+        words = list(map(str, command))
+        process = subprocess.Popen(words, cwd=folder, stdout=output, stderr=errors)
         _, status, used = os.wait4(process.pid, 0)
         process.returncode = os.waitstatus_to_exitcode(status)
         output.seek(0)

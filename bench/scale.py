@@ -8,8 +8,9 @@ of the others is a program that links it and calls a few of its files.
 import argparse
 import tempfile
 from pathlib import Path
+from typing import Sequence
 
-from measure import check, reported
+from measure import Run, check, reported
 
 HEADER = """#pragma once
 #include <cuda_runtime.h>
@@ -65,12 +66,20 @@ def generate(folder: Path, units: int, kind: str) -> None:
     (folder / "commands").write_text("\n".join(commands) + "\n")
 
 
+def check_anew(culint: Path, arguments: Sequence[object], folder: Path) -> Run:
+    """Keeps the cached facts, but not the findings."""
+    for verdict in folder.glob("cache/llvmcache-verdict-*"):
+        verdict.unlink()
+    return check(culint, arguments, folder)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--bin", type=Path, default=Path(__file__).parent.parent / "build/bin")
     parser.add_argument("--units", type=int, default=1000, help="and then ten times as many")
     parser.add_argument("-j", "--jobs", type=int, default=1)
     options = parser.parse_args()
+    culint = options.bin.resolve() / "culint"
 
     rows: dict[str, list[tuple[float, float]]] = {"static": [], "shared": []}
     for units in (options.units, 10 * options.units):
@@ -79,7 +88,7 @@ def main() -> None:
             arguments = ["--commands", "commands", "-j", options.jobs, "--cache-dir", "cache"]
             for kind, row in rows.items():
                 generate(folder, units, kind)
-                runs = [check(options.bin.resolve() / "culint", arguments, folder) for _ in range(3)]
+                runs = [check_anew(culint, arguments, folder) for _ in range(3)]
                 if f"no findings; {units} units analysed" not in runs[0].errors:
                     raise SystemExit(runs[0].output + runs[0].errors)
                 row.append((min(reported(each, "# +linking and rules") for each in runs),

@@ -1,7 +1,7 @@
 #include "Driver/Driver.h"
 
 #include "Driver/Gather.h"
-#include "Rules/Check.h"
+#include "Driver/Judge.h"
 #include "Support/Error.h"
 #include "Support/Files.h"
 
@@ -55,38 +55,6 @@ Error makeWritable(const std::string &Folder) {
                 : Error::success();
 }
 
-/// Whether a finding says why the host compiler, too, would refuse the unit.
-bool isExplained(const UnitFacts &Facts, ArrayRef<Finding> Findings) {
-  return Facts.Analysed == Coverage::InPart &&
-         llvm::any_of(Facts.Syntax, [&](const CudaSyntax &Use) {
-           return llvm::any_of(Findings, [&](const Finding &F) {
-             return F.Where == Use.Where;
-           });
-         });
-}
-
-void listIncomplete(const Project &P, ArrayRef<SharedFacts> All,
-                    CheckResult &Into) {
-  for (auto [U, Each] : llvm::zip_equal(P.Units, All)) {
-    const UnitFacts &Facts = *Each;
-    if (Facts.Analysed == Coverage::Full || isExplained(Facts, Into.Findings))
-      continue;
-    IncompleteUnit &Lost = Into.Incomplete.emplace_back(
-        IncompleteUnit{U.Source,
-                       Facts.Analysed == Coverage::InPart,
-                       Facts.Problem,
-                       Facts.ProblemAt,
-                       {}});
-    for (Name Function : Facts.LostFunctions)
-      if (Lost.InPart)
-        Lost.LostFunctions.push_back(Function.str().str());
-  }
-  llvm::sort(
-      Into.Incomplete, [](const IncompleteUnit &A, const IncompleteUnit &B) {
-        return std::tie(A.Source, A.Reason) < std::tie(B.Source, B.Reason);
-      });
-}
-
 } // namespace
 
 Expected<CheckResult> checkProject(const Project &P, CheckOptions Options) {
@@ -117,8 +85,7 @@ Expected<CheckResult> checkProject(const Project &P, CheckOptions Options) {
   if (!Options.Part) {
     CpuTimer Timer(Result.Spent.Rules);
 
-    Result.Findings = runRules(LinkedBuild(P, All), Options.Rules);
-    listIncomplete(P, All, Result);
+    judge(P, Options.Rules, std::move(All), Entries, Result);
   }
   CpuTimer Timer(Result.Spent.Cache);
   Entries.prune(Options.MostCacheBytes);

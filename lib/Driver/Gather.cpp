@@ -76,8 +76,8 @@ private:
       if (Options.Part &&
           Index % Options.Part->Count != Options.Part->Number - 1)
         continue;
-      if (std::optional<std::string> Bytes = Entries.read(Each.Key);
-          Bytes && accept(Each, *Bytes)) {
+      if (std::optional<std::string> Bytes = Entries.read(Each.Key); Bytes) {
+        assign(Each, std::move(*Bytes));
         Spent.CachedUnits += Each.Units.size();
         continue;
       }
@@ -86,16 +86,8 @@ private:
     }
   }
 
-  bool accept(const Alike &Each, StringRef Bytes) {
-    std::optional<UnitFacts> Facts =
-        decode<UnitFacts>(Bytes, Entries.Paths, &Symbols);
-    if (Facts)
-      assign(Each, std::move(*Facts));
-    return Facts.has_value();
-  }
-
-  void assign(const Alike &Each, UnitFacts Facts) {
-    SharedFacts Shared = std::make_shared<UnitFacts>(std::move(Facts));
+  void assign(const Alike &Each, std::string Facts) {
+    SharedFacts Shared = std::make_shared<std::string>(std::move(Facts));
     for (UnitId Id : Each.Units)
       All[Id] = Shared;
   }
@@ -198,11 +190,9 @@ private:
              llvm::consumeError(Bytes.takeError());
              return parse(Index, /*WithPrefix=*/false);
            }
-           CpuTimer Timer(Spent.Cache);
-           if (!Bytes || !accept(Missed[Index], *Bytes))
-             assign(Missed[Index], UnitFacts::notAnalysed(
-                                       Bytes ? "its worker's answer is damaged"
-                                             : toString(Bytes.takeError())));
+           assign(Missed[Index], Bytes ? std::move(*Bytes)
+                                       : encode(UnitFacts::notAnalysed(
+                                             toString(Bytes.takeError()))));
            if (Options.OnProgress)
              Options.OnProgress(++Finished, Misses.size(), Source);
          }});
@@ -215,7 +205,7 @@ private:
   Costs &Spent;
   PrefixStore Prefixes;
   WorkerPool Workers;
-  SymbolPool Symbols;
+
   std::vector<SharedFacts> All;
 
   /// Side by side.

@@ -3,11 +3,11 @@
 
 #include "Driver/Cache.h"
 #include "Driver/Driver.h"
-#include "Facts/Facts.h"
 
 namespace culint {
 
-using SharedFacts = std::shared_ptr<const UnitFacts>;
+/// Still encoded, since a run that has been made before needs only their hash.
+using SharedFacts = std::shared_ptr<const std::string>;
 
 /// The facts of each of \p P's units: from \p Entries, or else from a worker.
 /// Null for a unit of another shard.

@@ -75,6 +75,8 @@ struct Instruction {
   /// For Binary and Convert, that it is signed; for a parameter, a load or a
   /// store, that it is of a pointer; for Element, that it is a subscript.
   bool Flag = false;
+  /// For Element, of what is pointed to; for Constant, of its sizeof's type.
+  bool IsFloating = false;
   /// For calls, Launch and Asm: the number of arguments.
   uint32_t Size = 0;
   Register A = NoRegister;
@@ -97,7 +99,7 @@ struct Instruction {
   }
 
   void fields(auto &Visit) {
-    Visit(Op, Flag, Size, A, B, Number, Label, Where);
+    Visit(Op, Flag, IsFloating, Size, A, B, Number, Label, Where);
   }
 };
 

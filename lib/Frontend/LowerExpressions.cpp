@@ -32,29 +32,29 @@ const Expr *Lowering::unwrap(const Expr *E) {
   }
 }
 
-/// The `sizeof` that the constant \p E is a multiple of as it is written, or 0.
-static uint32_t byteUnitOf(const Expr &E, const ASTContext &Context) {
+/// The type whose `sizeof` the constant \p E is a multiple of, as it is
+/// written; for an array, its element. Null if there is none.
+static QualType unitOf(const Expr &E, const ASTContext &Context) {
   const Expr *Bare = E.IgnoreParenCasts();
-  if (const auto *Size = dyn_cast<UnaryExprOrTypeTraitExpr>(Bare))
-    return Size->getKind() == UETT_SizeOf
-               ? sizeOf(Size->getTypeOfArgument().getNonReferenceType(),
-                        Context)
-               : 0;
-  if (const auto *Reference = dyn_cast<DeclRefExpr>(Bare)) {
-    const auto *Variable = dyn_cast<VarDecl>(Reference->getDecl());
-    return Variable && Variable->hasInit() &&
-                   Variable->isUsableInConstantExpressions(Context)
-               ? byteUnitOf(*Variable->getInit(), Context)
-               : 0;
-  }
+  if (const auto *Size = dyn_cast<UnaryExprOrTypeTraitExpr>(Bare);
+      Size && Size->getKind() == UETT_SizeOf)
+    return Context.getBaseElementType(
+        Size->getTypeOfArgument().getNonReferenceType());
+  if (const auto *Reference = dyn_cast<DeclRefExpr>(Bare))
+    if (const auto *Variable = dyn_cast<VarDecl>(Reference->getDecl());
+        Variable && Variable->hasInit() &&
+        Variable->isUsableInConstantExpressions(Context))
+      return unitOf(*Variable->getInit(), Context);
   const auto *Both = dyn_cast<clang::BinaryOperator>(Bare);
   if (!Both || (Both->getOpcode() != BO_Mul && !Both->isAdditiveOp()))
-    return 0;
-  uint32_t Left = byteUnitOf(*Both->getLHS(), Context),
-           Right = byteUnitOf(*Both->getRHS(), Context);
-  if (Both->isAdditiveOp())
-    return Left == Right ? Left : 0;
-  return Left != 0 && Right != 0 ? 0 : Left + Right;
+    return {};
+  QualType Left = unitOf(*Both->getLHS(), Context),
+           Right = unitOf(*Both->getRHS(), Context);
+  if (Left.isNull() || Right.isNull())
+    return Both->isAdditiveOp() ? QualType() : Left.isNull() ? Right : Left;
+  return Both->isAdditiveOp() && ASTContext::hasSameUnqualifiedType(Left, Right)
+             ? Left
+             : QualType();
 }
 
 std::optional<Register> Lowering::folded(const Expr &E) {
@@ -63,11 +63,15 @@ std::optional<Register> Lowering::folded(const Expr &E) {
       !E.EvaluateAsRValue(Result, Context) || Result.HasSideEffects)
     return std::nullopt;
   const APValue &Value = Result.Val;
-  if (Value.isInt())
-    return emit({.Op = Opcode::Constant,
-                 .Size = byteUnitOf(E, Context),
-                 .Number = static_cast<int64_t>(
-                     Value.getInt().extOrTrunc(64).getZExtValue())});
+  if (Value.isInt()) {
+    QualType Unit = unitOf(E, Context);
+    return emit(
+        {.Op = Opcode::Constant,
+         .IsFloating = !Unit.isNull() && Unit->isFloatingType(),
+         .Size = static_cast<uint32_t>(Unit.isNull() ? 0 : sizeOf(Unit)),
+         .Number = static_cast<int64_t>(
+             Value.getInt().extOrTrunc(64).getZExtValue())});
+  }
   const ValueDecl *Named = nullptr;
   if (Value.isLValue())
     Named = Value.getLValueBase().dyn_cast<const ValueDecl *>();
@@ -240,6 +244,7 @@ Register Lowering::arithmetic(BinaryOperatorKind Operator, Register Left,
     if (RightType->isPointerType())
       return NoRegister;
     return emit({.Op = Opcode::Element,
+                 .IsFloating = LeftType->getPointeeType()->isFloatingType(),
                  .A = Left,
                  .B = Right,
                  .Number = Operator == BO_Add ? Stride : -Stride,
@@ -411,6 +416,7 @@ Register Lowering::lowerPlain(const Expr &E) {
         Array && Array->getZExtSize() > 1 ? Array->getZExtSize() : 0;
     return emit({.Op = Opcode::Element,
                  .Flag = true,
+                 .IsFloating = E.getType()->isFloatingType(),
                  .Size = Count,
                  .A = Base,
                  .B = Index,

@@ -16,7 +16,7 @@ static bool usesCuda(const Program &P) {
 void FlowAnalysis::run(const Program &P) {
   if (!usesCuda(P))
     return;
-  ProgramNotes Notes(Build, P);
+  ProgramNotes Notes(Build, P, &Spent);
   std::vector<std::pair<Definition, Side>> Entries;
   DenseSet<Name> Called;
   for (const Module *M : P.Members)

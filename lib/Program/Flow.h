@@ -110,6 +110,7 @@ private:
   const LinkedBuild &Build;
   ArrayRef<FlowObserver *> Observers;
   DenseSet<const Symbol *> Seen;
+  DenseMap<const Symbol *, int64_t> Spent;
 };
 
 /// The keys of the device symbols that \p M still needs once nvcc has inlined

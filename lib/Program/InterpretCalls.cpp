@@ -9,6 +9,9 @@ static constexpr int64_t StepsPerFunction = 20000;
 /// A function this short is part of its caller, so that accessors and
 /// wrappers are followed however often they are called.
 static constexpr size_t ShortFunction = 64;
+/// Past this, a program's calls of a library that it shares with others draw on
+/// one budget with theirs.
+static constexpr int64_t StepsPerProgram = 200000;
 static constexpr unsigned DeepestCall = 64;
 static constexpr size_t MostCallees = 8;
 
@@ -24,7 +27,10 @@ bool Interpreter::mayEnter(const Symbol &Callee, Side On) {
   int64_t Size = Callee.Code.Instructions.size();
   IsAllowed &= isShort(Callee)
                    ? Top->Pays->Spent < 64 * StepsPerFunction
-                   : Own.Spent < std::max(StepsPerFunction, 4 * Size);
+                   : Own.Spent + (Notes.TotalSpent < StepsPerProgram
+                                      ? 0
+                                      : Notes.spentEarlier(Callee)) <
+                         std::max(StepsPerFunction, 4 * Size);
   Own.WasRefused |= !IsAllowed;
   return IsAllowed;
 }

@@ -155,6 +155,7 @@ void Interpreter::runBlocks(Frame &F) {
       llvm::erase_if(F.Unsettled,
                      [&](const auto &Each) { return Each.first == F.InBlock; });
     F.Pays->Spent += B.End - B.Begin;
+    Notes.TotalSpent += B.End - B.Begin;
     IsAlive = true;
     for (Register R = B.Begin; R != B.End && IsAlive; ++R) {
       F.At = &Code.Instructions[R];
@@ -257,7 +258,7 @@ Value Interpreter::execute(const Instruction &I) {
     return {};
   case Opcode::Constant: {
     Value V = Value::integer(I.Number);
-    V.Stride = I.Size;
+    V.Stride = I.Size | (I.IsFloating ? Value::OfFloats : 0);
     return V;
   }
   case Opcode::Parameter:

@@ -2,6 +2,12 @@
 
 namespace culint {
 
+ProgramNotes::~ProgramNotes() {
+  if (Earlier)
+    for (const auto &[Function, Own] : Budgets)
+      (*Earlier)[Function] += Own.Spent;
+}
+
 bool ProgramNotes::isCovered(const Symbol &Function) const {
   auto It = Budgets.find(&Function);
   return It != Budgets.end() && !It->second.WasRefused;

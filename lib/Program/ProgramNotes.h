@@ -10,8 +10,11 @@ namespace culint {
 /// What the runs of the flow analysis over one program share.
 class ProgramNotes {
 public:
-  ProgramNotes(const LinkedBuild &Build, const Program &P)
-      : Build(Build), P(P) {}
+  /// \p Earlier has the steps that functions have taken in other programs.
+  ProgramNotes(const LinkedBuild &Build, const Program &P,
+               DenseMap<const Symbol *, int64_t> *Earlier = nullptr)
+      : Build(Build), P(P), Earlier(Earlier) {}
+  ~ProgramNotes();
 
   /// Each function gets a number of steps, over all its calls. That keeps the
   /// work linear in the size of the program.
@@ -20,6 +23,11 @@ public:
     bool WasRefused = false;
   };
   Budget &budgetOf(const Symbol &Function) { return Budgets[&Function]; }
+  int64_t spentEarlier(const Symbol &Function) const {
+    return Earlier ? Earlier->lookup(&Function) : 0;
+  }
+  /// Of all functions, in this program.
+  int64_t TotalSpent = 0;
   /// Whether \p Function has been run for every call that was met.
   bool isCovered(const Symbol &Function) const;
 
@@ -41,6 +49,7 @@ public:
   const Program &P;
 
 private:
+  DenseMap<const Symbol *, int64_t> *Earlier;
   std::unordered_map<const Symbol *, Budget> Budgets;
   std::unordered_map<const Body *, Loops> LoopsByBody;
   std::optional<DenseSet<Name>> Referenced;

@@ -98,7 +98,7 @@ Value ValuePool::join(const Value &A, const Value &B) {
     return B;
   if (!A.isPointer() && !B.isPointer()) {
     Value Either;
-    Either.Stride = A.byteUnit() == B.byteUnit() ? A.byteUnit() : 0;
+    Either.Stride = A.Stride == B.Stride ? A.Stride : 0;
     return Either;
   }
   SmallVector<Value, 4> Options;
@@ -213,7 +213,7 @@ static Value computeOnPointer(BinaryOperator Operator, const Value &Pointer,
 static uint32_t byteUnitOf(BinaryOperator Operator, const Value &A,
                            const Value &B) {
   if (Operator == BinaryOperator::Add || Operator == BinaryOperator::Subtract)
-    return A.byteUnit() == B.byteUnit() ? A.byteUnit() : 0;
+    return A.Stride == B.Stride ? A.Stride : 0;
   if (Operator != BinaryOperator::Multiply ||
       (A.byteUnit() != 0) == (B.byteUnit() != 0))
     return 0;
@@ -221,7 +221,7 @@ static uint32_t byteUnitOf(BinaryOperator Operator, const Value &A,
   const Value &Bytes = A.byteUnit() ? A : B, &Factor = A.byteUnit() ? B : A;
   return Factor.asInteger() == 8 && Bytes.asInteger() == Bytes.byteUnit()
              ? 0
-             : Bytes.byteUnit();
+             : Bytes.Stride;
 }
 
 /// The same operation on the same numbers gives the same number.

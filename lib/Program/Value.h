@@ -93,8 +93,10 @@ struct Value {
 
   /// If it is a count of bytes: the `sizeof` that it was multiplied by, or
   /// Pitch. An Unknown's Number then stands for the count of elements.
-  uint32_t byteUnit() const { return isPointer() ? 0 : Stride; }
-  static constexpr uint32_t Pitch = UINT32_MAX;
+  uint32_t byteUnit() const { return isPointer() ? 0 : Stride & ~OfFloats; }
+  static constexpr uint32_t Pitch = INT32_MAX;
+  /// Set in Stride beside the unit, if that is of a floating-point type.
+  static constexpr uint32_t OfFloats = 1U << 31;
   /// Whether this is the number of elements in \p Bytes, not multiplied yet.
   bool countsElementsOf(const Value &Bytes, uint32_t ElementSize) const;
 

@@ -16,7 +16,7 @@ void writeTimings(raw_ostream &OS, Costs Spent) {
   OS << "culint: CPU seconds\n";
   Row(Spent.ReadingBuild, "reading the build");
   Row(Spent.Cache,
-      "cache and facts (" + countOf(Spent.CachedUnits, "unit") + " found)");
+      "reading the cache (" + countOf(Spent.CachedUnits, "unit") + " found)");
   Row(Spent.Survey, "surveying includes");
   Row(Spent.Precompiling,
       "precompiling (" + Twine(Spent.Prefixes) + " in use)");

@@ -8,7 +8,7 @@ class ScaledOffsetCheck : public FlowCheck {
 public:
   using FlowCheck::FlowCheck;
 
-  /// Only a `sizeof` of the elements' own size counts: any other may well be a
+  /// Only a `sizeof` of the elements' own kind counts: any other may well be a
   /// ratio, such as the bytes of a word with an element for each.
   void onByteOffset(FlowPoint &At, const Instruction &Element,
                     const Value &Index) override {
@@ -16,7 +16,8 @@ public:
     bool IsPitch = Index.byteUnit() == Value::Pitch;
     bool IsLookup = Element.isSubscript() && Index.asInteger() == Size;
     if (Size < 2 || Index.isNull() || IsLookup ||
-        (!IsPitch && Index.byteUnit() != Size))
+        (!IsPitch &&
+         Index.Stride != (Size | (Element.IsFloating ? Value::OfFloats : 0))))
       return;
     once(At, Element.Where, [this, Size, IsPitch, Where = Element.Where] {
       Finding &F = report(
