@@ -4,8 +4,6 @@
 #include "Rules/Check.h"
 #include "Support/Files.h"
 
-#include "llvm/ADT/StringExtras.h"
-
 namespace culint {
 namespace {
 
@@ -48,7 +46,8 @@ std::vector<std::string> describeRun(const Project &P,
     Parts.push_back(R->Id.str());
   for (auto [U, Facts] : llvm::zip_equal(P.Units, All)) {
     llvm::append_values(Parts, U.Source, U.Object, U.CMakeTarget,
-                        U.Cuda.IncludeDir, llvm::join(U.Flags, "\n"));
+                        U.Cuda.IncludeDir);
+    llvm::append_range(Parts, U.Flags);
     Add(stampOf(*Facts), U.Lang, U.Cuda.Version, U.ByNvcc, U.Relocatable,
         U.ExtensibleWholeProgram, U.DeviceDebug, U.StopsAtIntermediate,
         U.IsLoadedModule, U.StaticTemplateStubs, U.HiddenKernels);

@@ -109,6 +109,10 @@ constexpr KnownFunction Functions[] = {
     {"printf", None},
     {"fprintf", None},
 
+    // Numbers that are classes: First says that references count too.
+    {"__half*", Touches, 1},
+    {"__nv_bfloat16*", Touches, 1},
+    {"__nv_fp8*", Touches, 1},
     {"memcmp", Touches},
     {"fread", Touches},
     {"fwrite", Touches},

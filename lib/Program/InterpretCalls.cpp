@@ -88,7 +88,7 @@ Value Interpreter::callFunction(Definition Callee, Call C) {
     if (Known->Does != Effect::Touches)
       return callKnown(*Known, S, C);
     for (const Passed &Each : C.Arguments)
-      if (Each.PointeeSize != 0 && !S.MayUseDevice)
+      if ((Each.PointeeSize != 0 || Known->First != 0) && !S.MayUseDevice)
         accessed(Each.V, S.Spelling);
   }
   if (S.IsLibrary && side() == Side::Host &&

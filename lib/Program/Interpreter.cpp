@@ -301,7 +301,8 @@ Value Interpreter::execute(const Instruction &I) {
     write(accessed(F[I.A]), I.Number, Value::integer(0));
     return {};
   case Opcode::GetLocal:
-    return F.Locals[I.Number];
+    // Where branches meet, a number loses its identity.
+    return F.Locals[I.Number] = identified(F.Locals[I.Number]);
   case Opcode::SetLocal:
     F.Locals[I.Number] = identified(F[I.A].is(Kind::Unset) ? Value() : F[I.A]);
     return {};

@@ -39,8 +39,8 @@ TEST(PrefixPlan, OnlyMacrosThatALibraryTestsKeepUnitsApart) {
 
 TEST(Relocation, MovesBothFoldersAndNoLookalike) {
   Relocation Here("/a/src", "/a/src/build"), There("/b", "/c");
-  EXPECT_EQ(There.local(Here.portable("-I/a/src/x /a/src/build /a/src2")),
-            "-I/b/x /c /a/src2");
+  EXPECT_EQ(There.local(Here.portable("-I/a/src/x /a/src/build/y /a/src2")),
+            "-I/b/x /c/y /a/src2");
 }
 
 } // namespace
