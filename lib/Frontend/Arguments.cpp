@@ -103,17 +103,13 @@ StringRef gccHeaders() {
 }
 
 std::vector<std::string> clangArguments(const Unit &U, const ViewSpec &Spec) {
-  Arguments Result = {"/usr/bin/clang",
-                      "--no-default-config",
-                      "-fsyntax-only",
-                      "-resource-dir=" CULINT_CLANG_RESOURCE_DIR,
-                      "-Wno-everything",
-                      "-ferror-limit=0",
-                      "-fno-spell-checking",
-                      "-fno-caret-diagnostics",
-                      "-fconstexpr-steps=33554432",
-                      "-fbracket-depth=2048",
-                      "-std=" + standardFor(U, Spec)};
+  Arguments Result = {
+      "/usr/bin/clang",          "--no-default-config",
+      "-fsyntax-only",           "-resource-dir",
+      CULINT_CLANG_RESOURCE_DIR, "-Wno-everything",
+      "-ferror-limit=0",         "-fno-spell-checking",
+      "-fno-caret-diagnostics",  "-fconstexpr-steps=33554432",
+      "-fbracket-depth=2048",    "-std=" + standardFor(U, Spec)};
   if (U.isCuda())
     addCudaMode(U, Spec, Result);
   else

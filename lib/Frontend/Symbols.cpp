@@ -151,7 +151,7 @@ void SymbolCollector::describeLibraryFunction(const FunctionDecl &F,
       S.ElementTable = useVTable(*Class);
     std::string Shapes(isa<CXXMethodDecl>(F) && !F.isStatic(), OtherShape);
     for (const ParmVarDecl *Parameter : F.parameters())
-      Shapes += shapeOf(Parameter->getType(), Element);
+      Shapes.push_back(shapeOf(Parameter->getType(), Element));
     S.Shapes = Name(Shapes);
     S.MayUseDevice = mayUseDevice(F);
   }
