@@ -38,7 +38,9 @@ public:
 
   llvm::ErrorOr<vfs::Status> status(const Twine &Path) override {
     auto Found = ProxyFileSystem::status(Path);
-    note(Path.str(), !Found.getError());
+    // A folder counts through its files. One that is looked at is the cache's.
+    if (!Found || !Found->isDirectory())
+      note(Path.str(), !Found.getError());
     return Found;
   }
 
