@@ -50,19 +50,17 @@ std::vector<std::string> Cache::keysOf(StringRef Kind) const {
 }
 
 /// The checksum, the conditions and the bytes, with a line end between them.
-bool Cache::write(StringRef Key, ArrayRef<std::string> Conditions,
+void Cache::write(StringRef Key, ArrayRef<std::string> Conditions,
                   StringRef Bytes) const {
   std::string Rest = llvm::join(Conditions, " ") + "\n" + Bytes.str();
   Expected<fs::TempFile> File = fs::TempFile::create(pathOf(Key) + ".%%%%%%%%");
   if (!File)
-    return !llvm::errorToBool(File.takeError());
+    return llvm::consumeError(File.takeError());
   llvm::raw_fd_ostream OS(File->FD, /*shouldClose=*/false, /*unbuffered=*/true);
   OS << digestOf(Rest) + "\n" << Rest;
   bool IsWhole = !OS.has_error();
   OS.clear_error();
-  return !llvm::errorToBool(IsWhole ? File->keep(pathOf(Key))
-                                    : File->discard()) &&
-         IsWhole;
+  llvm::consumeError(IsWhole ? File->keep(pathOf(Key)) : File->discard());
 }
 
 std::optional<std::string> Cache::read(StringRef Key) {

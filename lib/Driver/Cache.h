@@ -24,8 +24,9 @@ public:
   /// share such a list.
   std::string keep(const std::vector<FileUse> &Uses) const;
 
-  /// An entry holds as long as the files in the lists \p Conditions do.
-  bool write(StringRef Key, ArrayRef<std::string> Conditions,
+  /// An entry holds as long as the files in the lists \p Conditions do. One
+  /// that cannot be written is a miss next time.
+  void write(StringRef Key, ArrayRef<std::string> Conditions,
              StringRef Bytes) const;
   std::optional<std::string> read(StringRef Key);
 

@@ -84,7 +84,6 @@ Expected<CheckResult> checkProject(const Project &P, CheckOptions Options) {
   Result.UnitCount = All.size() - llvm::count(All, nullptr);
   if (!Options.Part) {
     CpuTimer Timer(Result.Spent.Rules);
-
     judge(P, Options.Rules, std::move(All), Entries, Result);
   }
   CpuTimer Timer(Result.Spent.Cache);

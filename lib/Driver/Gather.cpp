@@ -76,7 +76,7 @@ private:
       if (Options.Part &&
           Index % Options.Part->Count != Options.Part->Number - 1)
         continue;
-      if (std::optional<std::string> Bytes = Entries.read(Each.Key); Bytes) {
+      if (std::optional<std::string> Bytes = Entries.read(Each.Key)) {
         assign(Each, std::move(*Bytes));
         Spent.CachedUnits += Each.Units.size();
         continue;
