@@ -85,10 +85,7 @@ private:
                       : "without -rdc, each file that defines it has its own"});
     F.Help.push_back("declare " + quoted(S.Spelling) +
                      " extern, not static, and define it in one .cu file");
-    std::vector<const Module *> Lacking;
-    for (const Module *M : {Read.In, Written.In})
-      if (!M->Build.Relocatable)
-        Lacking.push_back(M);
+    std::vector<const Module *> Lacking = lackingRdc({Read.In, Written.In});
     if (!Lacking.empty())
       F.Help.push_back("then " + adviseRdc(Lacking));
   }

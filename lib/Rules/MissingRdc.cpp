@@ -10,13 +10,6 @@ bool shareModule(const Program &P, const Module &A, const Module &B) {
                       &P.homeOf(A) == &P.homeOf(B));
 }
 
-std::vector<const Module *> lackingRdc(ArrayRef<const Module *> Modules) {
-  std::vector<const Module *> Result;
-  llvm::copy_if(Modules, std::back_inserter(Result),
-                [](const Module *M) { return M && !M->Build.Relocatable; });
-  return Result;
-}
-
 class MissingRdcCheck : public FlowCheck {
 public:
   using FlowCheck::FlowCheck;

@@ -146,6 +146,13 @@ void noteSteps(Finding &F, ArrayRef<Step> Steps) {
       F.Notes.push_back({S.Where, describe(S)});
 }
 
+std::vector<const Module *> lackingRdc(ArrayRef<const Module *> Modules) {
+  std::vector<const Module *> Result;
+  llvm::copy_if(Modules, std::back_inserter(Result),
+                [](const Module *M) { return !M->Build.Relocatable; });
+  return Result;
+}
+
 std::string adviseRdc(ArrayRef<const Module *> Modules) {
   llvm::SmallSetVector<StringRef, 2> Targets;
   for (const Module *M : Modules)

@@ -43,6 +43,8 @@ Location placeOf(const Value &V, Location Run);
 /// Adds a note for each step, leaving out the middle of a long way.
 void noteSteps(Finding &F, ArrayRef<Step> Steps);
 
+std::vector<const Module *> lackingRdc(ArrayRef<const Module *> Modules);
+
 /// How to compile \p Modules with relocatable device code.
 std::string adviseRdc(ArrayRef<const Module *> Modules);
 
