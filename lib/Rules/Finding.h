@@ -2,7 +2,9 @@
 #define CULINT_RULES_FINDING_H
 
 #include "Facts/Location.h"
+#include "Rules/Fix.h"
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -32,6 +34,7 @@ struct Finding {
   /// Findings of one rule with the same cause are reported once. It holds no
   /// meaning beyond that.
   std::string Cause;
+  std::optional<Fix> Remedy;
 };
 
 } // namespace culint
