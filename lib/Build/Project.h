@@ -22,6 +22,7 @@ struct GpuArch {
   unsigned Number = 0;
   char Suffix = 0;
   auto operator<=>(const GpuArch &) const = default;
+  void fields(auto &Visit) { Visit(Number, Suffix); }
 };
 
 struct Toolkit {
@@ -32,6 +33,7 @@ struct Toolkit {
   unsigned major() const { return Version / 1000; }
   unsigned minor() const { return Version % 1000 / 10; }
   bool operator==(const Toolkit &) const = default;
+  void fields(auto &Visit) { Visit(IncludeDir, Version); }
 };
 
 /// One source file under one command.
@@ -65,6 +67,12 @@ struct Unit {
 
   bool isCuda() const { return Lang == Language::Cuda; }
   bool operator==(const Unit &) const = default;
+  void fields(auto &Visit) {
+    Visit(Source, Directory, Object, Lang, Flags, Standard, Cuda, Archs,
+          CMakeTarget, ByNvcc, Relocatable, ExtensibleWholeProgram, DeviceDebug,
+          StopsAtIntermediate, IsLoadedModule, StaticTemplateStubs,
+          HiddenKernels);
+  }
 };
 
 struct LinkInput {
@@ -73,6 +81,7 @@ struct LinkInput {
   unsigned Id;
   bool WholeArchive = false;
   bool operator==(const LinkInput &) const = default;
+  void fields(auto &Visit) { Visit(K, Id, WholeArchive); }
 };
 
 enum class TargetKind : uint8_t {
@@ -106,6 +115,10 @@ struct Target {
 
   bool isFinalLink() const {
     return Kind == TargetKind::Executable || Kind == TargetKind::SharedLibrary;
+  }
+  void fields(auto &Visit) {
+    Visit(Kind, Output, CMakeTarget, Inputs, Linker, LinksDeviceCode,
+          ExportsSymbols, UnknownObjects, ForeignLibraries);
   }
 };
 

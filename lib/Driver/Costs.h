@@ -14,6 +14,7 @@ struct Costs {
   /// With the source, for each unit that was parsed.
   std::vector<std::pair<double, std::string>> Parsing;
   size_t CachedUnits = 0;
+  size_t FollowedPrograms = 0;
   size_t Prefixes = 0;
   /// In bytes.
   uint64_t LargestWorker = 0;

@@ -49,6 +49,10 @@ struct IncompleteUnit {
   Location Where;
   /// The functions that were lost, if InPart.
   std::vector<std::string> LostFunctions;
+
+  void fields(auto &Visit) {
+    Visit(Source, InPart, Reason, Where, LostFunctions);
+  }
 };
 
 struct CheckResult {

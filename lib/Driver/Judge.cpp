@@ -1,68 +1,29 @@
 #include "Driver/Judge.h"
 
+#include "Driver/Digests.h"
 #include "Facts/Encoding.h"
-#include "Rules/Check.h"
+#include "Rules/RunRules.h"
 #include "Support/Files.h"
 
 namespace culint {
 namespace {
 
-struct StoredNote : Note {
-  void fields(auto &Visit) { Visit(Where, Message); }
-};
-
-struct StoredFinding : Finding {
+struct StoredFinding {
+  Finding Found;
   /// Among the rules of the run.
   size_t RuleIndex = 0;
-  std::vector<StoredNote> Steps;
 
-  void fields(auto &Visit) {
-    Visit(RuleIndex, Severity, Pattern, Where, Message, Steps, Help, Cause);
-  }
+  void fields(auto &Visit) { Visit(Found, RuleIndex); }
 };
 
-struct StoredUnit : IncompleteUnit {
-  void fields(auto &Visit) {
-    Visit(Source, InPart, Reason, Where, LostFunctions);
-  }
-};
-
+/// Of the build, or of following one program's values.
 struct Verdict {
   std::vector<StoredFinding> Findings;
-  std::vector<StoredUnit> Incomplete;
+  std::vector<std::string> Excuses;
+  std::vector<IncompleteUnit> Incomplete;
 
-  void fields(auto &Visit) { Visit(Findings, Incomplete); }
+  void fields(auto &Visit) { Visit(Findings, Excuses, Incomplete); }
 };
-
-/// All that the rules can see. Messages have paths from the current folder.
-std::vector<std::string> describeRun(const Project &P,
-                                     ArrayRef<const Rule *> Rules,
-                                     ArrayRef<SharedFacts> All) {
-  std::vector<std::string> Parts = {currentDirectory()};
-  auto Add = [&](const auto &...Numbers) {
-    (Parts.push_back(std::to_string(static_cast<uint64_t>(Numbers))), ...);
-  };
-  for (const Rule *R : Rules)
-    Parts.push_back(R->Id.str());
-  for (auto [U, Facts] : llvm::zip_equal(P.Units, All)) {
-    llvm::append_values(Parts, U.Source, U.Object, U.CMakeTarget,
-                        U.Cuda.IncludeDir);
-    llvm::append_range(Parts, U.Flags);
-    Add(stampOf(*Facts), U.Lang, U.Cuda.Version, U.ByNvcc, U.Relocatable,
-        U.ExtensibleWholeProgram, U.DeviceDebug, U.StopsAtIntermediate,
-        U.IsLoadedModule, U.StaticTemplateStubs, U.HiddenKernels);
-    for (GpuArch Arch : U.Archs)
-      Add(Arch.Number, Arch.Suffix);
-  }
-  for (const Target &T : P.Targets) {
-    llvm::append_values(Parts, T.Output, T.CMakeTarget, T.Linker);
-    Add(T.Kind, T.LinksDeviceCode, T.ExportsSymbols, T.UnknownObjects.size(),
-        T.ForeignLibraries.size());
-    for (const LinkInput &In : T.Inputs)
-      Add(In.K, In.Id, In.WholeArchive);
-  }
-  return Parts;
-}
 
 std::vector<std::shared_ptr<const UnitFacts>>
 decodeAll(std::vector<SharedFacts> All, const Relocation &Paths) {
@@ -88,54 +49,115 @@ bool isExplained(const UnitFacts &Facts, ArrayRef<Finding> Findings) {
          });
 }
 
-Verdict reach(const Project &P, ArrayRef<const Rule *> Rules,
-              ArrayRef<std::shared_ptr<const UnitFacts>> All) {
-  Verdict Result;
-  std::vector<Finding> Findings = runRules(LinkedBuild(P, All), Rules);
-  for (const Finding &F : Findings) {
-    StoredFinding &Stored = Result.Findings.emplace_back(StoredFinding{F});
-    Stored.RuleIndex = llvm::find(Rules, F.Of) - Rules.begin();
-    for (const Note &Each : F.Notes)
-      Stored.Steps.push_back({Each});
-  }
-  for (auto [U, Facts] : llvm::zip_equal(P.Units, All)) {
-    if (Facts->Analysed == Coverage::Full || isExplained(*Facts, Findings))
+std::vector<IncompleteUnit> incompleteUnits(const LinkedBuild &Build,
+                                            ArrayRef<Finding> Findings) {
+  std::vector<IncompleteUnit> Result;
+  for (const Module &M : Build.modules()) {
+    const UnitFacts &Facts = *M.Facts;
+    if (M.isComplete() || isExplained(Facts, Findings))
       continue;
-    StoredUnit &Lost = Result.Incomplete.emplace_back(
-        StoredUnit{{U.Source,
-                    Facts->Analysed == Coverage::InPart,
-                    Facts->Problem,
-                    Facts->ProblemAt,
-                    {}}});
-    for (Name Function : Facts->LostFunctions)
+    IncompleteUnit &Lost =
+        Result.emplace_back(IncompleteUnit{M.Build.Source,
+                                           Facts.Analysed == Coverage::InPart,
+                                           Facts.Problem,
+                                           Facts.ProblemAt,
+                                           {}});
+    for (Name Function : Facts.LostFunctions)
       if (Lost.InPart)
         Lost.LostFunctions.push_back(Function.str().str());
   }
-  llvm::sort(
-      Result.Incomplete, [](const IncompleteUnit &A, const IncompleteUnit &B) {
-        return std::tie(A.Source, A.Reason) < std::tie(B.Source, B.Reason);
-      });
+  llvm::sort(Result, [](const IncompleteUnit &A, const IncompleteUnit &B) {
+    return std::tie(A.Source, A.Reason) < std::tie(B.Source, B.Reason);
+  });
   return Result;
 }
+
+class Judge {
+public:
+  Judge(const Project &P, ArrayRef<const Rule *> Rules,
+        std::vector<SharedFacts> All, Cache &Entries, Costs &Spent)
+      : P(P), Rules(Rules), All(std::move(All)), Entries(Entries), Spent(Spent),
+        Hashes(P, this->All, Entries.Paths) {
+    // Messages have paths from the current folder.
+    Settings = currentDirectory();
+    for (const Rule *R : Rules)
+      Settings += ("/" + R->Id).str();
+  }
+
+  void run(CheckResult &Into) && {
+    Verdict Known = recall({Hashes.ofBuild()}, [&] {
+      LinkedBuild Build(P, decodeAll(std::move(All), Entries.Paths));
+      std::vector<Finding> Findings =
+          runRules(Build, Rules,
+                   std::bind_front(&Judge::follow, this, std::cref(Build)));
+      return Verdict{store(Findings), {}, incompleteUnits(Build, Findings)};
+    });
+    restore(Known.Findings, Into.Findings);
+    Into.Incomplete = std::move(Known.Incomplete);
+  }
+
+private:
+  Outcome follow(const LinkedBuild &Build, const Program &Linked,
+                 const Portion &New, function_ref<Outcome()> Follow) {
+    std::vector<uint64_t> Inputs = {Hashes.ofTarget(Linked.Id),
+                                    Build.isComplete(),
+                                    Linked.isOpen() ? Hashes.ofBuild() : 0};
+    for (const Module *M : New.Members)
+      Inputs.push_back(Hashes.ofUnit(M->Id));
+    for (const Program *Library : New.Libraries)
+      Inputs.push_back(Hashes.ofTarget(Library->Id));
+    Verdict Known = recall(Inputs, [&] {
+      ++Spent.FollowedPrograms;
+      Outcome Found = Follow();
+      return Verdict{store(Found.Findings),
+                     {Found.Excuses.begin(), Found.Excuses.end()},
+                     {}};
+    });
+    Outcome Found{{}, {Known.Excuses.begin(), Known.Excuses.end()}};
+    restore(Known.Findings, Found.Findings);
+    return Found;
+  }
+
+  Verdict recall(const std::vector<uint64_t> &Inputs,
+                 function_ref<Verdict()> Reach) {
+    std::string Key = Entries.keyOf(
+        "verdict", {Settings, std::to_string(stampOf(encode(Inputs)))});
+    if (std::optional<std::string> Bytes = Entries.read(Key))
+      if (std::optional<Verdict> Known = decode<Verdict>(*Bytes, Entries.Paths))
+        return std::move(*Known);
+    Verdict Reached = Reach();
+    Entries.write(Key, {}, encode(Reached, Entries.Paths));
+    return Reached;
+  }
+
+  std::vector<StoredFinding> store(const auto &Findings) const {
+    std::vector<StoredFinding> Result;
+    for (const Finding &F : Findings)
+      Result.push_back(
+          {F, static_cast<size_t>(llvm::find(Rules, F.Of) - Rules.begin())});
+    return Result;
+  }
+
+  void restore(ArrayRef<StoredFinding> Findings, auto &Into) const {
+    for (const StoredFinding &Stored : Findings)
+      Into.emplace_back(Stored.Found).Of = Rules[Stored.RuleIndex];
+  }
+
+  const Project &P;
+  ArrayRef<const Rule *> Rules;
+  std::vector<SharedFacts> All;
+  Cache &Entries;
+  Costs &Spent;
+  Digests Hashes;
+  /// What every verdict depends on beside the build.
+  std::string Settings;
+};
 
 } // namespace
 
 void judge(const Project &P, ArrayRef<const Rule *> Rules,
            std::vector<SharedFacts> All, Cache &Entries, CheckResult &Into) {
-  std::string Key = Entries.keyOf("verdict", describeRun(P, Rules, All));
-  std::optional<Verdict> Known;
-  if (std::optional<std::string> Bytes = Entries.read(Key))
-    Known = decode<Verdict>(*Bytes, Entries.Paths);
-  if (!Known) {
-    Known = reach(P, Rules, decodeAll(std::move(All), Entries.Paths));
-    Entries.write(Key, {}, encode(*Known, Entries.Paths));
-  }
-  for (const StoredFinding &Stored : Known->Findings) {
-    Finding &F = Into.Findings.emplace_back(Stored);
-    F.Of = Rules[Stored.RuleIndex];
-    F.Notes.assign(Stored.Steps.begin(), Stored.Steps.end());
-  }
-  Into.Incomplete.assign(Known->Incomplete.begin(), Known->Incomplete.end());
+  Judge(P, Rules, std::move(All), Entries, Into.Spent).run(Into);
 }
 
 } // namespace culint

@@ -6,7 +6,7 @@
 namespace culint {
 
 /// Links \p All and runs \p Rules, for \p Into's findings and incomplete units;
-/// or takes those from \p Entries, if just that has been done before.
+/// what \p Entries has of the build, or of a program, is not worked out again.
 void judge(const Project &P, ArrayRef<const Rule *> Rules,
            std::vector<SharedFacts> All, Cache &Entries, CheckResult &Into);
 

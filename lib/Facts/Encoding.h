@@ -58,6 +58,11 @@ private:
   void write(const std::shared_ptr<const Symbol> &S) {
     Out.write(StringRef(encode(*S, Paths)));
   }
+  template <class T> void write(const std::optional<T> &Item) {
+    write(Item.has_value());
+    if (Item)
+      write(*Item);
+  }
   template <class T> void write(const std::vector<T> &Items) {
     write(Items.size());
     for (const T &Item : Items)
@@ -132,6 +137,10 @@ private:
     S = std::move(New);
     if (Pool && !Failed)
       (*Pool)[Hash] = S;
+  }
+  template <class T> void read(std::optional<T> &Item) {
+    if (integer(next()) != 0)
+      read(Item.emplace());
   }
   template <class T> void read(std::vector<T> &Items) {
     auto Count = static_cast<size_t>(integer(next()));

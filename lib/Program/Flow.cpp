@@ -13,10 +13,11 @@ static bool usesCuda(const Program &P) {
   return HasToolkit(&P) || llvm::any_of(P.Libraries, HasToolkit);
 }
 
-void FlowAnalysis::run(const Program &P) {
+void followValues(const LinkedBuild &Build, const Program &P,
+                  const Portion &New, ArrayRef<FlowObserver *> Observers) {
   if (!usesCuda(P))
     return;
-  ProgramNotes Notes(Build, P, &Spent);
+  ProgramNotes Notes(Build, P, New);
   std::vector<std::pair<Definition, Side>> Entries;
   DenseSet<Name> Called;
   for (const Module *M : P.Members)
@@ -24,7 +25,7 @@ void FlowAnalysis::run(const Program &P) {
       const Symbol &S = *R.S;
       if (S.Key.str() == "main" && !S.Code.empty()) {
         Interpreter(Notes, Observers).runMain({M, &S});
-      } else if (!Seen.contains(&S) && !S.IsLibrary && S.hasHostCode() &&
+      } else if (!Notes.isBorrowed(*M) && !S.IsLibrary && S.hasHostCode() &&
                  !S.Code.empty() && (S.isFunction() || S.IsRoot)) {
         Entries.push_back({{M, &S}, Side::Host});
         for (const Instruction &I : S.Code.Instructions)
@@ -40,10 +41,11 @@ void FlowAnalysis::run(const Program &P) {
         Ordered.push_back(Entry);
   P.forEachDeviceSymbol([&](const Reached &R) {
     if (R.S->isFunction() && !R.S->IsLibrary && R.S->hasDeviceCode() &&
-        !R.S->Code.empty())
+        !R.S->Code.empty() && !Notes.isBorrowed(*R.In))
       Ordered.push_back({{R.In, R.S}, Side::Device});
   });
 
+  DenseSet<const Symbol *> Seen;
   for (auto [Entry, On] : Ordered)
     if (Seen.insert(Entry.S).second && !Notes.isCovered(*Entry.S))
       Interpreter(Notes, Observers).runAlone(Entry, On);
@@ -51,7 +53,7 @@ void FlowAnalysis::run(const Program &P) {
 
 DenseSet<Name> findOptimisedUses(const LinkedBuild &Build, const Program &P,
                                  const Module &M) {
-  ProgramNotes Notes(Build, P);
+  ProgramNotes Notes(Build, P, {{P.Members.begin(), P.Members.end()}, {}});
   DenseSet<Name> Run;
   Notes.Used = &Run;
   llvm::SetVector<Name> Needed;

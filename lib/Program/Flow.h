@@ -97,21 +97,10 @@ public:
   virtual void onTransfer(FlowPoint &, const Value & /*Pointer*/) {}
 };
 
-class FlowAnalysis {
-public:
-  FlowAnalysis(const LinkedBuild &Build, ArrayRef<FlowObserver *> Observers)
-      : Build(Build), Observers(Observers) {}
-
-  /// Starts from `main`, and then with unknown arguments from each function
-  /// that has not been seen, here or in an earlier program.
-  void run(const Program &P);
-
-private:
-  const LinkedBuild &Build;
-  ArrayRef<FlowObserver *> Observers;
-  DenseSet<const Symbol *> Seen;
-  DenseMap<const Symbol *, int64_t> Spent;
-};
+/// Starts from `main`, and then with unknown arguments from each function in
+/// \p New that has not been seen.
+void followValues(const LinkedBuild &Build, const Program &P,
+                  const Portion &New, ArrayRef<FlowObserver *> Observers);
 
 /// The keys of the device symbols that \p M still needs once nvcc has inlined
 /// its calls and dropped the branches that their constant arguments rule out.

@@ -9,9 +9,8 @@ static constexpr int64_t StepsPerFunction = 20000;
 /// A function this short is part of its caller, so that accessors and
 /// wrappers are followed however often they are called.
 static constexpr size_t ShortFunction = 64;
-/// Past this, a program's calls of a library that it shares with others draw on
-/// one budget with theirs.
-static constexpr int64_t StepsPerProgram = 200000;
+/// For all of a library's code, in each program but the first that uses it.
+static constexpr int64_t StepsOnBorrowedCode = 400000;
 static constexpr unsigned DeepestCall = 64;
 static constexpr size_t MostCallees = 8;
 
@@ -19,7 +18,8 @@ static bool isShort(const Symbol &S) {
   return S.Code.Instructions.size() <= ShortFunction;
 }
 
-bool Interpreter::mayEnter(const Symbol &Callee, Side On) {
+bool Interpreter::mayEnter(Definition Function, Side On) {
+  const Symbol &Callee = *Function.S;
   bool IsAllowed = Top->Depth < DeepestCall;
   for (const Frame *F = Top; F && IsAllowed; F = F->Caller)
     IsAllowed = F->Function.S != &Callee || F->On != On;
@@ -27,10 +27,9 @@ bool Interpreter::mayEnter(const Symbol &Callee, Side On) {
   int64_t Size = Callee.Code.Instructions.size();
   IsAllowed &= isShort(Callee)
                    ? Top->Pays->Spent < 64 * StepsPerFunction
-                   : Own.Spent + (Notes.TotalSpent < StepsPerProgram
-                                      ? 0
-                                      : Notes.spentEarlier(Callee)) <
-                         std::max(StepsPerFunction, 4 * Size);
+                   : Own.Spent < std::max(StepsPerFunction, 4 * Size) &&
+                         (Notes.SpentOnBorrowed < StepsOnBorrowedCode ||
+                          !Notes.isBorrowed(*Function.In));
   Own.WasRefused |= !IsAllowed;
   return IsAllowed;
 }
@@ -95,7 +94,7 @@ Value Interpreter::callFunction(Definition Callee, Call C) {
       isDeviceAlgorithm(S.LibraryName.str()))
     return callAlgorithm(Callee, C);
   bool RunsHere = side() == Side::Host ? S.hasHostCode() : S.hasDeviceCode();
-  if (S.Code.empty() || !RunsHere || !mayEnter(S, side())) {
+  if (S.Code.empty() || !RunsHere || !mayEnter(Callee, side())) {
     // Another's library may pin what it is given.
     for (const Passed &Each : C.Arguments)
       if (!S.IsLibrary)
@@ -221,7 +220,7 @@ void Interpreter::launchKernel(Launch How, Call C) {
     Each.V = newSlot(Index + 1);
     paste(Each.V, Each.ObjectSize, Bytes);
   }
-  if (!Kernel || Kernel.S->Code.empty() || !mayEnter(*Kernel.S, Side::Device)) {
+  if (!Kernel || Kernel.S->Code.empty() || !mayEnter(Kernel, Side::Device)) {
     callUnknown(C, /*IsProjectCode=*/false);
     for (Object *Variable : MutableGlobals)
       if (Variable->In != Memory::HostStatic &&

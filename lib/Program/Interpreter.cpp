@@ -119,6 +119,7 @@ void Interpreter::runBlocks(Frame &F) {
   const ProgramNotes::Loops &Loops = Notes.loopsOf(Code);
   std::map<BlockId, State> Waiting, LoopHeads;
   DenseMap<BlockId, unsigned> Passes;
+  bool IsBorrowed = Notes.isBorrowed(*F.Function.In);
 
   auto Join = [&](State &Into, const State &From) {
     bool Changed = joinStores(Into.Memory, From.Memory);
@@ -155,7 +156,7 @@ void Interpreter::runBlocks(Frame &F) {
       llvm::erase_if(F.Unsettled,
                      [&](const auto &Each) { return Each.first == F.InBlock; });
     F.Pays->Spent += B.End - B.Begin;
-    Notes.TotalSpent += B.End - B.Begin;
+    Notes.SpentOnBorrowed += IsBorrowed ? B.End - B.Begin : 0;
     IsAlive = true;
     for (Register R = B.Begin; R != B.End && IsAlive; ++R) {
       F.At = &Code.Instructions[R];

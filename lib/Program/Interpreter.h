@@ -81,7 +81,7 @@ private:
   Value callFunction(Definition Callee, Call C);
   Value enter(Definition Callee, Side On, const Call &C,
               const Launch *Under = nullptr);
-  bool mayEnter(const Symbol &Callee, Side On);
+  bool mayEnter(Definition Function, Side On);
   Value callUnknown(const Call &C, bool IsProjectCode);
   Launch configuration(const Value &Grid, const Value &Block,
                        const Value &SharedBytes);

@@ -39,13 +39,27 @@ void LinkedBuild::forEachUnitOf(
   }
 }
 
+bool LinkedBuild::isUnitOf(const Target &T, const Module &M) const {
+  bool Found = false;
+  forEachUnitOf(T, [&](const Module &Each) { Found |= &Each == &M; });
+  return Found;
+}
+
 void LinkedBuild::forEachProgram(
-    function_ref<void(const Program &)> Visit) const {
+    function_ref<void(const Program &, const Portion &)> Visit) const {
   llvm::BitVector Taken(Modules.size());
+  DenseSet<const Program *> Loaded;
   auto Take = [&](const Program &P) {
+    Portion New;
     for (const Module *M : P.Members)
-      Taken.set(M->Id);
-    Visit(P);
+      if (!Taken.test(M->Id)) {
+        Taken.set(M->Id);
+        New.Members.push_back(M);
+      }
+    for (const Program *Library : P.Libraries)
+      if (Loaded.insert(Library).second)
+        New.Libraries.push_back(Library);
+    Visit(P, New);
   };
   // Executables first, since they know what their libraries are given.
   for (auto [Id, T] : llvm::enumerate(Plan.Targets))

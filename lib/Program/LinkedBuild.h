@@ -17,6 +17,12 @@ struct TemplateDefinition {
   const TemplateInfo *Info;
 };
 
+/// What a program is the first of its build to have.
+struct Portion {
+  std::vector<const Module *> Members;
+  std::vector<const Program *> Libraries;
+};
+
 /// All units of a build, from which its programs are linked one at a time.
 class LinkedBuild {
 public:
@@ -25,8 +31,9 @@ public:
               ArrayRef<std::shared_ptr<const UnitFacts>> Facts);
 
   /// Every final link, and then each archive or pool that has a unit which
-  /// none of them took. So every unit is in at least one.
-  void forEachProgram(function_ref<void(const Program &)> Visit) const;
+  /// none of them took. So every unit is in exactly one portion.
+  void forEachProgram(
+      function_ref<void(const Program &, const Portion &)> Visit) const;
 
   const Module &module(UnitId Id) const { return Modules[Id]; }
   const std::deque<Module> &modules() const { return Modules; }
@@ -44,6 +51,9 @@ public:
   /// Calls \p Visit for each unit that \p T is made from, through archives too.
   void forEachUnitOf(const Target &T,
                      function_ref<void(const Module &)> Visit) const;
+
+  /// Whether \p M is among those, whether or not a link would extract it.
+  bool isUnitOf(const Target &T, const Module &M) const;
 
   /// Every unit is analysed in full.
   bool isComplete() const { return IsComplete; }

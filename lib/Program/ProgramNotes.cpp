@@ -2,10 +2,11 @@
 
 namespace culint {
 
-ProgramNotes::~ProgramNotes() {
-  if (Earlier)
-    for (const auto &[Function, Own] : Budgets)
-      (*Earlier)[Function] += Own.Spent;
+ProgramNotes::ProgramNotes(const LinkedBuild &Build, const Program &P,
+                           const Portion &New)
+    : Build(Build), P(P), Own(New.Members.begin(), New.Members.end()) {
+  for (const Program *Library : New.Libraries)
+    Own.insert_range(Library->Members);
 }
 
 bool ProgramNotes::isCovered(const Symbol &Function) const {

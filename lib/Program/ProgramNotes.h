@@ -10,11 +10,7 @@ namespace culint {
 /// What the runs of the flow analysis over one program share.
 class ProgramNotes {
 public:
-  /// \p Earlier has the steps that functions have taken in other programs.
-  ProgramNotes(const LinkedBuild &Build, const Program &P,
-               DenseMap<const Symbol *, int64_t> *Earlier = nullptr)
-      : Build(Build), P(P), Earlier(Earlier) {}
-  ~ProgramNotes();
+  ProgramNotes(const LinkedBuild &Build, const Program &P, const Portion &New);
 
   /// Each function gets a number of steps, over all its calls. That keeps the
   /// work linear in the size of the program.
@@ -23,11 +19,10 @@ public:
     bool WasRefused = false;
   };
   Budget &budgetOf(const Symbol &Function) { return Budgets[&Function]; }
-  int64_t spentEarlier(const Symbol &Function) const {
-    return Earlier ? Earlier->lookup(&Function) : 0;
-  }
-  /// Of all functions, in this program.
-  int64_t TotalSpent = 0;
+  /// Whether an earlier program has had the full budgets for \p M's code.
+  bool isBorrowed(const Module &M) const { return !Own.contains(&M); }
+  /// What all such code has taken in this one.
+  int64_t SpentOnBorrowed = 0;
   /// Whether \p Function has been run for every call that was met.
   bool isCovered(const Symbol &Function) const;
 
@@ -49,7 +44,7 @@ public:
   const Program &P;
 
 private:
-  DenseMap<const Symbol *, int64_t> *Earlier;
+  DenseSet<const Module *> Own;
   std::unordered_map<const Symbol *, Budget> Budgets;
   std::unordered_map<const Body *, Loops> LoopsByBody;
   std::optional<DenseSet<Name>> Referenced;

@@ -24,7 +24,8 @@ void writeTimings(raw_ostream &OS, Costs Spent) {
   llvm::sort(Spent.Parsing, std::greater());
   for (const auto &[Seconds, Source] : ArrayRef(Spent.Parsing).take_front(10))
     Row(Seconds, "  " + displayPath(Source));
-  Row(Spent.Rules, "linking and rules");
+  Row(Spent.Rules, "linking and rules (value flow in " +
+                       countOf(Spent.FollowedPrograms, "program") + ")");
 
   rusage Own{};
   getrusage(RUSAGE_SELF, &Own);

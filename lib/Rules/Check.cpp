@@ -8,12 +8,17 @@ std::string causeAt(Location Where) {
 
 Finding &Check::report(StringRef Pattern, Location Where,
                        const Twine &Message) {
-  return Context.Findings.emplace_back(Finding{.Of = &Context.Of,
-                                               .Severity = Context.Of.Severity,
-                                               .Pattern = Pattern.str(),
-                                               .Where = Where,
-                                               .Message = Message.str(),
-                                               .Cause = causeAt(Where)});
+  return Context.Found.Findings.emplace_back(
+      Finding{.Of = &Context.Of,
+              .Severity = Context.Of.Severity,
+              .Pattern = Pattern.str(),
+              .Where = Where,
+              .Message = Message.str(),
+              .Cause = causeAt(Where)});
+}
+
+void Check::excuse(const Twine &Reason) {
+  Context.Found.Excuses.insert(Reason.str());
 }
 
 void FlowCheck::once(FlowPoint &At, Location Place,
@@ -23,40 +28,6 @@ void FlowCheck::once(FlowPoint &At, Location Place,
       if (Reported.insert(Place).second)
         Report();
     });
-}
-
-std::vector<Finding> runRules(const LinkedBuild &Build,
-                              ArrayRef<const Rule *> Rules) {
-  std::deque<Finding> All;
-  std::vector<std::unique_ptr<Check>> Checks;
-  std::vector<FlowObserver *> Observers;
-  for (const Rule *R : Rules) {
-    Check &C = *Checks.emplace_back(R->Create({*R, Build, All}));
-    if (C.followsValues())
-      Observers.push_back(&C);
-    for (const Module &M : Build.modules())
-      C.checkModule(M);
-  }
-  FlowAnalysis Flow(Build, Observers);
-  Build.forEachProgram([&](const Program &P) {
-    for (const std::unique_ptr<Check> &C : Checks)
-      C->checkProgram(P);
-    if (!Observers.empty())
-      Flow.run(P);
-  });
-  for (const std::unique_ptr<Check> &C : Checks)
-    C->finish();
-
-  std::set<std::pair<const Rule *, std::string>> Causes;
-  std::vector<Finding> Result;
-  for (Finding &F : All)
-    if (F.Of && Causes.emplace(F.Of, F.Cause).second)
-      Result.push_back(std::move(F));
-  llvm::sort(Result, [](const Finding &A, const Finding &B) {
-    return std::tie(A.Where, A.Of->Id, A.Message, A.Cause) <
-           std::tie(B.Where, B.Of->Id, B.Message, B.Cause);
-  });
-  return Result;
 }
 
 } // namespace culint

@@ -8,14 +8,25 @@
 
 namespace culint {
 
+/// What the checks have found, before findings with one cause are merged.
+struct Outcome {
+  std::deque<Finding> Findings;
+  std::set<std::string> Excuses;
+};
+
 struct CheckContext {
   const Rule &Of;
   const LinkedBuild &Build;
-  std::deque<Finding> &Findings;
+  Outcome &Found;
 };
 
 /// One rule's run over one build. It overrides what it needs: here, and in
 /// FlowObserver if it follows values.
+///
+/// One that follows values is made anew for each program, and gets the modules
+/// of that program's Portion. Its outcome is cached, so it may look at nothing
+/// but the program's inputs and LinkedBuild::isComplete; for an open program,
+/// at all of the build.
 class Check : public FlowObserver {
 public:
   explicit Check(const CheckContext &Context)
@@ -32,7 +43,8 @@ protected:
   /// The cause is the place, until the caller sets another.
   Finding &report(StringRef Pattern, Location Where, const Twine &Message);
 
-  static void withdraw(Finding &F) { F.Of = nullptr; }
+  /// Drops the findings, of any program, that have \p Reason in Unless.
+  void excuse(const Twine &Reason);
 
   const LinkedBuild &Build;
 
@@ -62,10 +74,6 @@ private:
 template <class T> std::unique_ptr<Check> create(const CheckContext &Context) {
   return std::make_unique<T>(Context);
 }
-
-/// Sorted by place, and one for each cause.
-std::vector<Finding> runRules(const LinkedBuild &Build,
-                              ArrayRef<const Rule *> Rules);
 
 } // namespace culint
 

@@ -18,6 +18,8 @@ enum class Level : uint8_t { Warning, Error };
 struct Note {
   Location Where;
   std::string Message;
+
+  void fields(auto &Visit) { Visit(Where, Message); }
 };
 
 struct Finding {
@@ -35,6 +37,14 @@ struct Finding {
   /// meaning beyond that.
   std::string Cause;
   std::optional<Fix> Remedy;
+  /// It is dropped if any program gives one of these to Check::excuse.
+  std::vector<std::string> Unless;
+
+  /// All but the rule.
+  void fields(auto &Visit) {
+    Visit(Severity, Pattern, Where, Message, Notes, Help, Cause, Remedy,
+          Unless);
+  }
 };
 
 } // namespace culint

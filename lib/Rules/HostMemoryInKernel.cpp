@@ -16,10 +16,11 @@ public:
     Value Pointer = C[Known.First];
     for (const Value &V : Pointer.options())
       if (memoryAt(V) == Memory::HostStatic && V.Target->Variable)
-        RegisteredGlobals.insert(V.Target->Variable.S->Key);
-      else if (!V.isNull())
-        RegistersUnknown |= memoryAt(V) == Memory::Unknown && !At.isDeadCode();
-    RegistersAny = true;
+        excuse(Pins + V.Target->Variable.S->Key.str());
+      else if (!V.isNull() && memoryAt(V) == Memory::Unknown &&
+               !At.isDeadCode())
+        excuse(PinsUnknown);
+    excuse(PinsAny);
   }
 
   void onAccess(FlowPoint &At, const Value &Address, Name) override {
@@ -34,17 +35,11 @@ public:
            });
   }
 
-  /// Memory may be pinned in a function that is analysed apart from the launch.
-  void finish() override {
-    for (const Reported &Each : All)
-      if (Each.Global
-              ? RegisteredGlobals.contains(Each.Global) || RegistersUnknown
-          : Each.IsOlder ? RegistersAny
-                         : Each.IsLost && RegistersUnknown)
-        withdraw(*Each.F);
-  }
-
 private:
+  /// Memory may be pinned in a function that is analysed apart from the launch.
+  static constexpr StringLiteral Pins = "pins ", PinsAny = "pins something",
+                                 PinsUnknown = "pins what is not known";
+
   static StringRef patternOf(const Value &V, const Step &Crossing) {
     for (const Step *S = &Crossing; S; S = S->Previous) {
       if (S->K == Step::Kind::Stored)
@@ -66,8 +61,10 @@ private:
                    (V.Target->In == Memory::HostStatic && !V.Target->Variable
                         ? "a string literal of the host"
                         : describe(V.Target->In)));
-    All.push_back({&F, V.Target->Variable ? V.Target->Variable.S->Key : Name(),
-                   V.Target->IsOlder, V.Target->IsLost});
+    if (Definition Global = V.Target->Variable)
+      F.Unless = {(Pins + Global.S->Key.str()).str(), PinsUnknown.str()};
+    else if (V.Target->IsOlder || V.Target->IsLost)
+      F.Unless = {(V.Target->IsOlder ? PinsAny : PinsUnknown).str()};
     noteSteps(F, stepsTo(V.Trace));
     if (Access)
       F.Notes.push_back({Access, "accessed here"});
@@ -84,15 +81,6 @@ private:
     F.Help.emplace_back("as it is, it works only where the GPU can read "
                         "pageable memory (HMM or ATS)");
   }
-
-  struct Reported {
-    Finding *F;
-    Name Global;
-    bool IsOlder, IsLost;
-  };
-  std::vector<Reported> All;
-  DenseSet<Name> RegisteredGlobals;
-  bool RegistersAny = false, RegistersUnknown = false;
 };
 
 constexpr StringLiteral Patterns[] = {"pointer", "field", "reference",

@@ -92,19 +92,27 @@ public:
   /// The opt-in may be anywhere, and may name its kernel by a pointer that is
   /// not known.
   void finish() override {
-    for (const SharedRequest &Each : LargeShared)
-      if (int64_t Most =
-              std::max({MostSharedByDefault, Configured.lookup(Each.Key),
-                        Configured.lookup(Name())});
-          Each.Bytes > Most && Build.isComplete())
-        report("shared-memory-limit", Each.Where,
-               formatv("kernel {0} is launched with {1} bytes of dynamic "
-                       "shared memory, but has opted in to no more than {2}",
-                       quoted(Each.Spelling), Each.Bytes, Most))
-            .Help.push_back(
-                formatv("opt in before the launch:\ncudaFuncSetAttribute({0}, "
-                        "cudaFuncAttributeMaxDynamicSharedMemorySize, {1});",
-                        Each.Spelling.str(), Each.Bytes));
+    auto OptIn = [](Name Kernel) { return ("opts in " + Kernel.str()).str(); };
+    for (const auto &[Kernel, Bytes] : Configured)
+      if (Bytes > MostSharedByDefault)
+        excuse(OptIn(Kernel));
+    for (const SharedRequest &Each : LargeShared) {
+      int64_t Most = std::max({MostSharedByDefault, Configured.lookup(Each.Key),
+                               Configured.lookup(Name())});
+      if (Each.Bytes <= Most || !Build.isComplete())
+        continue;
+      Finding &F =
+          report("shared-memory-limit", Each.Where,
+                 formatv("kernel {0} is launched with {1} bytes of dynamic "
+                         "shared memory, but has opted in to no more than {2}",
+                         quoted(Each.Spelling), Each.Bytes, Most));
+      F.Help.push_back(
+          formatv("opt in before the launch:\ncudaFuncSetAttribute({0}, "
+                  "cudaFuncAttributeMaxDynamicSharedMemorySize, {1});",
+                  Each.Spelling.str(), Each.Bytes));
+      if (Most == MostSharedByDefault)
+        F.Unless = {OptIn(Each.Key), OptIn(Name())};
+    }
   }
 
 private:

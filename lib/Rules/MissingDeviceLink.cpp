@@ -56,14 +56,12 @@ private:
   }
 
   const Target *archiveOf(const Program &P, const Module &M) const {
-    const Target *Found = nullptr;
     for (const LinkInput &In : P.Link.Inputs)
       if (In.K == LinkInput::Kind::Target)
         if (const Target &T = Build.Plan.Targets[In.Id];
-            T.Kind == TargetKind::Archive)
-          Build.forEachUnitOf(
-              T, [&](const Module &Each) { Found = &Each == &M ? &T : Found; });
-    return Found;
+            T.Kind == TargetKind::Archive && Build.isUnitOf(T, M))
+          return &T;
+    return nullptr;
   }
 
   void reportLink(const Program &P, ArrayRef<const Module *> Left,

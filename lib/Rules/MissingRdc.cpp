@@ -80,7 +80,7 @@ private:
   Definition intended(const Program &P, const Module &User, Name Key) const {
     auto Rank = [&](const Definition &D) {
       bool IsLinked =
-          P.homeOf(*D.In).contains(*D.In) || isInArchiveOf(P, *D.In);
+          P.homeOf(*D.In).contains(*D.In) || Build.isUnitOf(P.Link, *D.In);
       return D.In == &User || !IsLinked ? 0 : D.S->In == Space::Host ? 1 : 2;
     };
     Definition Best;
@@ -88,13 +88,6 @@ private:
       if (Rank(D) > (Best ? Rank(Best) : 0))
         Best = D;
     return Best;
-  }
-
-  bool isInArchiveOf(const Program &P, const Module &M) const {
-    bool Found = false;
-    Build.forEachUnitOf(P.Link,
-                        [&](const Module &Each) { Found |= &Each == &M; });
-    return Found;
   }
 
   void checkUse(const Program &P, const Symbol &S, const Reached &Use) {

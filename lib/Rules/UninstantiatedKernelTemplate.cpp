@@ -126,10 +126,7 @@ private:
 
   void add(const Program &P, const Symbol &S, const Reached &Use) {
     auto IsLinked = [&](const Module *M) {
-      bool Found = P.homeOf(*M).contains(*M);
-      Build.forEachUnitOf(P.Link,
-                          [&](const Module &Each) { Found |= &Each == M; });
-      return Found;
+      return P.homeOf(*M).contains(*M) || Build.isUnitOf(P.Link, *M);
     };
     Fault New{.Link = &P.Link};
     for (const TemplateDefinition &D : Build.definitionsOfTemplate(S.Template))

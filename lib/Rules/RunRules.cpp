@@ -1,0 +1,74 @@
+#include "Rules/RunRules.h"
+
+namespace culint {
+namespace {
+
+Outcome follow(const LinkedBuild &Build, ArrayRef<const Rule *> Rules,
+               const Program &P, const Portion &New) {
+  Outcome Found;
+  std::vector<std::unique_ptr<Check>> Checks;
+  std::vector<FlowObserver *> Observers;
+  for (const Rule *R : Rules) {
+    Check &C = *Checks.emplace_back(R->Create({*R, Build, Found}));
+    Observers.push_back(&C);
+    for (const Module *M : New.Members)
+      C.checkModule(*M);
+    C.checkProgram(P);
+  }
+  followValues(Build, P, New, Observers);
+  for (const std::unique_ptr<Check> &C : Checks)
+    C->finish();
+  return Found;
+}
+
+std::vector<Finding> settle(Outcome All) {
+  auto IsExcuse = [&](const std::string &Reason) {
+    return All.Excuses.contains(Reason);
+  };
+  std::set<std::pair<const Rule *, std::string>> Causes;
+  std::vector<Finding> Result;
+  for (Finding &F : All.Findings)
+    if (llvm::none_of(F.Unless, IsExcuse) &&
+        Causes.emplace(F.Of, F.Cause).second)
+      Result.push_back(std::move(F));
+  llvm::sort(Result, [](const Finding &A, const Finding &B) {
+    return std::tie(A.Where, A.Of->Id, A.Message, A.Cause) <
+           std::tie(B.Where, B.Of->Id, B.Message, B.Cause);
+  });
+  return Result;
+}
+
+} // namespace
+
+std::vector<Finding> runRules(const LinkedBuild &Build,
+                              ArrayRef<const Rule *> Rules,
+                              OutcomeSource Recall) {
+  Outcome All;
+  std::vector<std::unique_ptr<Check>> OfBuild;
+  std::vector<const Rule *> OfProgram;
+  for (const Rule *R : Rules) {
+    std::unique_ptr<Check> C = R->Create({*R, Build, All});
+    if (C->followsValues()) {
+      OfProgram.push_back(R);
+      continue;
+    }
+    for (const Module &M : Build.modules())
+      C->checkModule(M);
+    OfBuild.push_back(std::move(C));
+  }
+  Build.forEachProgram([&](const Program &P, const Portion &New) {
+    for (const std::unique_ptr<Check> &C : OfBuild)
+      C->checkProgram(P);
+    if (OfProgram.empty())
+      return;
+    auto Follow = [&] { return follow(Build, OfProgram, P, New); };
+    Outcome Found = Recall ? Recall(P, New, Follow) : Follow();
+    llvm::move(Found.Findings, std::back_inserter(All.Findings));
+    All.Excuses.merge(Found.Excuses);
+  });
+  for (const std::unique_ptr<Check> &C : OfBuild)
+    C->finish();
+  return settle(std::move(All));
+}
+
+} // namespace culint
