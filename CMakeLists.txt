@@ -41,6 +41,7 @@ include_directories(lib)
 
 add_subdirectory(lib)
 add_subdirectory(tool)
+add_subdirectory(packaging)
 add_subdirectory(bench)
 add_subdirectory(test)
 if(CULINT_PRECOMPILE)

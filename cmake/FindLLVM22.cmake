@@ -17,4 +17,5 @@ if(NOT TARGET LLVM
     "The LLVM in ${LLVM_INSTALL_PREFIX} lacks Clang's headers, libclang-cpp.so "
     "or libLLVM.so. ${how_to_install}")
 endif()
+set(CLANG_RESOURCE_DIR ${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR})
 message(STATUS "Using LLVM ${LLVM_PACKAGE_VERSION} in ${LLVM_INSTALL_PREFIX}")

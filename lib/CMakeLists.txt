@@ -8,12 +8,13 @@ endfunction()
 culint_library(Support)
 set_source_files_properties(Support/Version.cpp PROPERTIES
   COMPILE_DEFINITIONS CULINT_VERSION="${PROJECT_VERSION}")
+culint_library(Help culintSupport)
 culint_library(Build culintSupport)
 culint_library(Probe culintBuild ${CMAKE_DL_LIBS})
 culint_library(Facts culintSupport)
 culint_library(Frontend culintFacts ${LLVM_LIBRARY_DIR}/libclang-cpp.so)
-set_source_files_properties(Frontend/Arguments.cpp PROPERTIES COMPILE_DEFINITIONS
-  CULINT_CLANG_RESOURCE_DIR="${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}")
+set_source_files_properties(Frontend/Arguments.cpp PROPERTIES
+  COMPILE_DEFINITIONS CULINT_CLANG_RESOURCE_DIR="${CLANG_RESOURCE_DIR}")
 # GCC warns wrongly about Clang's own CXXRecordDecl::bases().
 target_compile_options(culintFrontend PRIVATE -Wno-nonnull)
 culint_library(Ptx culintSupport)

@@ -30,10 +30,7 @@ add_subdirectory(unit)
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 
 add_custom_target(test-programs)
-add_dependencies(test-programs culint culint-unit-tests)
-if(TARGET culint-probe)
-  add_dependencies(test-programs culint-probe)
-endif()
+add_dependencies(test-programs culint culint-probe culint-unit-tests manual-pages)
 add_custom_target(check
   COMMAND ${LIT} --succinct --verbose ${CMAKE_CURRENT_BINARY_DIR}
   USES_TERMINAL VERBATIM)

@@ -1,8 +1,10 @@
 #include "Frontend/Dialect.h"
 #include "Frontend/Frontend.h"
+#include "Support/Files.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
 #include "llvm/TargetParser/Host.h"
 #include "llvm/TargetParser/Triple.h"
@@ -93,9 +95,24 @@ std::string findGccHeaders() {
   return Newest + "/include";
 }
 
+/// The copy that is bundled with this program, or else the one it was built
+/// with.
+const std::string &clangResources() {
+  static const std::string Folder = [] {
+    std::string Program = llvm::sys::fs::getMainExecutable("", nullptr);
+    std::string Bundled = resolvePath(llvm::sys::path::parent_path(Program),
+                                      "../lib/culint/clang");
+    return llvm::sys::fs::exists(Bundled) ? Bundled : CULINT_CLANG_RESOURCE_DIR;
+  }();
+  return Folder;
+}
+
 } // namespace
 
-StringRef clangHeaders() { return CULINT_CLANG_RESOURCE_DIR "/include"; }
+StringRef clangHeaders() {
+  static const std::string Folder = clangResources() + "/include";
+  return Folder;
+}
 
 StringRef gccHeaders() {
   static const std::string Folder = findGccHeaders();
@@ -103,13 +120,12 @@ StringRef gccHeaders() {
 }
 
 std::vector<std::string> clangArguments(const Unit &U, const ViewSpec &Spec) {
-  Arguments Result = {
-      "/usr/bin/clang",          "--no-default-config",
-      "-fsyntax-only",           "-resource-dir",
-      CULINT_CLANG_RESOURCE_DIR, "-Wno-everything",
-      "-ferror-limit=0",         "-fno-spell-checking",
-      "-fno-caret-diagnostics",  "-fconstexpr-steps=33554432",
-      "-fbracket-depth=2048",    "-std=" + standardFor(U, Spec)};
+  Arguments Result = {"/usr/bin/clang",         "--no-default-config",
+                      "-fsyntax-only",          "-resource-dir",
+                      clangResources(),         "-Wno-everything",
+                      "-ferror-limit=0",        "-fno-spell-checking",
+                      "-fno-caret-diagnostics", "-fconstexpr-steps=33554432",
+                      "-fbracket-depth=2048",   "-std=" + standardFor(U, Spec)};
   if (U.isCuda())
     addCudaMode(U, Spec, Result);
   else

@@ -4,14 +4,12 @@ add_executable(culint-probe ${sources})
 # C++ library. LLVM's archives are named as files, since their targets ask for
 # zstd and Z3, which it does not use.
 find_package(Threads REQUIRED)
-target_link_libraries(culint-probe PRIVATE culintProbe
+target_link_libraries(culint-probe PRIVATE culintProbe culintHelp
   $<TARGET_FILE:LLVMSupport> $<TARGET_FILE:LLVMDemangle> Threads::Threads)
 target_link_options(culint-probe PRIVATE
   -static-libstdc++ -static-libgcc LINKER:--as-needed LINKER:--gc-sections)
-install(TARGETS culint-probe)
 
 # Both programs look for the probes in ../share/culint, built or installed.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/culint)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/runtime_probes
      ${PROJECT_BINARY_DIR}/share/culint/runtime_probes SYMBOLIC)
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/runtime_probes DESTINATION share/culint)

@@ -99,6 +99,9 @@ Error showWithoutRunning(const Request &R, ArrayRef<Pair> Pairs,
 }
 
 Expected<int> run(ArrayRef<const char *> Arguments) {
+  if (help::answerQuery(llvm::outs(), Arguments.drop_front(),
+                        describeInterface))
+    return 0;
   Expected<Request> R = parseArguments(Arguments);
   if (!R)
     return R.takeError();

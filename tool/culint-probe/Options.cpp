@@ -1,8 +1,10 @@
 #include "Options.h"
 
 #include "Support/Error.h"
+#include "Support/Files.h"
 #include "Support/Version.h"
 
+#include "llvm/ADT/Sequence.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Threading.h"
 
@@ -11,9 +13,10 @@ namespace {
 
 namespace cl = llvm::cl;
 
-constexpr const char *Overview =
-    R"(shows on this machine's GPU that each fault culint reports is one
+constexpr StringLiteral Summary =
+    "shows on this machine's GPU that each fault culint reports is one";
 
+constexpr StringLiteral Description = R"(
   For each pattern there is a small program with the fault and one with the
   fix. culint-probe builds both with your nvcc, runs them and says what it saw.
   Arguments after -- are added to every nvcc command.
@@ -64,7 +67,8 @@ struct Parser {
       "sources", "DIR", "Only write both sides' sources to this new folder");
 
   cl::opt<Format> ReportFormat{
-      "format", cl::desc("How to report"), cl::cat(Category),
+      "format", cl::value_desc("FORMAT"), cl::desc("How to report"),
+      cl::cat(Category),
       cl::values(clEnumValN(Format::Text, "text", "A table (default)"),
                  clEnumValN(Format::Json, "json", "The same as JSON"),
                  clEnumValN(Format::Sarif, "sarif",
@@ -80,6 +84,7 @@ struct Parser {
     cl::HideUnrelatedOptions(Category);
     cl::SetVersionPrinter(
         [](raw_ostream &OS) { OS << "culint-probe " << version() << '\n'; });
+    std::string Overview = (Summary + "\n" + Description).str();
     std::string Problems;
     llvm::raw_string_ostream OS(Problems);
     if (cl::ParseCommandLineOptions(static_cast<int>(Arguments.size()),
@@ -142,11 +147,53 @@ struct Parser {
   }
 
   static std::string spelling(const cl::Option *O) {
-    return formatv("'{0}{1}'", O->ArgStr.size() == 1 ? "-" : "--", O->ArgStr);
+    return "'" + withDashes(O) + "'";
+  }
+
+  static std::string withDashes(const cl::Option *O) {
+    return ((O->ArgStr.size() == 1 ? "-" : "--") + O->ArgStr).str();
+  }
+
+  help::OptionGroup describeOptions() const {
+    help::OptionGroup All;
+    for (const cl::Option *O :
+         llvm::make_second_range(cl::getRegisteredOptions()))
+      if (llvm::is_contained(O->Categories, &Category))
+        All.Options.push_back(
+            {withDashes(O), O->ValueStr.str(), O->HelpStr.str()});
+    std::ranges::sort(All.Options, {}, &help::Option::Name);
+    return All;
   }
 };
 
+/// Each rule that has pairs, followed by them.
+std::vector<help::Entry> probeNames() {
+  std::vector<help::Entry> Names;
+  if (auto Probes = llvm::expectedToOptional(findProbes("")))
+    if (auto Pairs = llvm::expectedToOptional(loadPairs(*Probes, {})))
+      for (const Pair &P : *Pairs) {
+        if (Names.empty() || !isUnder(Names.back().Name, P.rule()))
+          Names.push_back({P.rule().str()});
+        Names.push_back({P.Name});
+      }
+  return Names;
+}
+
 } // namespace
+
+help::Interface describeInterface() {
+  Parser P;
+  help::Interface I{"culint-probe", Summary.str(), Description.str()};
+  I.Commands.push_back({"", "RULE[/PATTERN]...", "", {P.describeOptions()}});
+  I.Choices["RULE[/PATTERN]"] = probeNames();
+  auto &Formats = P.ReportFormat.getParser();
+  for (unsigned Index : llvm::seq(Formats.getNumOptions()))
+    I.Choices["FORMAT"].push_back(
+        {Formats.getOption(Index).str(), Formats.getDescription(Index).str()});
+  I.Sections = {{"Formats", "", I.Choices["FORMAT"]},
+                {"See also", "culint(1), and probes.md in share/doc/culint."}};
+  return I;
+}
 
 Expected<Request> parseArguments(ArrayRef<const char *> Arguments) {
   ArrayRef<const char *> Own =

@@ -1,6 +1,7 @@
 #ifndef CULINT_TOOL_PROBE_OPTIONS_H
 #define CULINT_TOOL_PROBE_OPTIONS_H
 
+#include "Help/Interface.h"
 #include "Probe/Runner.h"
 
 namespace culint::probe {
@@ -23,6 +24,8 @@ struct Request {
   Format ReportFormat = Format::Text;
   bool Records = false;
 };
+
+help::Interface describeInterface();
 
 /// Reads the whole command line. Exits after --help and --version.
 Expected<Request> parseArguments(ArrayRef<const char *> Arguments);

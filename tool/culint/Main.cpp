@@ -1,4 +1,5 @@
 #include "Commands.h"
+#include "Describe.h"
 #include "Options.h"
 #include "Terminal.h"
 
@@ -18,11 +19,16 @@ bool asksForHelp(StringRef Argument) {
 }
 
 Error unknownCommand(StringRef Command) {
-  StringRef Nearest = nearestName(
-      Command, {"check", "rules", "explain", "--version", "--help"});
+  help::Interface Interface = describeInterface();
+  SmallVector<StringRef> Names;
+  std::vector<std::string> Verbs;
+  for (const help::Command &C : Interface.Commands)
+    if (!Names.emplace_back(C.Name).starts_with("-"))
+      Verbs.push_back(C.Name);
+  StringRef Nearest = nearestName(Command, Names);
   if (Nearest.edit_distance_insensitive(Command) > 2)
-    return makeError("unknown command '" + Command +
-                     "'; the commands are check, rules and explain");
+    return makeError("unknown command '" + Command + "'; the commands are " +
+                     listOf(Verbs, Verbs.size()));
   return makeError("unknown command '" + Command + "'; did you mean '" +
                    Nearest + "'?");
 }
@@ -32,6 +38,8 @@ Expected<ExitStatus> run(ArrayRef<const char *> Arguments) {
     printHelp(llvm::errs());
     return ExitStatus::CouldNotCheck;
   }
+  if (help::answerQuery(llvm::outs(), Arguments, describeInterface))
+    return ExitStatus::Clean;
   StringRef Command = Arguments.consume_front();
   if (Command == "check")
     return runCheck(Arguments);

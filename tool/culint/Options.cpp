@@ -33,6 +33,9 @@ constexpr OptTable::Info InfoTable[] = {
 #undef OPTION
 };
 
+constexpr StringRef FormatNames[] = {"text", "sarif"};
+constexpr StringRef ColorNames[] = {"auto", "always", "never"};
+
 struct CheckOptTable : GenericOptTable {
   CheckOptTable()
       : GenericOptTable(OptionStrTable, OptionPrefixesTable, InfoTable) {}
@@ -192,17 +195,41 @@ Expected<CheckRequest> parseCheckArguments(ArrayRef<const char *> Arguments) {
     return E;
   if (Error E = readOptions(Args, Request.Options))
     return E;
-  if (Error E =
-          readChoice(Args, OPT_format, {"text", "sarif"}, Request.ReportFormat))
+  if (Error E = readChoice(Args, OPT_format, FormatNames, Request.ReportFormat))
     return E;
-  if (Error E = readChoice(Args, OPT_color, {"auto", "always", "never"},
-                           Request.Color))
+  if (Error E = readChoice(Args, OPT_color, ColorNames, Request.Color))
     return E;
   Request.Output = Args.getLastArgValue(OPT_output, "-");
   Request.AllowIncomplete = Args.hasArg(OPT_allow_incomplete);
   Request.Confirms = Args.hasArg(OPT_confirm);
   Request.ShowsTimings = Args.hasArg(OPT_timings);
   return Request;
+}
+
+std::vector<help::OptionGroup> checkOptions() {
+  CheckOptTable Table;
+  std::vector<help::OptionGroup> Groups;
+  // OptTable's own help would order the groups by their titles.
+  for (OptionId Group : {OPT_Build, OPT_Choice, OPT_Report, OPT_Speed}) {
+    Groups.push_back({Table.getOptionHelpText(Group)});
+    for (const OptTable::Info &Option : InfoTable)
+      if (Option.GroupID == Group)
+        Groups.back().Options.push_back(
+            {Table.getOptionPrefixedName(Option.ID).str(),
+             StringRef(Option.MetaVar).str(), Option.HelpText});
+  }
+  return Groups;
+}
+
+StringMap<std::vector<help::Entry>> optionChoices() {
+  StringMap<std::vector<help::Entry>> Choices;
+  for (StringRef Name : FormatNames)
+    Choices["FORMAT"].push_back({Name.str()});
+  for (StringRef Name : ColorNames)
+    Choices["WHEN"].push_back({Name.str()});
+  for (const Rule *R : allRules())
+    Choices["RULE"].push_back({R->Id.str(), R->Summary.str()});
+  return Choices;
 }
 
 void printHelp(raw_ostream &OS) {
@@ -217,16 +244,10 @@ Usage:
   culint explain RULE                          show a rule's page
   culint --version
 )";
-  // OptTable's own help would order the groups by their titles.
-  CheckOptTable Table;
-  for (OptionId Group : {OPT_Build, OPT_Choice, OPT_Report, OPT_Speed}) {
-    OS << '\n' << Table.getOptionHelpText(Group) << ":\n";
-    for (const OptTable::Info &Option : InfoTable)
-      if (Option.GroupID == Group)
-        OS << formatv("  {0,-24}{1}\n",
-                      Table.getOptionPrefixedName(Option.ID) + " " +
-                          StringRef(Option.MetaVar),
-                      Option.HelpText);
+  for (const help::OptionGroup &Group : checkOptions()) {
+    OS << '\n' << Group.Title << ":\n";
+    for (const help::Option &O : Group.Options)
+      OS << formatv("  {0,-24}{1}\n", O.Name + " " + O.Value, O.Help);
   }
   OS << "\nExit status: 0 clean, 1 findings, 2 could not check.\n";
 }

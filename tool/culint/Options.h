@@ -3,6 +3,7 @@
 
 #include "Build/Load.h"
 #include "Driver/Driver.h"
+#include "Help/Interface.h"
 
 namespace culint {
 
@@ -25,6 +26,12 @@ struct CheckRequest {
 
 /// Reads the arguments that follow `culint check`.
 Expected<CheckRequest> parseCheckArguments(ArrayRef<const char *> Arguments);
+
+/// The options of `culint check`, in the order of its help.
+std::vector<help::OptionGroup> checkOptions();
+
+/// The words that their placeholders stand for.
+StringMap<std::vector<help::Entry>> optionChoices();
 
 void printHelp(raw_ostream &OS);
 

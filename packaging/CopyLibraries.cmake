@@ -1,0 +1,30 @@
+# Installs the libraries that `program` loads, with the licences of those that
+# come from Debian packages.
+
+file(GET_RUNTIME_DEPENDENCIES
+  EXECUTABLES "${program}"
+  RESOLVED_DEPENDENCIES_VAR libraries
+  # One library may be reached by two paths.
+  CONFLICTING_DEPENDENCIES_PREFIX twice
+  PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|pthread)\\.so")
+foreach(name IN LISTS twice_FILENAMES)
+  list(GET twice_${name} 0 library)
+  list(APPEND libraries "${library}")
+endforeach()
+
+set(bundle "${CMAKE_INSTALL_PREFIX}/lib/culint")
+foreach(library IN LISTS libraries)
+  get_filename_component(name "${library}" NAME)
+  get_filename_component(file "${library}" REALPATH)
+  file(INSTALL "${file}" DESTINATION "${bundle}/lib" RENAME "${name}")
+
+  # dpkg knows some files of /usr/lib under /lib.
+  string(REGEX REPLACE "^/usr" "*" pattern "${file}")
+  execute_process(COMMAND dpkg-query --search "${pattern}"
+    OUTPUT_VARIABLE owner ERROR_QUIET)
+  string(REGEX MATCH "^[^:,]+" package "${owner}")
+  if(EXISTS "/usr/share/doc/${package}/copyright")
+    file(INSTALL "/usr/share/doc/${package}/copyright"
+      DESTINATION "${bundle}/licences" RENAME "${package}")
+  endif()
+endforeach()

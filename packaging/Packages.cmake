@@ -1,0 +1,35 @@
+# `cpack` makes a .tar.gz that holds LLVM, and a .deb that depends on it.
+
+set(CPACK_GENERATOR TGZ)
+set(CPACK_PACKAGE_FILE_NAME
+  culint-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
+set(CPACK_STRIP_FILES ON)
+set(CPACK_VERBATIM_VARIABLES ON)
+set(CPACK_PROJECT_CONFIG_FILE ${CMAKE_CURRENT_SOURCE_DIR}/PackageOptions.cmake)
+set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS OWNER_READ OWNER_WRITE
+  OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
+set(CPACK_PACKAGE_CONTACT "Your Name <you@example.invalid>"
+  CACHE STRING "The maintainer of the .deb")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY
+  "checker for the CUDA faults that nvcc lets through")
+string(JOIN "\n" CPACK_DEBIAN_PACKAGE_DESCRIPTION
+  "culint reads a whole CUDA project from its existing build, and finds what nvcc"
+  "lets through or reports only as a mangled name at link time. It needs a CUDA"
+  "Toolkit's headers, but no GPU.")
+
+# Clang's headers are in a package that its library does not depend on.
+get_filename_component(header ${CLANG_RESOURCE_DIR}/include/stddef.h REALPATH)
+execute_process(COMMAND dpkg-query --search ${header}
+  OUTPUT_VARIABLE owner ERROR_QUIET)
+if(owner MATCHES "^[^:,]+")
+  list(APPEND CPACK_GENERATOR DEB)
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS "${CMAKE_MATCH_0}, g++ | libstdc++-dev")
+endif()
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS git)
+# A toolkit is often installed by other means.
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cuda-toolkit | nvidia-cuda-toolkit")
+set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+
+include(CPack)
