@@ -1,6 +1,8 @@
 # Installs the libraries that `program` loads, with the licences of those that
 # come from Debian packages.
 
+include("${CMAKE_CURRENT_LIST_DIR}/DebianPackageOf.cmake")
+
 file(GET_RUNTIME_DEPENDENCIES
   EXECUTABLES "${program}"
   RESOLVED_DEPENDENCIES_VAR libraries
@@ -17,12 +19,7 @@ foreach(library IN LISTS libraries)
   get_filename_component(name "${library}" NAME)
   get_filename_component(file "${library}" REALPATH)
   file(INSTALL "${file}" DESTINATION "${bundle}/lib" RENAME "${name}")
-
-  # dpkg knows some files of /usr/lib under /lib.
-  string(REGEX REPLACE "^/usr" "*" pattern "${file}")
-  execute_process(COMMAND dpkg-query --search "${pattern}"
-    OUTPUT_VARIABLE owner ERROR_QUIET)
-  string(REGEX MATCH "^[^:,]+" package "${owner}")
+  debian_package_of("${file}" package)
   if(EXISTS "/usr/share/doc/${package}/copyright")
     file(INSTALL "/usr/share/doc/${package}/copyright"
       DESTINATION "${bundle}/licences" RENAME "${package}")

@@ -1,5 +1,7 @@
 # `cpack` makes a .tar.gz that holds LLVM, and a .deb that depends on it.
 
+include(DebianPackageOf.cmake)
+
 set(CPACK_GENERATOR TGZ)
 set(CPACK_PACKAGE_FILE_NAME
   culint-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
@@ -17,13 +19,13 @@ string(JOIN "\n" CPACK_DEBIAN_PACKAGE_DESCRIPTION
   "lets through or reports only as a mangled name at link time. It needs a CUDA"
   "Toolkit's headers, but no GPU.")
 
-# Clang's headers are in a package that its library does not depend on.
-get_filename_component(header ${CLANG_RESOURCE_DIR}/include/stddef.h REALPATH)
-execute_process(COMMAND dpkg-query --search ${header}
-  OUTPUT_VARIABLE owner ERROR_QUIET)
-if(owner MATCHES "^[^:,]+")
+# dpkg-shlibdeps misses these two: the headers, and a library that it reaches
+# by a link in the development package.
+debian_package_of(${CLANG_RESOURCE_DIR}/include/stddef.h headers)
+debian_package_of(${LLVM_LIBRARY_DIR}/libLLVM.so llvm)
+if(headers AND llvm)
   list(APPEND CPACK_GENERATOR DEB)
-  set(CPACK_DEBIAN_PACKAGE_DEPENDS "${CMAKE_MATCH_0}, g++ | libstdc++-dev")
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS "${headers}, ${llvm}, g++ | libstdc++-dev")
 endif()
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS git)
