@@ -31,12 +31,12 @@ enum class Opcode : uint8_t {
   Global,    ///< The address of variable Label.
   Function,  ///< The address of function Label, on the side that runs this.
   VTable,    ///< Table Label, for the base class at offset Number.
-  Field,     ///< A plus Number bytes, to member Label.
+  Field,     ///< A plus Number bytes, to member Label; Size aligns its class.
   Element,   ///< A plus B times Number bytes, in an array of Size (0: unknown).
   VirtualBase,  ///< The virtual base Label of the object at A.
-  Load,         ///< Size bytes at A.
-  Store,        ///< B to Size bytes at A.
-  Copy,         ///< Number bytes from B to A.
+  Load,         ///< Size bytes at A, aligned to Number.
+  Store,        ///< B to Size bytes at A, aligned to Number.
+  Copy,         ///< Number bytes from B to A, both aligned to Size.
   Clear,        ///< Zeroes Number bytes at A.
   GetLocal,     ///< Local Number, which no pointer can reach.
   SetLocal,     ///< A to local Number, called Label.
@@ -73,10 +73,13 @@ inline constexpr unsigned LaunchConfigSize = 4;
 struct Instruction {
   Opcode Op = Opcode::Nothing;
   /// For Binary and Convert, that it is signed; for a parameter, a load or a
-  /// store, that it is of a pointer; for Element, that it is a subscript.
+  /// store, that it is of a pointer; for Element, that it is a subscript;
+  /// for Field, that it may be less aligned than its type.
   bool Flag = false;
   /// For Element, of what is pointed to; for Constant, of its sizeof's type.
   bool IsFloating = false;
+  /// For a load or a store.
+  bool IsVolatile = false;
   /// For calls, Launch and Asm: the number of arguments.
   uint32_t Size = 0;
   Register A = NoRegister;
@@ -90,6 +93,7 @@ struct Instruction {
   bool isSigned() const { return Flag; }
   bool isPointer() const { return Flag; }
   bool isSubscript() const { return Flag; }
+  bool isPacked() const { return Flag; }
 
   bool isCall() const { return Op >= Opcode::Call && Op <= Opcode::Launch; }
   bool hasArguments() const { return isCall() || Op == Opcode::Asm; }
@@ -99,7 +103,7 @@ struct Instruction {
   }
 
   void fields(auto &Visit) {
-    Visit(Op, Flag, IsFloating, Size, A, B, Number, Label, Where);
+    Visit(Op, Flag, IsFloating, IsVolatile, Size, A, B, Number, Label, Where);
   }
 };
 
@@ -113,9 +117,12 @@ struct Argument {
   uint32_t PointeeSize = 0;
   /// For a pointer to a pointer, the size of what that one points to.
   uint32_t InnerSize = 0;
+  /// For a reference, or the object of a member function, the size of that.
+  uint32_t ReferentSize = 0;
 
   void fields(auto &Visit) {
-    Visit(Value, ObjectSize, PointsToConst, PointeeSize, InnerSize);
+    Visit(Value, ObjectSize, PointsToConst, PointeeSize, InnerSize,
+          ReferentSize);
   }
 };
 

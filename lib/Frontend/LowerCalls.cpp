@@ -16,6 +16,7 @@ Argument Lowering::argument(const Expr &E) {
     Result.ObjectSize = sizeOf(Type);
   else if (Type->isPointerType())
     Result.PointsToConst = Type->getPointeeType().isConstQualified();
+  Result.ReferentSize = E.isGLValue() ? sizeOf(Type) : 0;
   const Expr *Typed = &E;
   auto IsUntyped = [](QualType Pointer) {
     return Pointer->isVoidPointerType() ||
@@ -135,7 +136,11 @@ Register Lowering::call(const CallExpr &E, Register Result) {
   std::vector<Argument> Arguments;
   if (Object)
     Arguments.push_back(
-        {.Value = lower(Object), .PointsToConst = Method && Method->isConst()});
+        {.Value = lower(Object),
+         .PointsToConst = Method && Method->isConst(),
+         .ReferentSize = static_cast<uint32_t>(
+             Method ? sizeOf(Context.getCanonicalTagType(Method->getParent()))
+                    : 0)});
   if (Method && Method->isStatic())
     Arguments.clear();
   for (const Expr *Each : Passed)

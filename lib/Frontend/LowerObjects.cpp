@@ -10,6 +10,11 @@ using namespace clang;
 /// Longer tables of numbers are left unknown.
 static constexpr size_t LongestListKept = 32;
 
+uint32_t Lowering::alignOf(QualType Type) const {
+  return sizeOf(Type) == 0 ? 0
+                           : Context.getTypeAlignInChars(Type).getQuantity();
+}
+
 Register Lowering::fieldOf(Register Object, const FieldDecl &Field,
                            Location Where) {
   if (Field.isInvalidDecl() || Field.getParent()->isInvalidDecl())
@@ -21,10 +26,14 @@ Register Lowering::fieldOf(Register Object, const FieldDecl &Field,
     Member = Capture.capturesVariable() ? nameOf(*Capture.getCapturedVar())
                                         : Name("this");
   }
+  auto Offset = static_cast<int64_t>(Context.getFieldOffset(&Field) / 8);
+  uint32_t OfClass = alignOf(Context.getCanonicalTagType(Field.getParent()));
   return emit(
       {.Op = Opcode::Field,
+       .Flag = llvm::MinAlign(Offset, OfClass) < alignOf(Field.getType()),
+       .Size = OfClass,
        .A = Object,
-       .Number = static_cast<int64_t>(Context.getFieldOffset(&Field) / 8),
+       .Number = Offset,
        .Label = Member,
        .Where = Where});
 }
@@ -44,6 +53,7 @@ void Lowering::copy(Register To, Register From, QualType Type, Location Where) {
     return;
   // A derived class may keep its own members in the padding.
   emit({.Op = Opcode::Copy,
+        .Size = alignOf(Type),
         .A = To,
         .B = From,
         .Number = Context.getTypeInfoDataSizeInChars(Type).Width.getQuantity(),

@@ -127,16 +127,20 @@ private:
   Register load(Register Address, QualType Type, Location Where) {
     return emit({.Op = Opcode::Load,
                  .Flag = isAddress(Type),
+                 .IsVolatile = Type.isVolatileQualified(),
                  .Size = static_cast<uint32_t>(sizeOf(Type)),
                  .A = Address,
+                 .Number = alignOf(Type),
                  .Where = Where});
   }
   void store(Register Address, Register Value, QualType Type, Location Where) {
     emit({.Op = Opcode::Store,
           .Flag = isAddress(Type),
+          .IsVolatile = Type.isVolatileQualified(),
           .Size = static_cast<uint32_t>(sizeOf(Type)),
           .A = Address,
           .B = Value,
+          .Number = alignOf(Type),
           .Where = Where});
   }
   static bool isAddress(QualType Type) {
@@ -147,6 +151,7 @@ private:
     return D.getIdentifier() ? Name(D.getName()) : Name();
   }
   int64_t sizeOf(QualType Type) const { return culint::sizeOf(Type, Context); }
+  uint32_t alignOf(QualType Type) const;
   Location at(clang::SourceRange Range) { return Symbols.Where.over(Range); }
   Location at(const clang::Stmt &S) { return at(S.getSourceRange()); }
 

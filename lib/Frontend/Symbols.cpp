@@ -83,6 +83,13 @@ static bool mayUseDevice(const FunctionDecl &F) {
 }
 
 static uint32_t mostThreadsOf(const FunctionDecl &F) {
+  if (const auto *Class =
+          dyn_cast<ClassTemplateSpecializationDecl>(F.getDeclContext());
+      Class && Class->getTemplateArgs().size() != 0 &&
+      Class->getTemplateArgs()[0].getKind() == TemplateArgument::Integral &&
+      isThreadTile(libraryName(*Class)))
+    return Class->getTemplateArgs()[0].getAsIntegral().getLimitedValue(
+        UINT32_MAX);
   const auto *Bounds = F.getMostRecentDecl()->getAttr<CUDALaunchBoundsAttr>();
   if (!Bounds || Bounds->getMaxThreads()->isValueDependent())
     return 0;

@@ -48,6 +48,8 @@ struct Launch {
   std::array<Value, 3> Grid, Block;
   Value SharedBytes;
   bool MayBeCooperative = false;
+  /// The kernel's own. They last only as long as FlowObserver::onLaunch runs.
+  ArrayRef<Passed> Arguments;
 };
 
 /// The point that the analysis has come to.

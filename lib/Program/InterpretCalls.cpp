@@ -195,6 +195,7 @@ Launch Interpreter::configuration(const Value &Grid, const Value &Block,
 
 void Interpreter::launchKernel(Launch How, Call C) {
   How.Where = here();
+  How.Arguments = C.Arguments;
   const Launch &Started = *Pool.keep(How);
   for (FlowObserver *Observer : Observers)
     Observer->onLaunch(*this, Started);

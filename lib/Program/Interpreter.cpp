@@ -198,9 +198,10 @@ Value Interpreter::addressOfSymbol(const Instruction &I) {
     return {};
   if (I.Op == Opcode::Global) {
     if (S->IsLibrary && launch())
-      if (bool IsBlock = S->Spelling.str() == "blockDim";
-          IsBlock || S->Spelling.str() == "gridDim")
-        return dimensions(IsBlock ? launch()->Block : launch()->Grid);
+      if (Coordinate Is = coordinateOf(S->Spelling.str());
+          Is == Coordinate::BlockSize || Is == Coordinate::GridSize)
+        return dimensions(Is == Coordinate::BlockSize ? launch()->Block
+                                                      : launch()->Grid);
     // Each side has its own copy of the statics of a function that both run.
     if (side() == Side::Device && S->In == Space::Host)
       return {};

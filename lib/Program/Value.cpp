@@ -246,8 +246,19 @@ static int64_t identityOf(BinaryOperator Operator, const Value &A,
                                    : llvm::hash_combine(Operator, Of(A), Of(B));
 }
 
+static bool takesBitsApart(const Instruction &I) {
+  auto Operator = static_cast<BinaryOperator>(I.Number);
+  return I.Op == Opcode::Convert ? I.Size < 64
+                                 : Operator >= BinaryOperator::Divide &&
+                                       Operator <= BinaryOperator::Xor;
+}
+
 Value compute(const Instruction &I, const Value &A, const Value &B,
               ValuePool &Pool) {
+  for (const Value *Operand : {&A, &B})
+    for (const Value &Option : Operand->options())
+      if (Option.is(Kind::Address) && takesBitsApart(I))
+        Option.Target->IsInspected = true;
   if (I.Size == 0 || I.Size > 64)
     return {};
   auto Sized = [&](const Value &V) {

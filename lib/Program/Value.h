@@ -129,6 +129,9 @@ struct Object {
   bool MayBeRegistered = false;
   /// What was done with it before this run began is not known.
   bool IsOlder = false;
+  /// The program has looked at the bits of an address in it, and may go by
+  /// their alignment.
+  bool IsInspected = false;
 
   bool isPageable() const {
     return In >= Memory::HostStack && In <= Memory::HostStatic;
