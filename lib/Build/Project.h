@@ -7,10 +7,13 @@
 
 #include <compare>
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <vector>
 
 namespace culint {
+
+struct OwnFunctions;
 
 using UnitId = unsigned;
 using TargetId = unsigned;
@@ -52,6 +55,8 @@ struct Unit {
   std::vector<GpuArch> Archs;
   /// The CMake target that compiles it, for advice in CMake's terms.
   std::string CMakeTarget;
+  /// What the settings say of the project's functions, if anything.
+  std::shared_ptr<const OwnFunctions> Own;
 
   bool ByNvcc = false;
   bool Relocatable = false;

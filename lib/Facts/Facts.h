@@ -183,14 +183,17 @@ struct UnitFacts {
   std::vector<View> Views;
   std::vector<TemplateInfo> Templates;
   std::vector<CudaSyntax> Syntax;
+  /// The suppressing comments in the project's code that is compiled. They are
+  /// stored first, so that they can be read without the rest.
+  std::vector<Location> Nolints;
 
   static UnitFacts notAnalysed(const Twine &Why, Location Where = {}) {
     return {Coverage::None, Why.str(), Where, {}, {}, {}, {}};
   }
 
   void fields(auto &Visit) {
-    Visit(Analysed, Problem, ProblemAt, LostFunctions, Views, Templates,
-          Syntax);
+    Visit(Nolints, Analysed, Problem, ProblemAt, LostFunctions, Views,
+          Templates, Syntax);
   }
 };
 

@@ -206,6 +206,22 @@ constexpr KnownFunction Functions[] = {
     {"thrust::detail::vector_base::data", ContainerData},
     {"thrust::detail::vector_base::size", ContainerSize},
     {"thrust::detail::vector_base::*", ContainerOther},
+
+    // The stand-ins of OwnFunctions.h.
+    {"culint.returns.device", ReturnsMemory, 0, 0, 0, Memory::Device},
+    {"culint.returns.managed", ReturnsMemory, 0, 0, 0, Memory::Managed},
+    {"culint.returns.pinned", ReturnsMemory, 0, 0, 0, Memory::Pinned},
+    {"culint.returns.host", ReturnsMemory, 0, 0, 0, Memory::HostHeap},
+    {"culint.allocates.device", Allocates, 0, 0, 1, Memory::Device},
+    {"culint.allocates.managed", Allocates, 0, 0, 1, Memory::Managed},
+    {"culint.allocates.pinned", Allocates, 0, 0, 1, Memory::Pinned},
+    {"culint.allocates.host", Allocates, 0, 0, 1, Memory::HostHeap},
+    {"culint.frees.device", Frees, 0, 0, 0, Memory::Device},
+    {"culint.frees.managed", Frees, 0, 0, 0, Memory::Device},
+    {"culint.frees.pinned", Frees, 0, 0, 0, Memory::Pinned},
+    {"culint.frees.host", Frees, 0, 0, 0, Memory::HostHeap},
+    {"culint.launches", LaunchesWithArray, 0, 3, 0, {}, 0, false, true},
+    {"culint.checks", None},
 };
 
 /// Small wrappers, whose code says it better than a model would.

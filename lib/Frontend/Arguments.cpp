@@ -1,3 +1,5 @@
+#include "Facts/Encoding.h"
+#include "Facts/OwnFunctions.h"
 #include "Frontend/Dialect.h"
 #include "Frontend/Frontend.h"
 #include "Support/Files.h"
@@ -152,6 +154,8 @@ std::vector<std::string> parseSettings(const Unit &U) {
     Result.emplace_back(1, Arch.Suffix ? Arch.Suffix : '-');
   for (const char *Variable : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"})
     Result.push_back(llvm::sys::Process::GetEnv(Variable).value_or(""));
+  if (U.Own)
+    Result.push_back(encode(U.Own->All));
   return Result;
 }
 

@@ -131,11 +131,12 @@ void noteDamage(const FunctionDecl &F, StringRef Why, Location Where,
 
 void extractView(ASTContext &Context, Places &Where, View Sides,
                  ArrayRef<const FunctionDecl *> LibraryKernels,
-                 ParsedView &Into) {
+                 const OwnFunctions *Own, ParsedView &Into) {
   Definitions All(Where);
   All.addAll(*Context.getTranslationUnitDecl());
 
   SymbolCollector Symbols(Context, Where, Sides);
+  Symbols.Own = Own;
   for (const FunctionDecl *F : All.Functions)
     if (startsView(*F, Sides))
       Symbols.use(*F);

@@ -15,7 +15,7 @@ namespace culint {
 /// those that the unit instantiates from libraries; they may call its code.
 void extractView(clang::ASTContext &Context, Places &Where, View Sides,
                  ArrayRef<const clang::FunctionDecl *> LibraryKernels,
-                 ParsedView &Into);
+                 const OwnFunctions *Own, ParsedView &Into);
 
 } // namespace culint
 

@@ -64,6 +64,7 @@ private:
     for (Name Function : Device.LostFunctions)
       if (!llvm::is_contained(Facts.LostFunctions, Function))
         Facts.LostFunctions.push_back(Function);
+    llvm::append_range(Facts.Nolints, Device.Nolints);
     llvm::move(Device.Views, std::back_inserter(Facts.Views));
   }
 

@@ -158,17 +158,18 @@ Register Lowering::call(const CallExpr &E, Register Result) {
       copy(Arguments[0].Value, Arguments[1].Value, Passed[0]->getType(), at(E));
     return Arguments[0].Value;
   }
-  if (Method && Method->isVirtual() && Object &&
-      !(Member && Member->hasQualifier())) {
+  return ownCall(*F, Passed, Arguments, Where, [&] {
     // Another class's override would want another `this`.
-    if (Method->getDevirtualizedMethod(Object, /*IsAppleKext=*/false) != Method)
+    if (Method && Method->isVirtual() && Object &&
+        !(Member && Member->hasQualifier()) &&
+        Method->getDevirtualizedMethod(Object, /*IsAppleKext=*/false) != Method)
       return Code.emit({.Op = Opcode::CallVirtual,
                         .B = Result,
                         .Label = Symbols.keyOf(*Method),
                         .Where = Where},
                        Arguments);
-  }
-  return callFunction(*F, Arguments, Where, Result);
+    return callFunction(*F, Arguments, Where, Result);
+  });
 }
 
 } // namespace culint

@@ -212,7 +212,7 @@ void Lowering::statement(const Stmt *S) {
     return;
   if (const auto *E = dyn_cast<Expr>(S)) {
     lower(E);
-    return;
+    return noteCheckingMacro(*S);
   }
   if (const auto *Declarations = dyn_cast<DeclStmt>(S)) {
     for (const Decl *D : Declarations->decls())
@@ -273,6 +273,7 @@ void Lowering::statement(const Stmt *S) {
     for (const Stmt *Child : S->children())
       statement(Child);
   }
+  noteCheckingMacro(*S);
   leaveScope(Depth);
 }
 

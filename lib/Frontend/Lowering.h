@@ -109,6 +109,14 @@ private:
   Argument argument(const Expr &E);
   std::vector<Argument> forwardedParameters();
 
+  // LowerOwnCalls.cpp
+  class OwnCall;
+  /// Has \p MakeCall emit the call itself, beside what the settings say of it.
+  Register ownCall(const clang::FunctionDecl &F, ArrayRef<const Expr *> Passed,
+                   llvm::MutableArrayRef<Argument> Arguments, Location Where,
+                   function_ref<Register()> MakeCall);
+  void noteCheckingMacro(const clang::Stmt &S);
+
   Register emit(const Instruction &I) { return Code.emit(I); }
   Register constant(int64_t Value) {
     return emit({.Op = Opcode::Constant, .Number = Value});

@@ -9,18 +9,43 @@
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclGroup.h"
 #include "clang/Frontend/FrontendAction.h"
+#include "clang/Lex/Preprocessor.h"
 
 namespace culint {
 namespace {
 
 using namespace clang;
 
+class NolintWatcher : CommentHandler {
+public:
+  NolintWatcher(Preprocessor &PP, Places &Where, std::vector<Location> &Into)
+      : Where(Where), Into(Into) {
+    PP.addCommentHandler(this);
+  }
+
+private:
+  bool HandleComment(Preprocessor &PP, SourceRange Range) override {
+    if (Where.isLibrary(Range.getBegin()))
+      return false;
+    const SourceManager &Sources = PP.getSourceManager();
+    const char *Begin = Sources.getCharacterData(Range.getBegin());
+    if (StringRef(Begin, Sources.getCharacterData(Range.getEnd()) - Begin)
+            .contains("NOLINT"))
+      Into.push_back(Where.at(Range.getBegin()));
+    return false;
+  }
+
+  Places &Where;
+  std::vector<Location> &Into;
+};
+
 class FactsConsumer : public SparingConsumer {
 public:
   FactsConsumer(CompilerInstance &Compiler, const Unit &U, const ViewSpec &Spec,
                 Places &Where, ParsedView &Into)
       : SparingConsumer(Compiler, Where, Spec.SparesWork), U(U), Spec(Spec),
-        Where(Where), Into(Into) {}
+        Where(Where), Into(Into),
+        Nolints(Compiler.getPreprocessor(), Where, Into.Facts.Nolints) {}
 
   bool HandleTopLevelDecl(DeclGroupRef Group) override {
     for (const Decl *D : Group)
@@ -36,7 +61,8 @@ public:
     View Sides;
     Sides.IsHost = !Spec.Arch;
     Sides.IsDevice = U.isCuda() && (Spec.Arch || !Into.DependsOnSide);
-    extractView(Context, Where, std::move(Sides), LibraryKernels, Into);
+    extractView(Context, Where, std::move(Sides), LibraryKernels, U.Own.get(),
+                Into);
   }
 
 private:
@@ -51,6 +77,7 @@ private:
   const ViewSpec &Spec;
   Places &Where;
   ParsedView &Into;
+  NolintWatcher Nolints;
   std::vector<const FunctionDecl *> LibraryKernels;
 };
 

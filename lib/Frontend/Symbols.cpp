@@ -128,6 +128,18 @@ Name SymbolCollector::useVTable(const CXXRecordDecl &Class) {
   return Key;
 }
 
+Name SymbolCollector::useStandIn(StringRef LibraryName, Name Spelling) {
+  Name Key((LibraryName + "." + Spelling.str()).str());
+  if (Used.insert(Key).second)
+    Into.Symbols.push_back(
+        std::make_shared<Symbol>(Symbol{.Key = Key,
+                                        .Spelling = Spelling,
+                                        .In = Space::HostDevice,
+                                        .IsLibrary = true,
+                                        .LibraryName = Name(LibraryName)}));
+  return Key;
+}
+
 void SymbolCollector::describeAll() {
   for (; !Pending.empty(); Pending.pop_front()) {
     auto [Key, D] = Pending.front();

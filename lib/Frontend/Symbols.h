@@ -12,6 +12,8 @@ class MangleContext;
 
 namespace culint {
 
+struct OwnFunctions;
+
 /// Describes the declarations that it is asked for, and all that their code
 /// refers to, as the symbols of one view.
 class SymbolCollector {
@@ -22,6 +24,8 @@ public:
   /// The key of a function or variable, which the view will describe.
   Name use(const clang::ValueDecl &D);
   Name useVTable(const clang::CXXRecordDecl &Class);
+  /// That of a function which only KnownFunctions.h has, as \p LibraryName.
+  Name useStandIn(StringRef LibraryName, Name Spelling);
   /// The key alone.
   Name keyOf(const clang::ValueDecl &D);
 
@@ -35,6 +39,7 @@ public:
   clang::ASTContext &Context;
   Places &Where;
   LibraryCode Library;
+  const OwnFunctions *Own = nullptr;
 
 private:
   Symbol describe(const clang::FunctionDecl &F);

@@ -281,6 +281,8 @@ Value Interpreter::call(const Instruction &I) {
     return callVirtual(I, std::move(C));
   case Opcode::Launch: {
     Launch How = configuration(C[0], C[1], C[2]);
+    // With a label, it stands for whatever launch that wrapper makes.
+    How.MayBeCooperative = static_cast<bool>(I.Label);
     C.Arguments.erase(C.Arguments.begin(),
                       C.Arguments.begin() + LaunchConfigSize);
     launchEach(F[I.A], How, [&](const Symbol &) { return C; });

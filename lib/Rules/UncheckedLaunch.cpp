@@ -1,3 +1,4 @@
+#include "Facts/OwnFunctions.h"
 #include "Program/HostCalls.h"
 #include "Rules/Check.h"
 #include "Rules/Wording.h"
@@ -87,7 +88,9 @@ private:
 
   bool isLaunch(const HostSymbol &F, const Instruction &I) const {
     StatusRole Role = roleOf(F, I);
-    return I.Op == Opcode::Launch || Role == StatusRole::RuntimeLaunch ||
+    // A wrapper's call is judged by the launch inside the wrapper.
+    return (I.Op == Opcode::Launch && !I.Label) ||
+           Role == StatusRole::RuntimeLaunch ||
            Role == StatusRole::DriverLaunch;
   }
 
@@ -129,6 +132,7 @@ private:
       return false;
     if (S.IsLibrary)
       return isDeviceAlgorithm(S.LibraryName.str()) ||
+             S.LibraryName.str() == ErrorCheckStandIn ||
              (S.Code.empty() && isThirdParty(F));
     return S.IsDefined ? !F.In->isComplete() : !F.IsBound;
   }
