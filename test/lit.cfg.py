@@ -86,7 +86,7 @@ substitutions: dict[str, list[object]] = {
 for name, words in substitutions.items():
     config.substitutions.append((name, shlex.join(map(str, words))))
 
-for tool in ("bear", "make", "meson", "ninja"):
+for tool in ("bear", "git", "make", "meson", "ninja"):
     if shutil.which(tool, path=path):
         config.available_features.add(tool)
 if shutil.which("nvidia-smi", path=path):

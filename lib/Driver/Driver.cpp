@@ -1,7 +1,10 @@
 #include "Driver/Driver.h"
 
+#include "Driver/Configure.h"
 #include "Driver/Gather.h"
 #include "Driver/Judge.h"
+#include "Driver/Nolint.h"
+#include "Driver/Triage.h"
 #include "Support/Error.h"
 #include "Support/Files.h"
 
@@ -57,9 +60,22 @@ Error makeWritable(const std::string &Folder) {
 
 } // namespace
 
-Expected<CheckResult> checkProject(const Project &P, CheckOptions Options) {
+Expected<CheckResult> checkProject(const Project &Built, CheckOptions Options) {
   CheckResult Result;
-  Result.Notes = P.Notes;
+  Result.Notes = Built.Notes;
+  Sources Files(Options.Overlays);
+  Expected<Settings> Chosen = loadSettings(Built, Options, Files, Result);
+  if (!Chosen)
+    return Chosen.takeError();
+  std::optional<Project> Configured;
+  if (Error E = configure(Built, *Chosen).moveInto(Configured))
+    return E;
+  const Project &P = Configured ? *Configured : Built;
+  Triage Reported(*Chosen, Options, Files, Result);
+  if (!Options.Part)
+    if (Error E = Reported.prepare())
+      return E;
+
   if (!Options.CacheFolder.empty())
     if (Error E = makeWritable(Options.CacheFolder)) {
       if (Options.NeedsCache)
@@ -84,7 +100,10 @@ Expected<CheckResult> checkProject(const Project &P, CheckOptions Options) {
   Result.UnitCount = All.size() - llvm::count(All, nullptr);
   if (!Options.Part) {
     CpuTimer Timer(Result.Spent.Rules);
-    judge(P, Options.Rules, std::move(All), Entries, Result);
+    std::vector<Location> Comments = compiledNolints(All, Entries.Paths);
+    judge(P, Result.Rules, std::move(All), Entries, Result);
+    if (Error E = Reported.apply(Comments))
+      return E;
   }
   CpuTimer Timer(Result.Spent.Cache);
   Entries.prune(Options.MostCacheBytes);

@@ -18,7 +18,20 @@ struct Shard {
 };
 
 struct CheckOptions {
-  std::vector<const Rule *> Rules;
+  /// The rules that are turned on or off, whatever the settings say.
+  DenseMap<const Rule *, bool> Chosen;
+  /// Empty to look for `.culint.yaml` above the project.
+  std::string SettingsFile;
+  /// Empty for the one that the settings name, if any.
+  std::string Baseline;
+  /// Replaces Baseline with what is found.
+  bool WritesBaseline = false;
+  bool IgnoresBaseline = false;
+  /// Unless empty, a finding is reported only if it has a step in one of these
+  /// files or folders, and on a line that has changed since this revision.
+  std::vector<std::string> Only;
+  std::string Since;
+
   /// Worker processes at a time; at least 1.
   unsigned Jobs = 1;
   /// A worker that takes longer over one unit is stopped.
@@ -55,8 +68,16 @@ struct IncompleteUnit {
   }
 };
 
+struct SuppressedFinding {
+  Finding Found;
+  /// By a comment, and not by the baseline.
+  bool IsInSource = false;
+  /// The rest of that comment.
+  std::string Reason;
+};
+
 struct CheckResult {
-  /// Sorted by place, and one for each cause.
+  /// Those to report; sorted by place, and one for each cause.
   std::vector<Finding> Findings;
   size_t UnitCount = 0;
   /// Sorted by source.
@@ -64,9 +85,27 @@ struct CheckResult {
   /// What else the user should know about the run, the project's notes first.
   std::vector<std::string> Notes;
   Costs Spent;
+
+  /// Those that ran.
+  std::vector<const Rule *> Rules;
+  /// The top of the project's repository, or the nearest thing to one.
+  std::string Root;
+  /// Empty if there is none.
+  std::string SettingsFile;
+  /// The least level of a finding that fails the run, if any does.
+  std::optional<Level> FailsOn = Level::Warning;
+
+  std::vector<SuppressedFinding> Suppressed;
+  /// The findings in excluded paths, and those outside Only and Since.
+  size_t ExcludedCount = 0, ElsewhereCount = 0;
+  /// Suppressing comments that name culint's rules and do nothing. As errors
+  /// they fail the run.
+  std::vector<Note> StaleNolints;
+  Level StaleLevel = Level::Warning;
 };
 
-Expected<CheckResult> checkProject(const Project &P, CheckOptions Options);
+/// Checks \p Built as its settings say, and applies its suppressions.
+Expected<CheckResult> checkProject(const Project &Built, CheckOptions Options);
 
 } // namespace culint
 

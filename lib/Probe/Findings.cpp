@@ -105,6 +105,9 @@ Expected<FindingsLog> FindingsLog::read(StringRef Path) {
   for (json::Value &Run : *Runs)
     if (json::Array *List = listAt(&Run, "results"))
       for (json::Value &Finding : *List) {
+        if (json::Array *Why = listAt(&Finding, "suppressions");
+            Why && !Why->empty())
+          continue;
         if (pairOf(&Finding).empty())
           HasOthers = true;
         else

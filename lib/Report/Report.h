@@ -13,10 +13,21 @@ namespace culint {
 void writeText(raw_ostream &OS, ArrayRef<Finding> Findings,
                const probe::Results &Probed = {});
 
-/// A SARIF 2.1.0 log of a run of \p Rules.
+/// In the shape that docs/formats.md describes.
+void writeJson(raw_ostream &OS, const CheckResult &Result,
+               const probe::Results &Probed = {});
+
+/// A SARIF 2.1.0 log.
 void writeSarif(raw_ostream &OS, const CheckResult &Result,
-                ArrayRef<const Rule *> Rules,
-                const probe::Results &Probed = {});
+                const probe::Results &Probed = {}, bool WithSuppressed = true);
+
+/// GitHub Actions' workflow commands, which become annotations.
+void writeGitHub(raw_ostream &OS, const CheckResult &Result,
+                 const probe::Results &Probed = {});
+
+/// A GitLab Code Quality report.
+void writeGitLab(raw_ostream &OS, const CheckResult &Result,
+                 const probe::Results &Probed = {});
 
 /// The notes, a line for each incomplete unit, and the counts.
 void writeSummary(raw_ostream &OS, const CheckResult &Result);
@@ -32,6 +43,11 @@ std::string describe(const IncompleteUnit &Unit);
 
 /// `file:line:column`, or as much of it as \p Where has.
 std::string describe(const Location &Where);
+
+/// The lines that follow \p F's message: its steps, with paths from \p Root,
+/// its help and its verdict. They are printable.
+std::vector<std::string> detailsOf(const Finding &F, StringRef Root,
+                                   const probe::Results &Probed);
 
 /// The name of the pair of probes that shows \p F's pattern.
 inline std::string pairOf(const Finding &F) {

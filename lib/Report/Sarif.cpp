@@ -3,8 +3,10 @@
 #include "Report/RulePages.h"
 #include "Report/SourceLines.h"
 #include "Support/Files.h"
+#include "Support/Text.h"
 #include "Support/Version.h"
 
+#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/JSON.h"
@@ -15,13 +17,10 @@ namespace {
 namespace json = llvm::json;
 
 constexpr StringLiteral BaseId = "SRCROOT";
+constexpr StringLiteral FingerprintKind = "culint/v1";
 constexpr StringLiteral Schema =
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/"
     "sarif-schema-2.1.0.json";
-
-std::string validUtf8(StringRef Text) {
-  return json::isUTF8(Text) ? Text.str() : json::fixUTF8(Text);
-}
 
 size_t utf16Length(StringRef Text) {
   SmallVector<llvm::UTF16> Units;
@@ -56,33 +55,54 @@ json::Object describeRule(const Rule &R) {
   return json::Object{
       {"id", R.Id},
       {"shortDescription", json::Object{{"text", R.Summary}}},
+      {"fullDescription", json::Object{{"text", (R.Summary + ".").str()}}},
+      {"properties",
+       json::Object{{"tags", json::Array{"correctness", "cuda"}}}},
       {"help", json::Object{{"text", rulePage(R)}, {"markdown", rulePage(R)}}},
       {"defaultConfiguration", json::Object{{"level", levelName(R.Severity)},
                                             {"enabled", R.OnByDefault}}}};
 }
 
+/// The current folder, unless that is beside the findings, as a build's is.
+std::string baseFolder(const CheckResult &Result) {
+  std::string Here = currentDirectory();
+  auto IsBeside = [&](Location Where) {
+    return !isUnder(Where.File.str(), Here) &&
+           isUnder(Where.File.str(), Result.Root);
+  };
+  bool NeedsRoot =
+      !Result.Root.empty() &&
+      (llvm::any_of(Result.Findings,
+                    [&](const Finding &F) { return IsBeside(F.Where); }) ||
+       llvm::any_of(Result.Suppressed, [&](const SuppressedFinding &S) {
+         return IsBeside(S.Found.Where);
+       }));
+  return StringRef(NeedsRoot ? Result.Root : Here).rtrim('/').str() + "/";
+}
+
 class SarifWriter {
 public:
-  SarifWriter(raw_ostream &OS, ArrayRef<const Rule *> Rules,
-              const probe::Results &Probed)
-      : J(OS, /*IndentSize=*/2), Rules(Rules), Probed(Probed) {}
+  SarifWriter(raw_ostream &OS, const CheckResult &Result,
+              const probe::Results &Probed, bool WithSuppressed)
+      : J(OS, /*IndentSize=*/2), Result(Result), Probed(Probed),
+        WithSuppressed(WithSuppressed), Base(baseFolder(Result)) {}
 
-  void writeLog(const CheckResult &Result) {
+  void writeLog() {
     J.object([&] {
       J.attribute("$schema", Schema);
       J.attribute("version", "2.1.0");
-      J.attributeArray("runs", [&] { J.object([&] { writeRun(Result); }); });
+      J.attributeArray("runs", [&] { J.object([&] { writeRun(); }); });
     });
   }
 
 private:
-  void writeRun(const CheckResult &Result) {
+  void writeRun() {
     J.attributeObject("tool", [&] {
       J.attributeObject("driver", [&] {
         J.attribute("name", "culint");
         J.attribute("version", version());
         J.attributeArray("rules", [&] {
-          for (const Rule *R : Rules)
+          for (const Rule *R : Result.Rules)
             J.value(describeRule(*R));
         });
       });
@@ -93,14 +113,22 @@ private:
                   json::Object{{"uri", "file://" + percentEncoded(Base)}});
     });
     J.attributeArray("invocations",
-                     [&] { J.object([&] { writeInvocation(Result); }); });
+                     [&] { J.object([&] { writeInvocation(); }); });
     J.attributeArray("results", [&] {
       for (const Finding &F : Result.Findings)
-        J.object([&] { writeResult(F); });
+        J.object([&] {
+          writeResult(F);
+          // If one result has the list, all must.
+          if (WithSuppressed && !Result.Suppressed.empty())
+            J.attribute("suppressions", json::Array());
+        });
+      if (WithSuppressed)
+        for (const SuppressedFinding &Each : Result.Suppressed)
+          J.object([&] { writeSuppressed(Each); });
     });
   }
 
-  void writeInvocation(const CheckResult &Result) {
+  void writeInvocation() {
     J.attribute("executionSuccessful",
                 llvm::all_of(Result.Incomplete,
                              [](const IncompleteUnit &U) { return U.InPart; }));
@@ -113,7 +141,21 @@ private:
             {"message", message(describe(U))},
             {"locations", json::Array{location(
                               U.Where ? U.Where : Location{Name(U.Source)})}}});
+      for (const Note &Stale : Result.StaleNolints)
+        J.value(
+            json::Object{{"level", levelName(Result.StaleLevel)},
+                         {"message", message(Stale.Message)},
+                         {"locations", json::Array{location(Stale.Where)}}});
     });
+  }
+
+  void writeSuppressed(const SuppressedFinding &S) {
+    writeResult(S.Found);
+    json::Object How{{"kind", S.IsInSource ? "inSource" : "external"}};
+    if (!S.Reason.empty() || !S.IsInSource)
+      How["justification"] =
+          S.IsInSource ? validUtf8(S.Reason) : "in the baseline";
+    J.attribute("suppressions", json::Array{std::move(How)});
   }
 
   void writeResult(const Finding &F) {
@@ -129,8 +171,8 @@ private:
       Text += "\nhelp: " + Help;
 
     J.attribute("ruleId", F.Of->Id);
-    if (const auto *It = llvm::find(Rules, F.Of); It != Rules.end())
-      J.attribute("ruleIndex", It - Rules.begin());
+    if (auto It = llvm::find(Result.Rules, F.Of); It != Result.Rules.end())
+      J.attribute("ruleIndex", It - Result.Rules.begin());
     J.attribute("level", levelName(F.Severity));
     J.attribute("message", message(Text));
     J.attributeArray("locations", [&] {
@@ -139,6 +181,10 @@ private:
     });
     if (!Steps.empty())
       writeSteps({F.Where, F.Message}, Steps);
+    J.attribute("partialFingerprints",
+                json::Object{{FingerprintKind, F.Fingerprint}});
+    if (F.Remedy && !F.Remedy->Edits.empty())
+      J.attribute("fixes", json::Array{fix(*F.Remedy)});
     json::Object Properties{{probe::PairProperty, pairOf(F)}};
     if (const probe::PairResult *R = Probed.find(pairOf(F)))
       Properties[probe::VerdictProperty] = verdictProperty(*R, Probed.On);
@@ -162,6 +208,34 @@ private:
     J.attribute("codeFlows",
                 json::Array{json::Object{
                     {"threadFlows", json::Array{std::move(Thread)}}}});
+  }
+
+  json::Object fix(const Fix &Remedy) {
+    llvm::MapVector<Name, json::Array> ByFile;
+    for (const Edit &E : Remedy.Edits)
+      ByFile[E.File].push_back(json::Object{
+          {"deletedRegion",
+           json::Object{{"startLine", E.Begin.Line},
+                        {"startColumn", column(E.File, E.Begin)},
+                        {"endLine", E.End.Line},
+                        {"endColumn", column(E.File, E.End)}}},
+          {"insertedContent", json::Object{{"text", validUtf8(E.Text)}}}});
+    json::Array Changes;
+    for (auto &[File, Replacements] : ByFile)
+      Changes.push_back(
+          json::Object{{"artifactLocation", artifact(File.str())},
+                       {"replacements", std::move(Replacements)}});
+    return json::Object{{"description", message(Remedy.Title)},
+                        {"artifactChanges", std::move(Changes)},
+                        {"properties", json::Object{{"safe", Remedy.IsSafe}}}};
+  }
+
+  size_t column(Name File, Position At) {
+    std::optional<MarkedLine> Line = Sources.lineAt({File, At.Line, 1});
+    return Line
+               ? utf16Length(StringRef(Line->After).take_front(At.Column - 1)) +
+                     1
+               : At.Column;
   }
 
   json::Object step(const Note &N) {
@@ -195,18 +269,19 @@ private:
   }
 
   json::OStream J;
-  ArrayRef<const Rule *> Rules;
+  const CheckResult &Result;
   const probe::Results &Probed;
+  bool WithSuppressed;
   SourceLines Sources;
-  /// The current directory, with a slash at its end.
-  std::string Base = StringRef(currentDirectory()).rtrim('/').str() + "/";
+  /// With a slash at its end.
+  std::string Base;
 };
 
 } // namespace
 
 void writeSarif(raw_ostream &OS, const CheckResult &Result,
-                ArrayRef<const Rule *> Rules, const probe::Results &Probed) {
-  SarifWriter(OS, Rules, Probed).writeLog(Result);
+                const probe::Results &Probed, bool WithSuppressed) {
+  SarifWriter(OS, Result, Probed, WithSuppressed).writeLog();
   OS << '\n';
 }
 

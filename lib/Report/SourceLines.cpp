@@ -1,22 +1,16 @@
 #include "Report/SourceLines.h"
 
 #include "Support/Files.h"
+#include "Support/Text.h"
 
 namespace culint {
 namespace {
 
-/// Ends lines where Clang does: at LF, CRLF and a lone CR.
 std::vector<std::string> readLines(StringRef Path) {
   std::string Text = llvm::expectedToOptional(readTextFile(Path, "source"))
                          .value_or(std::string());
-  std::vector<std::string> Lines;
-  for (StringRef Rest = Text; !Rest.empty();) {
-    Lines.emplace_back(Rest.take_front(Rest.find_first_of("\r\n")));
-    Rest = Rest.drop_front(Lines.back().size());
-    Rest.consume_front("\r");
-    Rest.consume_front("\n");
-  }
-  return Lines;
+  std::vector<StringRef> Lines = splitLines(Text);
+  return {Lines.begin(), Lines.end()};
 }
 
 } // namespace

@@ -18,6 +18,22 @@ std::string countFindings(ArrayRef<Finding> Findings) {
   return listOf(Counts);
 }
 
+/// What was found and is not reported, in brackets.
+std::string countHidden(const CheckResult &Result) {
+  size_t InSource = llvm::count_if(
+      Result.Suppressed, [](const auto &Each) { return Each.IsInSource; });
+  const std::pair<size_t, StringRef> Kinds[] = {
+      {InSource, "suppressed by NOLINT"},
+      {Result.Suppressed.size() - InSource, "in the baseline"},
+      {Result.ExcludedCount, "in excluded paths"},
+      {Result.ElsewhereCount, "elsewhere in the project"}};
+  std::string Text;
+  for (auto [Count, Kind] : Kinds)
+    if (Count != 0)
+      Text += formatv("{0}{1} {2}", Text.empty() ? " (" : ", ", Count, Kind);
+  return Text.empty() ? Text : Text + ")";
+}
+
 std::string countUnits(const CheckResult &Result) {
   if (Result.Incomplete.empty())
     return countOf(Result.UnitCount, "unit") + " analysed";
@@ -50,8 +66,11 @@ void writeSummary(raw_ostream &OS, const CheckResult &Result) {
     writeRemark(OS, "note", Note);
   for (const IncompleteUnit &Unit : Result.Incomplete)
     writeRemark(OS, Unit.InPart ? "warning" : "error", describe(Unit));
-  OS << "culint: " << countFindings(Result.Findings) << "; "
-     << countUnits(Result) << '\n';
+  for (const Note &Stale : Result.StaleNolints)
+    writeRemark(OS, levelName(Result.StaleLevel),
+                describe(Stale.Where) + ": " + Stale.Message);
+  OS << "culint: " << countFindings(Result.Findings) << countHidden(Result)
+     << "; " << countUnits(Result) << '\n';
 }
 
 } // namespace culint

@@ -128,6 +128,24 @@ std::string describe(const Location &Where) {
   return Text;
 }
 
+std::vector<std::string> detailsOf(const Finding &F, StringRef Root,
+                                   const probe::Results &Probed) {
+  std::vector<std::string> Lines;
+  for (Note Step : F.Notes) {
+    Step.Where.File = Name(relativePath(Step.Where.File.str(), Root));
+    Lines.push_back((Step.Where.File ? describe(Step.Where) + ": " : "") +
+                    "note: " + Step.Message);
+  }
+  for (StringRef Help : F.Help)
+    for (auto [Index, Line] : llvm::enumerate(splitLines(Help)))
+      Lines.push_back((Index == 0 ? "help: " : "    ") + Line.str());
+  if (const probe::PairResult *R = Probed.find(pairOf(F)))
+    Lines.push_back("probe: " + describeForFinding(*R, Probed.On));
+  for (std::string &Line : Lines)
+    Line = printable(Line);
+  return Lines;
+}
+
 void writeRemark(raw_ostream &OS, StringRef Label, StringRef Message) {
   OS << "culint: ";
   writeLabel(OS, Label);

@@ -33,6 +33,9 @@ struct Finding {
   std::vector<Note> Notes;
   /// What to do. Lines after the first of each are text to type.
   std::vector<std::string> Help;
+  /// Tells it from others in any checkout, wherever its line moves. The driver
+  /// sets it.
+  std::string Fingerprint;
   /// Findings of one rule with the same cause are reported once. It holds no
   /// meaning beyond that.
   std::string Cause;

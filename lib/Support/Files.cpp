@@ -109,6 +109,11 @@ bool isUnder(StringRef Path, StringRef Directory) {
          (Path.empty() || Path.front() == '/');
 }
 
+StringRef relativePath(StringRef Path, StringRef Directory) {
+  return isUnder(Path, Directory) ? Path.substr(Directory.rtrim('/').size() + 1)
+                                  : Path;
+}
+
 std::string displayPath(StringRef Path) {
   static const std::string Here = currentDirectory();
   if (Here == "/" || !isUnder(Path, Here))

@@ -30,6 +30,9 @@ std::string resolvePath(StringRef Directory, const Twine &Path);
 /// Whether \p Path is \p Directory or lies below it.
 bool isUnder(StringRef Path, StringRef Directory);
 
+/// \p Path from \p Directory if it lies below it, and otherwise as it is.
+StringRef relativePath(StringRef Path, StringRef Directory);
+
 /// \p Path as the user should see it: relative if it is under the current
 /// directory.
 std::string displayPath(StringRef Path);

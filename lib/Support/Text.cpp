@@ -2,6 +2,7 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
+#include "llvm/Support/JSON.h"
 #include "llvm/Support/Unicode.h"
 
 namespace culint {
@@ -39,6 +40,21 @@ std::string printable(StringRef Text) {
       Result += formatv("<U+{0:X-4}>", Code);
   }
   return Result;
+}
+
+std::vector<StringRef> splitLines(StringRef Text) {
+  std::vector<StringRef> Lines;
+  while (!Text.empty()) {
+    Lines.push_back(Text.take_front(Text.find_first_of("\r\n")));
+    Text = Text.drop_front(Lines.back().size());
+    Text.consume_front("\r");
+    Text.consume_front("\n");
+  }
+  return Lines;
+}
+
+std::string validUtf8(StringRef Text) {
+  return llvm::json::isUTF8(Text) ? Text.str() : llvm::json::fixUTF8(Text);
 }
 
 StringRef nearestName(StringRef Name, ArrayRef<StringRef> Candidates) {

@@ -16,6 +16,12 @@ std::string listOf(ArrayRef<std::string> Items, size_t Shown = 3);
 /// \p Text as valid UTF-8 in which no character can drive a terminal.
 std::string printable(StringRef Text);
 
+/// Ends lines where Clang does: at LF, CRLF and a lone CR.
+std::vector<StringRef> splitLines(StringRef Text);
+
+/// \p Text with U+FFFD for each byte that is not UTF-8.
+std::string validUtf8(StringRef Text);
+
 /// The candidate that \p Name is most likely a misspelling or a part of.
 StringRef nearestName(StringRef Name, ArrayRef<StringRef> Candidates);
 

@@ -12,24 +12,38 @@ namespace culint {
 namespace {
 
 ExitStatus statusOf(const CheckResult &Result, bool AllowIncomplete) {
+  bool Fails = llvm::any_of(Result.Findings, [&](const Finding &F) {
+    return Result.FailsOn && F.Severity >= *Result.FailsOn;
+  });
+  Fails |= !Result.StaleNolints.empty() && Result.StaleLevel == Level::Error;
   if (!AllowIncomplete)
     for (const IncompleteUnit &Unit : Result.Incomplete)
       // What was lost of a unit makes a clean result unsure, but takes nothing
       // from a finding.
-      if (!Unit.InPart || Result.Findings.empty())
+      if (!Unit.InPart || !Fails)
         return ExitStatus::CouldNotCheck;
-  return Result.Findings.empty() ? ExitStatus::Clean : ExitStatus::Findings;
+  return Fails ? ExitStatus::Findings : ExitStatus::Clean;
 }
 
-Error writeReport(const CheckRequest &Request, const CheckResult &Result,
-                  const probe::Results &Probed) {
-  return writeFile(Request.Output, [&](raw_ostream &OS) {
-    if (Request.Color == ColorMode::Always || Request.Output != "-")
-      OS.enable_colors(Request.Color == ColorMode::Always);
-    if (Request.ReportFormat == Format::Sarif)
-      writeSarif(OS, Result, Request.Options.Rules, Probed);
-    else
-      writeText(OS, Result.Findings, Probed);
+Error writeReport(const CheckRequest &Request, const ReportFile &To,
+                  const CheckResult &Result, const probe::Results &Probed) {
+  return writeFile(To.Path, [&](raw_ostream &OS) {
+    bool IsForced =
+        Request.Color == ColorMode::Always && &To == &Request.Reports.front();
+    if (IsForced || To.Path != "-")
+      OS.enable_colors(IsForced);
+    switch (To.As) {
+    case Format::Text:
+      return writeText(OS, Result.Findings, Probed);
+    case Format::Json:
+      return writeJson(OS, Result, Probed);
+    case Format::Sarif:
+      return writeSarif(OS, Result, Probed, !Request.OmitsSuppressed);
+    case Format::GitHub:
+      return writeGitHub(OS, Result, Probed);
+    case Format::GitLab:
+      return writeGitLab(OS, Result, Probed);
+    }
   });
 }
 
@@ -45,8 +59,9 @@ Expected<ExitStatus> runCheck(ArrayRef<const char *> Arguments) {
   }
   chooseColors(Request->Color);
   // Before the run, which may take minutes.
-  if (Error E = checkWritable(Request->Output))
-    return E;
+  for (const ReportFile &To : Request->Reports)
+    if (Error E = checkWritable(To.Path))
+      return E;
   double ReadingBuild = 0;
   Expected<Project> P = (CpuTimer(ReadingBuild), loadProject(Request->Input));
   if (!P)
@@ -76,8 +91,9 @@ Expected<ExitStatus> runCheck(ArrayRef<const char *> Arguments) {
   if (Request->Confirms)
     if (Error E = confirm(*Request, Result).moveInto(Probed))
       WhyNotProbed = toString(std::move(E));
-  if (Error E = writeReport(*Request, Result, Probed))
-    return E;
+  for (const ReportFile &To : Request->Reports)
+    if (Error E = writeReport(*Request, To, Result, Probed))
+      return E;
   writeSummary(llvm::errs(), Result);
   if (!WhyNotProbed.empty())
     return makeError("cannot confirm: " + WhyNotProbed);

@@ -1,10 +1,12 @@
 #include "Options.h"
 
 #include "Support/Error.h"
+#include "Support/Files.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Option/ArgList.h"
 #include "llvm/Option/OptTable.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Threading.h"
 
@@ -33,7 +35,8 @@ constexpr OptTable::Info InfoTable[] = {
 #undef OPTION
 };
 
-constexpr StringRef FormatNames[] = {"text", "sarif"};
+constexpr StringRef FormatNames[] = {"text", "json", "sarif", "github",
+                                     "gitlab"};
 constexpr StringRef ColorNames[] = {"auto", "always", "never"};
 
 struct CheckOptTable : GenericOptTable {
@@ -84,8 +87,8 @@ Error readInput(const InputArgList &Args, BuildInput &Into) {
 }
 
 /// Of --enable and --disable, the last to name a rule wins.
-Error readRules(const InputArgList &Args, std::vector<const Rule *> &Into) {
-  DenseMap<const Rule *, bool> Chosen;
+Error readRules(const InputArgList &Args,
+                DenseMap<const Rule *, bool> &Chosen) {
   for (const Arg *A : Args.filtered(OPT_enable, OPT_disable))
     for (StringRef Id : llvm::split(A->getValue(), ',')) {
       if (Id.trim().empty())
@@ -95,11 +98,23 @@ Error readRules(const InputArgList &Args, std::vector<const Rule *> &Into) {
         return R.takeError();
       Chosen[*R] = A->getOption().matches(OPT_enable);
     }
-  for (const Rule *R : allRules())
-    if (Chosen.lookup_or(R, R->OnByDefault))
-      Into.push_back(R);
-  if (Into.empty())
-    return makeError("nothing to check: every rule is disabled");
+  return Error::success();
+}
+
+Error readTriage(const InputArgList &Args, CheckOptions &Into) {
+  Into.SettingsFile = Args.getLastArgValue(OPT_config);
+  Into.Only = Args.getAllArgValues(OPT_only);
+  Into.Since = Args.getLastArgValue(OPT_since);
+  Into.WritesBaseline = Args.hasArg(OPT_write_baseline);
+  Into.IgnoresBaseline = !Args.hasFlag(OPT_baseline, OPT_no_baseline, true);
+  Into.Baseline = Args.getLastArgValue(Into.WritesBaseline ? OPT_write_baseline
+                                                           : OPT_baseline);
+  if (const Arg *Partial = Args.getLastArg(OPT_only, OPT_since, OPT_shard);
+      Partial && Into.WritesBaseline)
+    return makeError(
+        "a baseline is of the whole project, so '--write-baseline' "
+        "does not go with '" +
+        Partial->getSpelling() + "'");
   return Error::success();
 }
 
@@ -114,17 +129,47 @@ Error readCount(const InputArgList &Args, OptionId Id, unsigned &Into) {
 
 /// \p Names are in the order of Enum's values.
 template <typename Enum>
+Error choose(const Arg &A, StringRef Given, ArrayRef<StringRef> Names,
+             Enum &Into) {
+  const auto *It = llvm::find(Names, Given);
+  if (It == Names.end())
+    return makeError("'" + A.getSpelling() + "' takes " +
+                     llvm::join(Names.drop_back(), ", ") + " or " +
+                     Names.back() + ", not '" + Given + "'");
+  Into = static_cast<Enum>(It - Names.begin());
+  return Error::success();
+}
+
+template <typename Enum>
 Error readChoice(const InputArgList &Args, OptionId Id,
                  ArrayRef<StringRef> Names, Enum &Into) {
   const Arg *A = Args.getLastArg(Id);
-  if (!A)
-    return Error::success();
-  const auto *It = llvm::find(Names, A->getValue());
-  if (It == Names.end())
-    return makeError("'" + A->getSpelling() + "' takes " +
-                     llvm::join(Names.drop_back(), ", ") + " or " +
-                     Names.back() + ", not '" + A->getValue() + "'");
-  Into = static_cast<Enum>(It - Names.begin());
+  return A ? choose(*A, A->getValue(), Names, Into) : Error::success();
+}
+
+Error readReports(const InputArgList &Args, CheckRequest &Into) {
+  ReportFile Main{Format::Text, Args.getLastArgValue(OPT_output, "-").str()};
+  if (Error E = readChoice(Args, OPT_format, FormatNames, Main.As))
+    return E;
+  Into.Reports = {Main};
+  for (const Arg *A : Args.filtered(OPT_report)) {
+    auto [Given, Path] = StringRef(A->getValue()).split('=');
+    if (Path.empty())
+      return makeError("'--report' takes FORMAT=FILE, such as "
+                       "sarif=culint.sarif, not '" +
+                       StringRef(A->getValue()) + "'");
+    Into.Reports.push_back({Format::Text, Path.str()});
+    if (Error E = choose(*A, Given, FormatNames, Into.Reports.back().As))
+      return E;
+  }
+  // A report must replace neither another nor the baseline.
+  std::string Here = currentDirectory();
+  llvm::StringSet<> Taken = {resolvePath(Here, Into.Options.Baseline)};
+  for (const ReportFile &Each : Into.Reports)
+    if (!Taken.insert(resolvePath(Here, Each.Path)).second &&
+        Each.Path != "/dev/null" && !llvm::sys::fs::is_directory(Each.Path))
+      return makeError("'" + Each.Path + "' is named for two purposes");
+  Into.OmitsSuppressed = Args.hasArg(OPT_omit_suppressed);
   return Error::success();
 }
 
@@ -171,7 +216,9 @@ Error readOptions(const InputArgList &Args, CheckOptions &Into) {
   Into.TakesShortcuts = !Args.hasArg(OPT_no_shortcuts);
   if (Error E = readCache(Args, Into))
     return E;
-  return readRules(Args, Into.Rules);
+  if (Error E = readTriage(Args, Into))
+    return E;
+  return readRules(Args, Into.Chosen);
 }
 
 } // namespace
@@ -195,11 +242,10 @@ Expected<CheckRequest> parseCheckArguments(ArrayRef<const char *> Arguments) {
     return E;
   if (Error E = readOptions(Args, Request.Options))
     return E;
-  if (Error E = readChoice(Args, OPT_format, FormatNames, Request.ReportFormat))
+  if (Error E = readReports(Args, Request))
     return E;
   if (Error E = readChoice(Args, OPT_color, ColorNames, Request.Color))
     return E;
-  Request.Output = Args.getLastArgValue(OPT_output, "-");
   Request.AllowIncomplete = Args.hasArg(OPT_allow_incomplete);
   Request.Confirms = Args.hasArg(OPT_confirm);
   Request.ShowsTimings = Args.hasArg(OPT_timings);
@@ -210,7 +256,8 @@ std::vector<help::OptionGroup> checkOptions() {
   CheckOptTable Table;
   std::vector<help::OptionGroup> Groups;
   // OptTable's own help would order the groups by their titles.
-  for (OptionId Group : {OPT_Build, OPT_Choice, OPT_Report, OPT_Speed}) {
+  for (OptionId Group :
+       {OPT_Build, OPT_Choice, OPT_Triage, OPT_Report, OPT_Speed}) {
     Groups.push_back({Table.getOptionHelpText(Group)});
     for (const OptTable::Info &Option : InfoTable)
       if (Option.GroupID == Group)

@@ -7,16 +7,22 @@
 
 namespace culint {
 
-enum class Format : uint8_t { Text, Sarif };
+enum class Format : uint8_t { Text, Json, Sarif, GitHub, GitLab };
 enum class ColorMode : uint8_t { Auto, Always, Never };
+
+struct ReportFile {
+  Format As = Format::Text;
+  /// "-" is standard output.
+  std::string Path;
+};
 
 /// What `culint check` was asked to do.
 struct CheckRequest {
   BuildInput Input;
   CheckOptions Options;
-  Format ReportFormat = Format::Text;
-  /// "-" is standard output.
-  std::string Output = "-";
+  /// The first is that of --format and --output.
+  std::vector<ReportFile> Reports;
+  bool OmitsSuppressed = false;
   ColorMode Color = ColorMode::Auto;
   bool AllowIncomplete = false;
   bool Confirms = false;

@@ -4,6 +4,7 @@ include "llvm/Option/OptParser.td"
 
 def Build : OptionGroup<"build">, HelpText<"What to check">;
 def Choice : OptionGroup<"choice">, HelpText<"How to check">;
+def Triage : OptionGroup<"triage">, HelpText<"What to report">;
 def Report : OptionGroup<"report">, HelpText<"How to report">;
 def Speed : OptionGroup<"speed">, HelpText<"Cache and speed">;
 
@@ -23,6 +24,8 @@ defm cuda_path : Valued<"cuda-path", "DIR", Build,
   "Use this CUDA Toolkit, whatever the build names">;
 def nvcc_flags : Option<["--"], "", KIND_REMAINING_ARGS>;
 
+defm config : Valued<"config", "FILE", Choice,
+  "Read these settings, not the project's .culint.yaml">;
 defm enable : Valued<"enable", "RULE,...", Choice,
   "Also run these rules">;
 defm disable : Valued<"disable", "RULE,...", Choice,
@@ -34,10 +37,25 @@ defm unit_timeout : Valued<"unit-timeout", "SECONDS", Choice,
 def confirm : Flag<["--"], "confirm">, Group<Choice>,
   HelpText<"Build and run the probes of the patterns found">;
 
+defm baseline : Valued<"baseline", "FILE", Triage,
+  "Do not report the findings that this file holds">;
+defm write_baseline : Valued<"write-baseline", "FILE", Triage,
+  "Accept today's findings, by writing them to this file">;
+def no_baseline : Flag<["--"], "no-baseline">, Group<Triage>,
+  HelpText<"Also report what the settings' baseline holds">;
+defm only : Valued<"only", "PATH", Triage,
+  "Only findings that touch this file or folder; repeatable">;
+defm since : Valued<"since", "REV", Triage,
+  "Only findings that touch lines changed since this commit">;
+
 defm format : Valued<"format", "FORMAT", Report,
-  "text (default) or sarif">;
+  "text (default), json, sarif, github or gitlab">;
 defm output : Valued<"output", "FILE", Report,
   "Write the findings here, not to standard output">;
+defm report : Valued<"report", "FORMAT=FILE", Report,
+  "Also write this file; repeatable">;
+def omit_suppressed : Flag<["--"], "omit-suppressed">, Group<Report>,
+  HelpText<"Leave suppressed findings out of SARIF">;
 defm color : Valued<"color", "WHEN", Report,
   "auto (default), always or never">;
 def allow_incomplete : Flag<["--"], "allow-incomplete">, Group<Report>,

@@ -1,0 +1,130 @@
+#include "Driver/Configure.h"
+
+#include "Build/Invocation.h"
+#include "Support/Error.h"
+#include "Support/Relocation.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+namespace culint {
+namespace {
+
+namespace path = llvm::sys::path;
+
+bool holdsSource(const Project &P, StringRef Folder) {
+  return llvm::any_of(P.Units,
+                      [&](const Unit &U) { return isUnder(U.Source, Folder); });
+}
+
+/// Where the project may be, likeliest first. Sources from elsewhere, or a
+/// build folder outside the checkout, put the first too high.
+std::vector<std::string> startingFolders(const Project &P) {
+  StringRef All, Build, Written;
+  for (const Unit &U : P.Units) {
+    All = commonFolder(All, path::parent_path(U.Source));
+    Build = commonFolder(Build, U.Directory);
+  }
+  size_t Outside = 0;
+  for (const Unit &U : P.Units)
+    if (!isUnder(U.Source, Build)) {
+      Written = commonFolder(Written, path::parent_path(U.Source));
+      ++Outside;
+    }
+  // With a build among the sources, the few outside it are another project's.
+  if (2 * Outside <= P.Units.size())
+    Written = {};
+  return {All.str(), Build.str(), Written.str(), currentDirectory()};
+}
+
+/// The nearest file with one of \p Names that lies above some of \p P.
+std::string findAbove(const Project &P, ArrayRef<std::string> Starts,
+                      ArrayRef<StringRef> Names) {
+  for (StringRef Folder : Starts)
+    for (; !Folder.empty(); Folder = path::parent_path(Folder))
+      for (StringRef Each : Names)
+        if (std::string Path = (Folder.rtrim('/') + "/" + Each).str();
+            llvm::sys::fs::exists(Path) && holdsSource(P, Folder))
+          return Path;
+  return {};
+}
+
+void addFlags(Unit &U, const Unit &Extra) {
+  llvm::copy_if(Extra.Flags, std::back_inserter(U.Flags), [&](StringRef Flag) {
+    return U.isCuda() || !Flag.starts_with("-D__CUDACC_");
+  });
+  if (!Extra.Standard.empty() &&
+      StringRef(Extra.Standard).contains("++") != (U.Lang == Language::C))
+    U.Standard = Extra.Standard;
+  if (!U.isCuda())
+    return;
+  if (!Extra.Archs.empty())
+    U.Archs = Extra.Archs;
+  U.Relocatable |= Extra.Relocatable;
+  U.StaticTemplateStubs &= !U.Relocatable;
+  U.DeviceDebug |= Extra.DeviceDebug;
+}
+
+} // namespace
+
+Expected<Settings> loadSettings(const Project &P, const CheckOptions &Options,
+                                const Sources &Files, CheckResult &Into) {
+  std::vector<std::string> Starts = startingFolders(P);
+  std::string Own = findAbove(P, Starts, {".culint.yaml", ".culint.yml"});
+  std::string Mark = findAbove(P, Starts, {".git"});
+  if (!Mark.empty() || !Own.empty())
+    Into.Root = path::parent_path(Mark.empty() ? Own : Mark);
+  else
+    Into.Root = holdsSource(P, Starts.back()) ? Starts.back() : Starts.front();
+
+  Settings Result;
+  Into.SettingsFile = Options.SettingsFile.empty() ? Own : Options.SettingsFile;
+  if (!Into.SettingsFile.empty()) {
+    Expected<std::string> Text = Files.read(Into.SettingsFile, "settings");
+    if (!Text)
+      return Text.takeError();
+    std::string Folder =
+        resolvePath(Starts.back(), path::parent_path(Into.SettingsFile));
+    if (Error E = parseSettingsFile(*Text, Into.SettingsFile,
+                                    holdsSource(P, Folder) ? Folder : Into.Root)
+                      .moveInto(Result))
+      return E;
+  }
+
+  Into.FailsOn = Result.FailsOn;
+  for (const Rule *R : allRules())
+    if (Options.Chosen.lookup_or(R, Result.Chosen.lookup_or(R, R->OnByDefault)))
+      Into.Rules.push_back(R);
+  if (Into.Rules.empty())
+    return makeError("nothing to check: every rule is disabled");
+  return Result;
+}
+
+Expected<std::optional<Project>> configure(const Project &P,
+                                           const Settings &Chosen) {
+  if (Chosen.Flags.empty() && Chosen.Own.All.empty())
+    return std::nullopt;
+  // As with a build's own, only the flags that are inert get through.
+  Invocation Extra;
+  Extra.Directory = Chosen.Folder;
+  if (Error E = readNvccOptions(Chosen.Flags, Extra))
+    return E;
+  if (!Extra.Inputs.empty() && !Extra.Inputs[0].IsLibraryName)
+    return makeError("'" + Extra.Inputs[0].Name +
+                     "' among the settings' flags is no option");
+  std::vector<GpuArch> &Archs = Extra.Common.Archs;
+  llvm::sort(Archs);
+  Archs.erase(llvm::unique(Archs), Archs.end());
+
+  auto Own = Chosen.Own.All.empty()
+                 ? nullptr
+                 : std::make_shared<OwnFunctions>(Chosen.Own);
+  Project Result = P;
+  for (Unit &U : Result.Units) {
+    addFlags(U, Extra.Common);
+    U.Own = Own;
+  }
+  return Result;
+}
+
+} // namespace culint

@@ -1,0 +1,201 @@
+#include "Driver/Nolint.h"
+
+#include "Facts/Encoding.h"
+#include "Frontend/Comments.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+#include <fnmatch.h>
+#include <set>
+
+namespace culint {
+namespace {
+
+constexpr StringLiteral Word = "NOLINT";
+/// Optional before a rule's name, for tools that want to know whose it is.
+constexpr StringLiteral OwnPrefix = "culint-";
+
+bool isWordLetter(char C) { return llvm::isAlnum(C) || C == '_'; }
+
+bool selects(StringRef Pattern, const Rule &R) {
+  Pattern.consume_front(OwnPrefix);
+  return Pattern == "culint" || Pattern == "culint*" ||
+         fnmatch(Pattern.str().c_str(), R.Id.str().c_str(), 0) == 0;
+}
+
+/// Whether \p Pattern cannot be meant for another tool.
+bool isOurs(StringRef Pattern) {
+  return Pattern.starts_with(OwnPrefix) ||
+         (!Pattern.starts_with("*") &&
+          llvm::any_of(allRules(), [&](const Rule *R) {
+            return selects(Pattern, *R) ||
+                   R->Id.edit_distance_insensitive(Pattern, true, 2) <= 2;
+          }));
+}
+
+/// Empty unless it is certain that \p Pattern, which is unused, could go.
+std::string whyStale(StringRef Pattern, ArrayRef<const Rule *> Judged) {
+  bool IsKnown = false, HasRun = false;
+  for (const Rule *R : allRules()) {
+    if (!selects(Pattern, *R))
+      continue;
+    IsKnown = true;
+    if (llvm::is_contained(Judged, R))
+      HasRun = true;
+    else if (R->OnByDefault)
+      return {};
+  }
+  if (IsKnown)
+    return HasRun ? "suppresses nothing" : "";
+  Pattern.consume_front(OwnPrefix);
+  return "names an " + toString(findRule(Pattern).takeError());
+}
+
+} // namespace
+
+std::vector<Location> compiledNolints(ArrayRef<SharedFacts> All,
+                                      const Relocation &Paths) {
+  std::set<Location> Places;
+  for (const SharedFacts &Bytes : All)
+    if (auto First = decode<std::vector<Location>>(*Bytes, Paths))
+      Places.insert(First->begin(), First->end());
+  return {Places.begin(), Places.end()};
+}
+
+/// \p Text runs from the word to the end of its line or comment.
+std::optional<Nolints::Directive> Nolints::parse(StringRef Text) {
+  Directive D;
+  StringRef Rest = Text.drop_front(Word.size());
+  D.Form = Rest.take_while(isWordLetter);
+  if (!llvm::is_contained<StringRef>({"", "NEXTLINE", "BEGIN", "END"}, D.Form))
+    return std::nullopt;
+  Rest = Rest.drop_front(D.Form.size());
+  if (Rest.starts_with("(") && Rest.contains(')')) {
+    StringRef List;
+    std::tie(List, Rest) = Rest.drop_front().split(')');
+    for (StringRef Pattern : llvm::split(List, ','))
+      D.Rules.emplace_back(Pattern.trim(), false);
+    llvm::sort(D.Rules);
+  } else {
+    D.Rules.emplace_back("*", false);
+  }
+  D.Where.Length = Text.size() - Rest.size();
+  Rest.consume_back("*/");
+  D.Reason = Rest.ltrim(" \t:-").rtrim();
+  return D;
+}
+
+/// An end closes the latest beginning that names the same rules.
+void Nolints::pairUp(std::vector<Directive> &All) {
+  std::vector<Directive *> Open;
+  for (Directive &D : All) {
+    D.IsUnpaired = D.Form == "BEGIN" || D.Form == "END";
+    if (!D.IsUnpaired) {
+      D.First = D.Last = D.Where.Line + !D.Form.empty();
+    } else if (D.Form == "BEGIN") {
+      Open.push_back(&D);
+    } else if (auto It = llvm::find_if(llvm::reverse(Open),
+                                       [&](const Directive *Begin) {
+                                         return Begin->Rules == D.Rules;
+                                       });
+               It != Open.rend()) {
+      (*It)->First = (*It)->Where.Line;
+      (*It)->Last = D.Where.Line;
+      (*It)->IsUnpaired = D.IsUnpaired = false;
+      Open.erase(std::next(It).base());
+    }
+  }
+}
+
+std::vector<Nolints::Directive> &Nolints::directivesIn(Name File) {
+  auto [It, IsNew] = Known.try_emplace(File);
+  const Sources::File &Source = Files[File];
+  if (!IsNew || !StringRef(Source.Text).contains(Word))
+    return It->second;
+  auto LineOf = [&](StringRef Part) -> uint32_t {
+    return llvm::partition_point(
+               Source.Lines,
+               [&](StringRef Line) { return Line.data() <= Part.data(); }) -
+           Source.Lines.begin();
+  };
+  for (StringRef Comment : commentsIn(Source.Text))
+    for (size_t At = 0; (At = Comment.find(Word, At)) != StringRef::npos;
+         At += Word.size()) {
+      StringRef Text = Comment.slice(At, Comment.find_first_of("\r\n", At));
+      std::optional<Directive> D = parse(Text);
+      if (!D || isWordLetter(Comment[At - 1]))
+        continue;
+      D->CommentLine = LineOf(Comment);
+      D->Where.File = File;
+      D->Where.Line = LineOf(Text);
+      D->Where.Column =
+          Text.data() - Source.Lines[D->Where.Line - 1].data() + 1;
+      It->second.push_back(std::move(*D));
+    }
+  pairUp(It->second);
+  return It->second;
+}
+
+std::optional<std::string> Nolints::suppress(const Finding &F) {
+  std::optional<std::string> Reason;
+  if (!F.Where)
+    return Reason;
+  for (Directive &D : directivesIn(F.Where.File))
+    for (auto &[Pattern, IsUsed] : D.Rules)
+      if (D.First <= F.Where.Line && F.Where.Line <= D.Last &&
+          selects(Pattern, *F.Of)) {
+        IsUsed = true;
+        Reason = D.Reason.str();
+      }
+  return Reason;
+}
+
+std::vector<Note> Nolints::findStale(ArrayRef<Location> Compiled,
+                                     ArrayRef<const Rule *> Judged) {
+  // Most such comments are clang-tidy's, and their files need no lexing.
+  StringMap<bool> Ours;
+  auto IsOurs = [&](StringRef Pattern) {
+    auto [It, IsNew] = Ours.try_emplace(Pattern);
+    return IsNew ? It->second = isOurs(Pattern) : It->second;
+  };
+  auto MayHaveOurs = [&](StringRef Text) {
+    while (!(Text = Text.substr(Text.find(Word))).empty()) {
+      if (auto D = parse(Text.take_front(Text.find_first_of("\r\n")));
+          D && llvm::any_of(llvm::make_first_range(D->Rules), IsOurs))
+        return true;
+      Text = Text.drop_front();
+    }
+    return false;
+  };
+
+  std::vector<Note> Stale;
+  while (!Compiled.empty()) {
+    Name File = Compiled.front().File;
+    ArrayRef<Location> Here =
+        Compiled.take_while([&](Location At) { return At.File == File; });
+    Compiled = Compiled.drop_front(Here.size());
+    if (!File || !MayHaveOurs(Files[File].Text))
+      continue;
+    for (const Directive &D : directivesIn(File)) {
+      if (llvm::none_of(Here,
+                        [&](Location At) { return At.Line == D.CommentLine; }))
+        continue;
+      for (auto [Pattern, IsUsed] : D.Rules) {
+        if (IsUsed || !IsOurs(Pattern))
+          continue;
+        std::string Why;
+        if (D.IsUnpaired)
+          Why = formatv("has no {0}{1} with the same rules", Word,
+                        D.Form == "END" ? "BEGIN" : "END");
+        else if (D.Form != "END")
+          Why = whyStale(Pattern, Judged);
+        if (!Why.empty())
+          Stale.push_back({D.Where, formatv("{0}{1}({2}) {3}", Word, D.Form,
+                                            Pattern, Why)});
+      }
+    }
+  }
+  return Stale;
+}
+
+} // namespace culint

@@ -1,0 +1,39 @@
+// A project's `.culint.yaml`.
+
+#ifndef CULINT_DRIVER_SETTINGS_H
+#define CULINT_DRIVER_SETTINGS_H
+
+#include "Driver/Driver.h"
+#include "Driver/PathPattern.h"
+#include "Facts/OwnFunctions.h"
+
+namespace culint {
+
+struct Settings {
+  /// What relative paths start from.
+  std::string Folder;
+  DenseMap<const Rule *, bool> Chosen;
+  DenseMap<const Rule *, Level> Levels;
+  /// As in CheckResult.
+  std::optional<Level> FailsOn = Level::Warning;
+  /// Nothing to pass over them.
+  std::optional<Level> StaleNolints = Level::Warning;
+  std::vector<PathPattern> Excluded;
+  /// As nvcc spells them.
+  std::vector<std::string> Flags;
+  std::string Baseline;
+  OwnFunctions Own;
+
+  bool excludes(StringRef Path) const {
+    return llvm::any_of(Excluded,
+                        [&](const PathPattern &P) { return P.matches(Path); });
+  }
+};
+
+/// Reads \p Text, the contents of \p Path, with paths taken from \p Folder.
+Expected<Settings> parseSettingsFile(StringRef Text, StringRef Path,
+                                     StringRef Folder);
+
+} // namespace culint
+
+#endif
