@@ -19,8 +19,8 @@ string(JOIN "\n" CPACK_DEBIAN_PACKAGE_DESCRIPTION
   "lets through or reports only as a mangled name at link time. It needs a CUDA"
   "Toolkit's headers, but no GPU.")
 
-# dpkg-shlibdeps misses these two: the headers, and a library that it reaches
-# by a link in the development package.
+# dpkg-shlibdeps knows nothing of the headers, and in some runs misses libLLVM,
+# to which the development package has a link.
 debian_package_of(${CLANG_RESOURCE_DIR}/include/stddef.h headers)
 debian_package_of(${LLVM_LIBRARY_DIR}/libLLVM.so llvm)
 if(headers AND llvm)

@@ -20,7 +20,7 @@ declare -A conda_packages=(
   [compiler]="gcc=14 gxx=14 conda-gcc-specs binutils"
   # conda-forge's libraries need its own compiler and C++ library.
   [llvm]="llvmdev=22 clangdev=22 gcc=14 gxx=14 conda-gcc-specs binutils"
-  [lit]="lit llvm-tools=22"
+  [lit]="lit llvm-tools=22 pyyaml"
   [gtest]="gtest gmock"
   [cuda]="cuda-version=13 cuda-nvcc-impl cuda-cudart-dev cuda-cudart-static cuda-cccl"
   [clang-format]="clang-format=22"

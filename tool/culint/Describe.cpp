@@ -26,26 +26,30 @@ help::Section rulesSection() {
 }
 
 std::vector<help::Section> sections() {
-  return {rulesSection(),
-          {"Environment",
-           "",
-           {{"CUDA_HOME, CUDA_PATH, CUDA_ROOT",
-             "The toolkit, if the build's nvcc is not on this machine"},
-            {"XDG_CACHE_HOME", "Where the cache is; by default, ~/.cache"},
-            {"NO_COLOR", "Turns colours off"}}},
-          {"Exit status",
-           "",
-           {{"0", "Clean"},
-            {"1", "Findings"},
-            {"2", "Could not check: wrong usage, unreadable input, nothing to "
-                  "check, or a unit that was not fully analysed"}}},
-          {"Examples",
-           "",
-           {{"culint check -p build", "Check a CMake or Meson build"},
-            {"make -nB | culint check --commands -", "Check any other build"},
-            {"culint check a.cu b.cpp -- -Iinclude -rdc=true",
-             "Check files, with nvcc's flags"}}},
-          {"See also", "culint-probe(1), and the manual in share/doc/culint."}};
+  return {
+      rulesSection(),
+      {"Environment",
+       "",
+       {{"CUDA_HOME, CUDA_PATH, CUDA_ROOT",
+         "The toolkit, if the build's nvcc is not on this machine"},
+        {"XDG_CACHE_HOME", "Where the cache is; by default, ~/.cache"},
+        {"NO_COLOR", "Turns colours off"}}},
+      {"Files",
+       "",
+       {{".culint.yaml", "The project's settings, at or above its sources"}}},
+      {"Exit status",
+       "",
+       {{"0", "Clean"},
+        {"1", "Findings"},
+        {"2", "Could not check: wrong usage, unreadable input, nothing to "
+              "check, or a unit that was not fully analysed"}}},
+      {"Examples",
+       "",
+       {{"culint check -p build", "Check a CMake or Meson build"},
+        {"make -nB | culint check --commands -", "Check any other build"},
+        {"culint check a.cu b.cpp -- -Iinclude -rdc=true",
+         "Check files, with nvcc's flags"}}},
+      {"See also", "culint-probe(1), and the manual in share/doc/culint."}};
 }
 
 } // namespace

@@ -1,0 +1,1 @@
+__global__ void scale(int *data) { data[0] *= 2; }
