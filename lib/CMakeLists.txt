@@ -23,5 +23,6 @@ culint_library(Rules culintProgram)
 # GCC 12 warns wrongly when a string made from a literal is moved.
 target_compile_options(culintRules PRIVATE
   "$<$<CXX_COMPILER_ID:GNU>:-Wno-array-bounds;-Wno-stringop-overread>")
-culint_library(Driver culintRules culintFrontend culintBuild)
+culint_library(Fixes culintFrontend)
+culint_library(Driver culintRules culintFixes culintBuild)
 add_subdirectory(Report)

@@ -39,6 +39,14 @@ struct Toolkit {
   void fields(auto &Visit) { Visit(IncludeDir, Version); }
 };
 
+/// A command as a shell would take it. It does not tell units apart.
+struct CommandLine {
+  std::string Program, Arguments;
+
+  bool operator==(const CommandLine &) const { return true; }
+  void fields(auto &Visit) { Visit(Program, Arguments); }
+};
+
 /// One source file under one command.
 struct Unit {
   std::string Source;
@@ -55,6 +63,8 @@ struct Unit {
   std::vector<GpuArch> Archs;
   /// The CMake target that compiles it, for advice in CMake's terms.
   std::string CMakeTarget;
+  /// Where there is no such target: nvcc's command, for advice in its terms.
+  CommandLine Nvcc;
   /// What the settings say of the project's functions, if anything.
   std::shared_ptr<const OwnFunctions> Own;
 
@@ -74,8 +84,8 @@ struct Unit {
   bool operator==(const Unit &) const = default;
   void fields(auto &Visit) {
     Visit(Source, Directory, Object, Lang, Flags, Standard, Cuda, Archs,
-          CMakeTarget, ByNvcc, Relocatable, ExtensibleWholeProgram, DeviceDebug,
-          StopsAtIntermediate, IsLoadedModule, StaticTemplateStubs,
+          CMakeTarget, Nvcc, ByNvcc, Relocatable, ExtensibleWholeProgram,
+          DeviceDebug, StopsAtIntermediate, IsLoadedModule, StaticTemplateStubs,
           HiddenKernels);
   }
 };

@@ -241,6 +241,21 @@ std::vector<Command> splitScript(StringRef Script, StringRef Directory) {
   return ScriptReader(Lines, Directory).read();
 }
 
+std::string joinForShell(ArrayRef<std::string> Words) {
+  std::string Line;
+  llvm::raw_string_ostream OS(Line);
+  llvm::ListSeparator Space(" ");
+  for (StringRef Word : Words) {
+    OS << Space;
+    if (!Word.empty() &&
+        Word.find_first_of(" \t\n\"'\\$`&|;<>()#") == StringRef::npos)
+      OS << Word;
+    else
+      OS << '\'' << llvm::join(llvm::split(Word, '\''), "'\\''") << '\'';
+  }
+  return Line;
+}
+
 std::string cmakeTargetOf(StringRef Path) {
   StringRef Inside = Path.rsplit("CMakeFiles/").second.split('/').first;
   return Inside.consume_back(".dir") ? Inside.str() : "";

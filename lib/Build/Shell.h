@@ -24,6 +24,9 @@ struct Command {
 /// line, and as in a script, one alone on its line lasts.
 std::vector<Command> splitScript(StringRef Script, StringRef Directory);
 
+/// What a shell splits into \p Words. Patterns such as `*.cu` stay patterns.
+std::string joinForShell(ArrayRef<std::string> Words);
+
 /// The T of `CMakeFiles/T.dir` in \p Path, if it has one.
 std::string cmakeTargetOf(StringRef Path);
 

@@ -167,6 +167,8 @@ private:
     I.Common.CMakeTarget = Outermost->CMakeTarget.empty()
                                ? cmakeTargetOf(I.Output)
                                : Outermost->CMakeTarget;
+    if (isNvcc(Tool) && I.Common.CMakeTarget.empty())
+      I.Common.Nvcc = {joinForShell(I.Program), joinForShell(Arguments)};
     // A libtool library may be either kind, and an archive hides the least.
     if (StringRef(I.Output).ends_with(".la"))
       I.Does = Invocation::Action::Archive;

@@ -4,6 +4,7 @@
 #include "Driver/Gather.h"
 #include "Driver/Judge.h"
 #include "Driver/Nolint.h"
+#include "Driver/Remedies.h"
 #include "Driver/Triage.h"
 #include "Support/Error.h"
 #include "Support/Files.h"
@@ -61,6 +62,7 @@ Error makeWritable(const std::string &Folder) {
 } // namespace
 
 Expected<CheckResult> checkProject(const Project &Built, CheckOptions Options) {
+  auto Started = std::chrono::system_clock::now();
   CheckResult Result;
   Result.Notes = Built.Notes;
   Sources Files(Options.Overlays);
@@ -105,6 +107,13 @@ Expected<CheckResult> checkProject(const Project &Built, CheckOptions Options) {
     if (Error E = Reported.apply(Comments))
       return E;
   }
+  auto Regather = [&](const Project &Some, const CheckOptions &Other) {
+    FileSystem Edited = diskWith(Other.Overlays);
+    Cache Same(resolvePath(currentDirectory(), Folder), Entries.Paths, Edited);
+    Costs Uncounted;
+    return gatherFacts(Some, Other, Same, Edited, Uncounted);
+  };
+  addRemedies(P, Options, {Disk, Entries, Started, Regather}, Result);
   CpuTimer Timer(Result.Spent.Cache);
   Entries.prune(Options.MostCacheBytes);
   return Result;

@@ -113,6 +113,8 @@ struct Argument {
   uint32_t ObjectSize = 0;
   /// A pointer or reference through which the callee promises not to write.
   bool PointsToConst = false;
+  /// It points to an array, whose element PointeeSize is of.
+  bool PointsToRow = false;
   /// The size of what a pointer points to, before any cast to `void *`.
   uint32_t PointeeSize = 0;
   /// For a pointer to a pointer, the size of what that one points to.
@@ -121,7 +123,7 @@ struct Argument {
   uint32_t ReferentSize = 0;
 
   void fields(auto &Visit) {
-    Visit(Value, ObjectSize, PointsToConst, PointeeSize, InnerSize,
+    Visit(Value, ObjectSize, PointsToConst, PointsToRow, PointeeSize, InnerSize,
           ReferentSize);
   }
 };

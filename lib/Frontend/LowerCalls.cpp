@@ -29,6 +29,8 @@ Argument Lowering::argument(const Expr &E) {
     QualType Pointee = Context.getBaseElementType(
         QualType(Typed->getType()->getPointeeOrArrayElementType(), 0));
     Result.PointeeSize = sizeOf(Pointee);
+    Result.PointsToRow =
+        Typed->getType()->getPointeeOrArrayElementType()->isArrayType();
     Result.InnerSize =
         Pointee->isPointerType() ? sizeOf(Pointee->getPointeeType()) : 0;
   }

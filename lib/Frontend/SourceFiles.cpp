@@ -185,6 +185,14 @@ void respellForClang(llvm::MutableArrayRef<char> Text) {
   Respeller(Text).run();
 }
 
+std::vector<StringRef> rawTokens(StringRef Text) {
+  std::vector<StringRef> Result;
+  for (const RawToken &Token : tokenise(Text))
+    if (Token.Kind != tok::eof)
+      Result.push_back(Token.Text);
+  return Result;
+}
+
 FileSystem withPrelude(const FileSystem &Disk) {
   auto InMemory = llvm::makeIntrusiveRefCnt<vfs::InMemoryFileSystem>();
   InMemory->addFile(PreludePath, 0,

@@ -17,6 +17,9 @@ FileSystem filesFor(const Unit &U, const FileSystem &Disk);
 /// moves, so locations stay true.
 void respellForClang(llvm::MutableArrayRef<char> Text);
 
+/// The tokens of \p Text, which a zero must follow, before preprocessing.
+std::vector<StringRef> rawTokens(StringRef Text);
+
 } // namespace culint
 
 #endif

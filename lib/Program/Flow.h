@@ -20,6 +20,7 @@ struct Passed {
   bool PointsToConst = false;
   uint32_t PointeeSize = 0;
   uint32_t InnerSize = 0;
+  bool PointsToRow = false;
 };
 
 /// A call as its callee or its model sees it.

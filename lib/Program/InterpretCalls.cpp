@@ -267,7 +267,7 @@ Value Interpreter::call(const Instruction &I) {
   Call C;
   for (const Argument &Each : F.code().argumentsOf(I))
     C.Arguments.push_back({F[Each.Value], Each.ObjectSize, Each.PointsToConst,
-                           Each.PointeeSize, Each.InnerSize});
+                           Each.PointeeSize, Each.InnerSize, Each.PointsToRow});
   if (I.B != NoRegister)
     C.Result = F[I.B];
 

@@ -30,7 +30,7 @@ void writeLabel(raw_ostream &OS, StringRef Label) {
     Color = Colors::RED;
   else if (Label == "warning")
     Color = Colors::MAGENTA;
-  else if (Label == "help")
+  else if (Label == "help" || Label.contains("fix"))
     Color = Colors::GREEN;
   writeBold(OS, Color, Label + ":");
   OS << ' ';
@@ -171,6 +171,11 @@ void writeText(raw_ostream &OS, ArrayRef<Finding> Findings,
     }
     for (StringRef Help : F.Help)
       writeHelp(OS, Help);
+    if (F.Remedy) {
+      writeLabel(OS, F.Remedy->IsSafe ? "fix" : "unsafe fix");
+      OS << printable(F.Remedy->Title) << "; apply with --fix"
+         << (F.Remedy->IsSafe ? "\n" : " --unsafe-fixes\n");
+    }
     if (const probe::PairResult *R = Probed.find(pairOf(F))) {
       writeLabel(OS, "probe");
       OS << printable(describeForFinding(*R, Probed.On)) << '\n';

@@ -1,3 +1,4 @@
+#include "Rules/AddressGetters.h"
 #include "Rules/Check.h"
 #include "Rules/Wording.h"
 
@@ -17,10 +18,10 @@ public:
 
   void onIndirectCall(FlowPoint &At, const Value &Callee) override {
     if (At.side() == Side::Device && Callee.ifAlways(isHostAddress))
-      At.onceSettled([this, Callee, Call = At.here()] {
+      At.onceSettled([this, Callee, Call = At.here(), Caller = &At.module()] {
         for (const Value &V : Callee.options())
           if (!V.isNull())
-            add(V, Call);
+            add(V, Call, Caller);
       });
   }
 
@@ -31,7 +32,7 @@ public:
       return;
     for (const Value &V : Pointer.options())
       if (!V.isNull() && V.Named->In == Space::Device)
-        At.onceSettled([this, V] { add(V, {}); });
+        At.onceSettled([this, V] { add(V, {}, nullptr); });
   }
 
   void finish() override {
@@ -44,12 +45,18 @@ public:
       const Step &Key =
           Crossing == Found.Steps.end() ? Found.Steps.front() : *Crossing;
       Finding *&Known = ByCrossing[{Key.Where, Key.Detail}];
-      if (!Known)
+      if (!Known) {
         Known = &reportFault(Found);
-      else
+        Known->Proposal = {.Title =
+                               "read the address from a __device__ pointer",
+                           .IsSafe = true};
+      } else {
         Known->Notes.push_back({Origin, "the address of " +
                                             quoted(Found.Function->Spelling) +
                                             " goes the same way"});
+      }
+      if (Known->Proposal && !repair(Found, *Known->Proposal))
+        Known->Proposal.reset();
     }
   }
 
@@ -58,13 +65,34 @@ private:
     const Symbol *Function = nullptr;
     std::vector<Step> Steps;
     Location Call;
+    /// The units that take the address and that call it.
+    const Module *Taker = nullptr, *Caller = nullptr;
   };
 
-  void add(const Value &V, Location Call) {
+  void add(const Value &V, Location Call, const Module *Caller) {
     std::vector<Step> Steps = stepsTo(V.Trace);
     Fault &Known = Faults[Steps.front().Where];
     if (!Known.Function || (Call && !Known.Call))
-      Known = {V.Named, std::move(Steps), Call};
+      Known = {V.Named, std::move(Steps), Call, V.In, Caller};
+  }
+
+  bool repair(const Fault &Found, Repair &Into) const {
+    const Symbol &Function = *Found.Function;
+    const Module &Taker = *Found.Taker, *Caller = Found.Caller;
+    // Without -rdc, an address holds only in the unit that has the code.
+    if (Function.IsLibrary || Function.In == Space::Host ||
+        (!Function.IsDefined && !Taker.Build.Relocatable) ||
+        (Caller && Caller != &Taker && !lackingRdc({Caller, &Taker}).empty()))
+      return false;
+    Location Use = Found.Steps.front().Where, First = Use;
+    for (Location Other : hostAddressesOf(Taker, Function))
+      if (!Faults.contains(Other))
+        Into.IsSafe = false; // The host may compare the two.
+      else if (Other.File == Use.File)
+        First = std::min(First, Other);
+    // The host may call one that it has code for.
+    Into.IsSafe &= Caller && Function.In == Space::Device;
+    return callAddressGetter(Taker, Function, Use, First, Into);
   }
 
   static StringRef patternOf(const Fault &F) {

@@ -1,5 +1,7 @@
 #include "Program/Placement.h"
+#include "Rules/AddressGetters.h"
 #include "Rules/Check.h"
+#include "Rules/Repairs.h"
 #include "Rules/Wording.h"
 
 namespace culint {
@@ -26,7 +28,7 @@ public:
                           : Known.Does == Effect::CopiesFromSymbol ||
                                 Known.Does == Effect::MapsAddress;
       if (IsSymbol)
-        checkSymbol(At, Callee, C[Index], Callee.Shapes.str()[Index]);
+        checkSymbol(At, Callee, C[Index], Index);
       else if (const Value *StandIn = C[Index].ifAlways(isStandIn);
                StandIn && Known.Does != Effect::MapsAddress)
         reportPointer(At, *StandIn,
@@ -41,41 +43,74 @@ private:
       return;
     const Step *Crossing = At.side() == Side::Device ? crossingOf(V) : nullptr;
     Location Place = Crossing ? Crossing->Where : At.here();
-    once(At, Place, [=, this, Use = std::move(Use), Where = At.here()] {
-      const Symbol &Variable = *V.Target->Variable.S;
-      Finding &F = report("as-pointer", Place,
-                          "the host's address of " + describe(Variable) +
-                              " is used as a device pointer");
-      noteSteps(F, Steps);
-      if (Where != Place)
-        F.Notes.push_back({Where, Use});
-      F.Help.push_back(
-          formatv("ask for the device's address, and use that:\nvoid "
-                  "*address;\ncudaGetSymbolAddress(&address, {0});",
-                  Variable.Spelling.str()));
-    });
+    once(At, Place,
+         [=, this, Use = std::move(Use), Where = At.here(), P = &At.program()] {
+           const Symbol &Variable = *V.Target->Variable.S;
+           Finding &F = report("as-pointer", Place,
+                               "the host's address of " + describe(Variable) +
+                                   " is used as a device pointer");
+           noteSteps(F, Steps);
+           if (Where != Place)
+             F.Notes.push_back({Where, Use});
+           F.Help.push_back(
+               formatv("ask for the device's address, and use that:\nvoid "
+                       "*address;\ncudaGetSymbolAddress(&address, {0});",
+                       Variable.Spelling.str()));
+           for (const Module *M : P->Members)
+             if (!F.Proposal &&
+                 M->Build.Source == Steps.front().Where.File.str())
+               F.Proposal = repairPointer(*M, Variable, Steps);
+         });
+  }
+
+  /// Only where the address goes straight to its use. One that is passed to the
+  /// project's functions may serve as the symbol too, and the device's cannot.
+  static std::optional<Repair> repairPointer(const Module &Taker,
+                                             const Symbol &Variable,
+                                             ArrayRef<Step> Steps) {
+    Repair Wanted{.Title = "get the device's address with cudaGetSymbolAddress",
+                  .IsSafe = true};
+    if (Steps.size() > 1 && Steps[1].K != Step::Kind::Launched)
+      return std::nullopt;
+    Location Use = Steps.front().Where;
+    for (Location First : hostAddressesOf(Taker, Variable))
+      if (First.File == Use.File)
+        return callAddressGetter(Taker, Variable, Use, First, Wanted)
+                   ? std::optional(Wanted)
+                   : std::nullopt;
+    return std::nullopt;
   }
 
   /// The overload for variables takes a reference, so it makes a pointer that
   /// it is given the symbol.
   void checkSymbol(FlowPoint &At, const Symbol &Callee, const Value &Given,
-                   char Shape) {
-    if (Shape != ReferenceShape || !Given.ifAlways([](const Value &V) {
+                   uint32_t Index) {
+    if (Callee.Shapes.str()[Index] != ReferenceShape ||
+        !Given.ifAlways([](const Value &V) {
           return V.is(Value::Kind::Address) && V.Target->isPageable();
         }))
       return;
     Value Inside = At.read(Given, sizeof(void *));
-    if (const Value *StandIn = Inside.ifAlways(isStandIn))
-      once(At, At.here(),
-           [this, &Variable = *StandIn->Target->Variable.S, Where = At.here(),
-            Function = Callee.Spelling] {
-             report("address-as-symbol", Where,
-                    quoted(Function) + " is given a pointer to " +
-                        describe(Variable) + ", not the variable")
-                 .Help.push_back("pass " + quoted(Variable.Spelling) +
-                                 " itself, without '&'; a part of it is "
-                                 "reached by the offset argument");
-           });
+    const Value *StandIn = Inside.ifAlways(isStandIn);
+    if (!StandIn)
+      return;
+    CallSite Site(At, Callee);
+    once(At, Site.Where,
+         [=, this, &Variable = *StandIn->Target->Variable.S,
+          IsStart = StandIn->Number == 0] {
+           Finding &F =
+               report("address-as-symbol", Site.Where,
+                      quoted(Site.Function) + " is given a pointer to " +
+                          describe(Variable) + ", not the variable");
+           F.Help.push_back("pass " + quoted(Variable.Spelling) +
+                            " itself, without '&'; a part of it is "
+                            "reached by the offset argument");
+           if (IsStart)
+             F.Proposal = {.Title = "leave out the '&'",
+                           .IsSafe = true,
+                           .Changes = {Site.change(
+                               Change::Kind::RemoveAddressOf, {Index})}};
+         });
   }
 };
 

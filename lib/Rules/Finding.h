@@ -3,6 +3,7 @@
 
 #include "Facts/Location.h"
 #include "Rules/Fix.h"
+#include "Rules/Repair.h"
 
 #include <optional>
 #include <string>
@@ -42,11 +43,13 @@ struct Finding {
   std::optional<Fix> Remedy;
   /// It is dropped if any program gives one of these to Check::excuse.
   std::vector<std::string> Unless;
+  /// What a rule gives, for the driver to make the Remedy from.
+  std::optional<Repair> Proposal;
 
   /// All but the rule.
   void fields(auto &Visit) {
-    Visit(Severity, Pattern, Where, Message, Notes, Help, Cause, Remedy,
-          Unless);
+    Visit(Severity, Pattern, Where, Message, Notes, Help, Cause, Remedy, Unless,
+          Proposal);
   }
 };
 

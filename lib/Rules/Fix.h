@@ -23,8 +23,10 @@ struct Edit {
   Name File;
   Position Begin, End;
   std::string Text;
+  /// The stampOf the contents that it is for.
+  uint64_t Stamp = 0;
 
-  void fields(auto &Visit) { Visit(File, Begin, End, Text); }
+  void fields(auto &Visit) { Visit(File, Begin, End, Text, Stamp); }
 };
 
 /// Edits that remove a finding, and are made together or not at all.

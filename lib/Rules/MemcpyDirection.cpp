@@ -1,5 +1,6 @@
 #include "Program/Placement.h"
 #include "Rules/Check.h"
+#include "Rules/Repairs.h"
 #include "Rules/Wording.h"
 
 namespace culint {
@@ -32,54 +33,136 @@ struct End {
   Value Example;
 };
 
+struct Copy {
+  int64_t Kind;
+  End To, From;
+
+  bool fails() const { return To.fails() || From.fails(); }
+  bool isReversed() const {
+    return To.isWrong() && From.isWrong() &&
+           To.IsCalledDevice != From.IsCalledDevice;
+  }
+  /// With pinned memory the runtime puts up with it, so only a copy that is
+  /// plainly back to front counts.
+  bool isFaulty() const {
+    return fails() ||
+           (To.isWrong() && From.isWrong() && To.IsPinned != From.IsPinned);
+  }
+  bool isKnown() const { return To.isKnown() && From.isKnown(); }
+  StringRef kindOfPointers() const {
+    if (!isKnown())
+      return "cudaMemcpyDefault";
+    return Kinds[(To.IsDevice ? ToDevice : 0) |
+                 (From.IsDevice ? FromDevice : 0)];
+  }
+};
+
+Location originOf(const Value &V) {
+  const Step *First = V.Trace;
+  while (First && First->Previous)
+    First = First->Previous;
+  return First ? First->Where : Location();
+}
+
+constexpr StringLiteral Topic = "direction";
+
 class DirectionCheck : public FlowCheck {
 public:
   using FlowCheck::FlowCheck;
 
+  void onTransfer(FlowPoint &, const Value &Pointer) override {
+    if (const Value *Buffer = Pointer.ifAlways(isOnDeviceOnly))
+      GivenToKernels.insert(originOf(*Buffer));
+  }
+
   void onKnownCall(FlowPoint &At, const KnownFunction &Known,
                    const Symbol &Callee, const Call &C) override {
+    if ((!Known.Kind && !Known.NamedKind) || At.side() != Side::Host)
+      return;
     std::optional<int64_t> Kind =
         Known.Kind ? C[Known.Kind].asInteger() : Known.NamedKind;
-    if ((!Known.Kind && !Known.NamedKind) || !Kind || *Kind < 0 ||
-        *Kind >= std::ssize(Kinds) || At.side() != Side::Host)
+    if (!Kind || *Kind < 0 || *Kind >= std::ssize(Kinds))
       return;
-    End To(C[Known.First], Known.Does == Effect::CopiesToSymbol,
-           *Kind & ToDevice);
-    End From(C[Known.Second], Known.Does == Effect::CopiesFromSymbol,
-             *Kind & FromDevice);
-    // With pinned memory the runtime puts up with it, so only a copy that is
-    // plainly back to front counts.
-    bool Fails = To.fails() || From.fails();
-    if (!Fails &&
-        !(To.isWrong() && From.isWrong() && To.IsPinned != From.IsPinned))
-      return;
-    once(At, At.here(),
-         [=, this, Where = At.here(), Function = Callee.Spelling] {
-           const End &Wrong =
-               From.fails() || (!Fails && From.IsDevice) ? From : To;
-           Finding &F = report(
-               "reversed", Where,
+    Copy Made{*Kind,
+              End(C[Known.First], Known.Does == Effect::CopiesToSymbol,
+                  *Kind & ToDevice),
+              End(C[Known.Second], Known.Does == Effect::CopiesFromSymbol,
+                  *Kind & FromDevice)};
+    CallSite Site(At, Callee);
+    if (!Made.isFaulty())
+      return excuse(voteOn(Topic, Site.Where, ""));
+    Repair Wanted = repairFor(At, Site, Known, Made);
+    excuse(voteOn(Topic, Site.Where, Wanted.Title));
+    once(At, Site.Where, [=, this] {
+      Site.propose(reportCopy(Site, Made), Wanted,
+                   comesFromCaller(Made.To.Example) ||
+                       comesFromCaller(Made.From.Example));
+    });
+  }
+
+private:
+  Finding &reportCopy(const CallSite &Site, const Copy &Made) {
+    const End &To = Made.To, &From = Made.From;
+    const End &Wrong =
+        From.fails() || (!Made.fails() && From.IsDevice) ? From : To;
+    Finding &F =
+        report("reversed", Site.Where,
                formatv("{0} is a copy of kind {1}, but its {2} is {3}",
-                       quoted(Function), Kinds[*Kind],
+                       quoted(Site.Function), Kinds[Made.Kind],
                        &Wrong == &From ? "source" : "destination",
                        Wrong.IsSymbol ? "a device variable"
                                       : describe(memoryAt(Wrong.Example))));
-           if (!Fails)
-             F.Severity = Level::Warning;
-           for (const End *Each : {&To, &From})
-             if (Each->Example.Trace)
-               noteSteps(F,
-                         ArrayRef(stepsTo(Each->Example.Trace)).take_front());
-           F.Help.push_back(
-               To.isKnown() && From.isKnown()
-                   ? formatv("use {0}, or cudaMemcpyDefault; or swap the first "
-                             "two arguments if they are what is wrong",
-                             Kinds[(To.IsDevice ? ToDevice : 0) |
-                                   (From.IsDevice ? FromDevice : 0)])
-                         .str()
-                   : "use cudaMemcpyDefault, which goes by the pointers");
-         });
+    if (!Made.fails())
+      F.Severity = Level::Warning;
+    for (const End *Each : {&To, &From})
+      if (Each->Example.Trace)
+        noteSteps(F, ArrayRef(stepsTo(Each->Example.Trace)).take_front());
+    F.Help.push_back(
+        Made.isKnown()
+            ? formatv("use {0}, or cudaMemcpyDefault; or swap the first "
+                      "two arguments if they are what is wrong",
+                      Made.kindOfPointers())
+                  .str()
+            : "use cudaMemcpyDefault, which goes by the pointers");
+    return F;
   }
+
+  /// Where the kind is the reverse of the pointers, either may be the slip.
+  /// Nobody copies from a buffer that nothing has written; failing that, a copy
+  /// most likely fetches what a kernel has had, and sends what none has.
+  Repair repairFor(FlowPoint &At, const CallSite &Site,
+                   const KnownFunction &Known, const Copy &Made) const {
+    auto IsBlank = [&](const End &Each) {
+      return Each.Example.isPointer() &&
+             At.read(Each.Example, 1).is(Value::Kind::Unset);
+    };
+    bool ToIsBlank = IsBlank(Made.To), FromIsBlank = IsBlank(Made.From);
+    bool IsSure = ToIsBlank != FromIsBlank, Swaps = false;
+    if (Made.isReversed() && !Made.To.IsSymbol && !Made.From.IsSymbol) {
+      const End &OnDevice = Made.To.IsDevice ? Made.To : Made.From;
+      bool Fetches = GivenToKernels.contains(originOf(OnDevice.Example));
+      Swaps = IsSure ? FromIsBlank : Fetches == Made.To.IsDevice;
+      IsSure |= !Swaps && !Made.fails();
+    } else {
+      IsSure =
+          (IsSure && ToIsBlank) || (Made.isKnown() && Made.To.IsCalledDevice &&
+                                    Made.From.IsCalledDevice);
+    }
+    Repair Wanted{.IsSafe = IsSure, .Ballot = ballotOn(Topic, Site.Where)};
+    if (!Swaps) {
+      Wanted.Title = "use " + Made.kindOfPointers().str();
+      Wanted.Changes = {Site.change(Change::Kind::ReplaceArgument, {},
+                                    Kinds[Made.Kind], Made.kindOfPointers())};
+    } else if (!Known.IsPitched) {
+      Wanted.Title = "swap the destination and the source";
+      Wanted.Changes = {Site.change(Change::Kind::SwapArguments)};
+      Wanted.TriedIn = Name(Site.In->Build.Source);
+    }
+    return Wanted;
+  }
+
+  /// By where they are allocated.
+  std::set<Location> GivenToKernels;
 };
 
 constexpr StringLiteral Patterns[] = {"reversed"};

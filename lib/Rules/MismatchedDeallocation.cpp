@@ -1,5 +1,6 @@
 #include "Program/Placement.h"
 #include "Rules/Check.h"
+#include "Rules/Repairs.h"
 #include "Rules/Wording.h"
 
 namespace culint {
@@ -17,25 +18,48 @@ bool refuses(Memory Frees, Memory Given) {
   return Frees != Memory::Device || Given != Memory::Managed;
 }
 
-StringRef adviceFor(Memory In, StringRef Allocator) {
-  switch (In) {
-  case Memory::Device:
-  case Memory::Managed:
-    return "free it on the host with cudaFree";
-  case Memory::Pinned:
-    return "free it with cudaFreeHost";
-  case Memory::DeviceHeap:
-    return "free it in a kernel";
-  case Memory::HostHeap:
-    if (Allocator.starts_with("operator new"))
-      return Allocator.ends_with("[]") ? "free it with delete[]"
-                                       : "free it with delete";
-    return Allocator.contains("::") ? "leave it to its container"
-                                    : "free it with free";
-  default:
-    return "a variable is not freed; if it is a pointer, pass it without '&'";
-  }
+/// What frees, on the host, the memory that \p Allocator gave; empty if nothing
+/// does.
+StringRef deallocatorFor(Memory In, StringRef Allocator) {
+  if (In == Memory::Device || In == Memory::Managed)
+    return "cudaFree";
+  if (In == Memory::Pinned)
+    return "cudaFreeHost";
+  if (In != Memory::HostHeap || Allocator.contains("::"))
+    return "";
+  if (Allocator.starts_with("operator new"))
+    return Allocator.ends_with("[]") ? "delete[]" : "delete";
+  return "free";
 }
+
+std::string adviceFor(Memory In, StringRef Allocator) {
+  if (StringRef Right = deallocatorFor(In, Allocator); !Right.empty())
+    return formatv("free it {0}with {1}",
+                   Right == "cudaFree" ? "on the host " : "", Right);
+  if (In == Memory::DeviceHeap)
+    return "free it in a kernel";
+  return In == Memory::HostHeap ? "leave it to its container"
+                                : "a variable is not freed; if it is a "
+                                  "pointer, pass it without '&'";
+}
+
+/// The one function that frees whatever \p Pointer may be, if there is one.
+StringRef commonDeallocator(const Value &Pointer) {
+  std::set<StringRef> Wanted;
+  for (const Value &V : Pointer.options()) {
+    if (V.isNull())
+      continue;
+    std::vector<Step> Steps = stepsTo(V.Trace);
+    // A container frees its own, and nothing frees a part of a block.
+    if (Steps.empty() || Steps.front().Subject.str().contains("::") ||
+        V.Number != 0 || V.Stride != 0)
+      return "";
+    Wanted.insert(deallocatorFor(memoryAt(V), Steps.front().Subject.str()));
+  }
+  return Wanted.size() == 1 ? *Wanted.begin() : "";
+}
+
+constexpr StringLiteral Topic = "deallocator";
 
 class DeallocationCheck : public FlowCheck {
 public:
@@ -43,7 +67,7 @@ public:
 
   void onKnownCall(FlowPoint &At, const KnownFunction &Known,
                    const Symbol &Callee, const Call &C) override {
-    if (Known.Does != Effect::Frees)
+    if (Known.Does != Effect::Frees || C[Known.First].isNull())
       return;
     Memory Frees = At.side() == Side::Device ? Memory::DeviceHeap : Known.In;
     Value Pointer = C[Known.First];
@@ -51,20 +75,52 @@ public:
       return refuses(Frees, memoryAt(V)) || (memoryAt(V) == Memory::Managed &&
                                              Known.Pattern.ends_with("Async"));
     });
+    CallSite Site(At, Callee);
+    std::optional<Repair> Wanted;
+    if (Wrong && At.side() == Side::Host)
+      Wanted = repairFor(At, Site, Frees, C.Arguments[Known.First]);
+    excuse(voteOn(Topic, Site.Where, Wanted ? Wanted->Title : ""));
     if (!Wrong || !Wrong->Trace)
       return;
-    once(At, At.here(),
-         [this, V = *Wrong, Frees, Where = At.here(),
-          Function = Callee.Spelling] {
-           std::vector<Step> Steps = stepsTo(V.Trace);
-           Finding &F = report(
-               Frees == Memory::HostHeap ? "by-host-free" : "by-cuda-free",
-               Where,
-               quoted(Function) + " cannot free " + describe(memoryAt(V)));
-           noteSteps(F, Steps);
-           F.Help.push_back(
-               adviceFor(memoryAt(V), Steps.front().Subject.str()).str());
-         });
+    once(At, Site.Where, [=, this, V = *Wrong] {
+      std::vector<Step> Steps = stepsTo(V.Trace);
+      Finding &F = report(
+          Frees == Memory::HostHeap ? "by-host-free" : "by-cuda-free",
+          Site.Where,
+          quoted(Site.Function) + " cannot free " + describe(memoryAt(V)));
+      noteSteps(F, Steps);
+      F.Help.push_back(adviceFor(memoryAt(V), Steps.front().Subject.str()));
+      if (Wanted)
+        Site.propose(F, *Wanted, comesFromCaller(Pointer));
+    });
+  }
+
+private:
+  static std::optional<Repair> repairFor(FlowPoint &At, const CallSite &Site,
+                                         Memory Frees, const Passed &Given) {
+    Repair Wanted{.IsSafe = true,
+                  .TriedIn = Name(Site.In->Build.Source),
+                  .Ballot = ballotOn(Topic, Site.Where)};
+    StringRef Right = commonDeallocator(Given.V);
+    if (Right.empty()) {
+      if (!At.read(Given.V, sizeof(void *)).ifAlways([&](const Value &V) {
+            return memoryAt(V) != Memory::Unknown &&
+                   !refuses(Frees, memoryAt(V));
+          }))
+        return std::nullopt;
+      Wanted.Title = "free the pointer, not its address";
+      Wanted.Changes = {Site.change(Change::Kind::RemoveAddressOf, {0})};
+      return Wanted;
+    }
+    if (Right.starts_with("delete") && Given.PointeeSize == 0)
+      return std::nullopt;
+    Wanted.Title = "free it with " + Right.str();
+    Wanted.Changes = {
+        Site.change(Change::Kind::ReplaceDeallocator, {}, "", Right)};
+    // Where the host can reach the object, its destructor may have been meant.
+    Wanted.IsSafe = !Site.Function.str().starts_with("operator delete") ||
+                    Given.V.ifAlways(isOnDeviceOnly);
+    return Wanted;
   }
 };
 

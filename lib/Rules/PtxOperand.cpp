@@ -2,6 +2,7 @@
 #include "Rules/Check.h"
 #include "Rules/PtxOperandRuns.h"
 #include "Rules/PtxStatements.h"
+#include "Rules/Repairs.h"
 #include "Rules/Wording.h"
 #include "Support/Text.h"
 
@@ -37,6 +38,10 @@ const RegisterClass *classFor(unsigned Bits, bool IsFloating) {
   return nullptr;
 }
 
+const RegisterClass *classOfType(const AsmOperand &Operand) {
+  return classFor(8 * Operand.Size, Operand.Is == AsmOperand::Type::Floating);
+}
+
 /// `"+r"(sum)`
 std::string bound(const Twine &Constraint, StringRef Expression) {
   return ("\"" + Constraint + "\"(" + Expression + ")").str();
@@ -45,6 +50,15 @@ std::string bound(const Twine &Constraint, StringRef Expression) {
 std::string withLetter(const AsmOperand &Operand, StringRef Letter) {
   return (Operand.Constraint.str().drop_back(Operand.letters().size()) + Letter)
       .str();
+}
+
+Change constrain(const AsmStatement &Statement, uint32_t Index,
+                 const Twine &Constraint) {
+  return {.K = Change::Kind::ReplaceConstraint,
+          .At = Statement.Written,
+          .Indices = {Index},
+          .Old = Statement.Operands[Index].Constraint.str().str(),
+          .New = Constraint.str()};
 }
 
 /// Whether the operand's register starts with its value.
@@ -89,9 +103,10 @@ public:
       // A wrong number makes every other operand look wrong too.
       if (checkNumbers(Point, M.Build.ByNvcc, IsEmitted))
         return;
+      Repair Retyped = retype(Point);
       for (unsigned Index = 0; Index != Statement.Operands.size(); ++Index) {
         if (M.Build.ByNvcc)
-          checkType(Point, Index);
+          checkType(Point, Index, Retyped);
         if (IsEmitted)
           checkWidth(Point, Index);
         checkReadBeforeWrite(Point, Index);
@@ -147,10 +162,17 @@ private:
     auto Find = Pattern == "output-read" ? ptx::findReadBeforeWrite
                                          : ptx::findSkippedWrite;
     std::string Fixed;
-    for (auto [Other, Operand] : llvm::enumerate(Statement.Operands))
-      if (!isFilled(Statement, Other) && Find(Ptx, Other))
-        Fixed += (Fixed.empty() ? "" : ", ") +
-                 bound("+" + Operand.letters(), Operand.Spelling.str());
+    Repair &Wanted = F.Proposal.emplace(Repair{"use '+' for '='", true});
+    for (auto [Other, Operand] : llvm::enumerate(Statement.Operands)) {
+      // The text may have meant the operand that it leaves out.
+      Wanted.IsSafe &= Ptx.mentions(Other) || Operand.tiedTo();
+      if (isFilled(Statement, Other) || !Find(Ptx, Other))
+        continue;
+      Fixed += (Fixed.empty() ? "" : ", ") +
+               bound("+" + Operand.letters(), Operand.Spelling.str());
+      Wanted.Changes.push_back(constrain(
+          Statement, Other, "+" + Operand.Constraint.str().drop_front()));
+    }
     F.Help.push_back("use '+', which passes the old value in:\n" + Fixed);
     return F;
   }
@@ -181,14 +203,44 @@ private:
     return true;
   }
 
+  /// Gives each operand the constraint of its type. Has no changes unless the
+  /// text suits them all.
+  Repair retype(const CodePoint &Point) {
+    const AsmStatement &Statement = Point.statement();
+    Repair Wanted{.Title = "use the constraint of its type", .IsSafe = true};
+    std::string Letters;
+    bool Suits = true;
+    for (auto [Index, Operand] : llvm::enumerate(Statement.Operands)) {
+      const RegisterClass *Class = classOf(Operand);
+      const RegisterClass *Fitting = classOfType(Operand);
+      if (!Class || Fitting == Class || Operand.Is == AsmOperand::Type::Other)
+        continue;
+      // A 32-bit address is meant to be an offset into shared memory.
+      Suits &= Fitting && Fitting->IsFloating == Class->IsFloating &&
+               !findMisfit(Point, Index, Fitting) &&
+               (Operand.Is != AsmOperand::Type::Pointer ||
+                findMisfit(Point, Index, Class));
+      if (!Suits)
+        break;
+      Wanted.Changes.push_back(
+          constrain(Statement, Index, withLetter(Operand, Fitting->Letter)));
+      Letters += std::to_string(Index) + Fitting->Letter.str();
+    }
+    if (!Suits)
+      Wanted.Changes.clear();
+    Wanted.Ballot = ballotOn("types", Statement.Written);
+    excuse(voteOn("types", Statement.Written, Suits ? Letters : ""));
+    return Wanted;
+  }
+
   /// nvcc converts no operand, not even a literal.
-  void checkType(const CodePoint &Point, unsigned Index) {
+  void checkType(const CodePoint &Point, unsigned Index,
+                 const Repair &Retyped) {
     const AsmOperand &Operand = Point.statement().Operands[Index];
     const RegisterClass *Class = classOf(Operand);
     if (!Class || Operand.Is == AsmOperand::Type::Other)
       return;
-    bool IsFloating = Operand.Is == AsmOperand::Type::Floating;
-    const RegisterClass *Fitting = classFor(8 * Operand.Size, IsFloating);
+    const RegisterClass *Fitting = classOfType(Operand);
     if (Fitting == Class)
       return;
     constexpr StringLiteral Nouns[] = {"an integer", "a floating-point number",
@@ -199,6 +251,7 @@ private:
                 8 * Operand.Size, Nouns[static_cast<size_t>(Operand.Is)],
                 Class->Letter, Class->Bits, Nouns[Class->IsFloating]),
         "width");
+    F.Proposal = Retyped;
     StringRef Spelling = Operand.Spelling.str();
     std::optional<Use> Wanted = findMisfit(Point, Index, Fitting);
     if (Fitting && !Wanted)
@@ -324,9 +377,15 @@ private:
           "repeats another operand in a run that skips " + quoted(Skipped),
           std::to_string(Index));
       F.Severity = Level::Warning;
-      F.Help.push_back(
-          "bind the element that is skipped:\n" +
-          bound(Point.statement().Operands[Index].Constraint.str(), Skipped));
+      const AsmOperand &Operand = Point.statement().Operands[Index];
+      F.Help.push_back("bind the element that is skipped:\n" +
+                       bound(Operand.Constraint.str(), Skipped));
+      F.Proposal = {.Title = "bind " + quoted(Skipped),
+                    .Changes = {{.K = Change::Kind::ReplaceOperand,
+                                 .At = Point.statement().Written,
+                                 .Indices = {Index},
+                                 .Old = Operand.Spelling.str().str(),
+                                 .New = Skipped}}};
     }
   }
 

@@ -39,8 +39,23 @@ const ptx::Instruction *findAtomic(const ptx::Code &Ptx) {
                     [](const ptx::Argument &A) { return A.Loads && A.Stores; });
 }
 
-constexpr StringLiteral AddBoth = "add volatile and a memory clobber:\n"
-                                  "asm volatile(... : \"memory\");";
+void adviseVolatile(Finding &F, const CodePoint &Point, StringRef Advice) {
+  F.Help.push_back((Advice + ":\nasm volatile(...);").str());
+  F.Proposal = {
+      .Title = "add volatile",
+      .IsSafe = true,
+      .Changes = {{Change::Kind::AddVolatile, Point.statement().Written}}};
+}
+
+void adviseBoth(Finding &F, const CodePoint &Point) {
+  constexpr StringLiteral Title = "add volatile and a memory clobber";
+  Location Written = Point.statement().Written;
+  F.Help.push_back((Title + ":\nasm volatile(... : \"memory\");").str());
+  F.Proposal = {.Title = Title.str(),
+                .IsSafe = true,
+                .Changes = {{Change::Kind::AddVolatile, Written},
+                            {Change::Kind::AddMemoryClobber, Written}}};
+}
 
 class PtxSideEffectCheck : public Check {
 public:
@@ -53,11 +68,13 @@ public:
         return;
       const ptx::Code &Ptx = ptxOf(Point.statement());
       if (const ptx::Instruction *Atomic = findAtomic(Ptx))
-        reportAt("atomic", Point,
-                 quoted(Atomic->Opcode) +
-                     " is not volatile, so the compiler deletes it where its "
-                     "result is unused, and may lift it out of a loop")
-            .Help.emplace_back(AddBoth);
+        adviseBoth(
+            reportAt(
+                "atomic", Point,
+                quoted(Atomic->Opcode) +
+                    " is not volatile, so the compiler deletes it where its "
+                    "result is unused, and may lift it out of a loop"),
+            Point);
       else if (const ptx::Instruction *User = ptx::findCarryIn(Ptx))
         addLink({Point, User->Opcode});
       else if (const ptx::Instruction *Load = findSharedLoad(Ptx);
@@ -80,7 +97,7 @@ public:
                             "this read of the clock is not volatile, so the "
                             "compiler lifts it out of the loop around it");
       noteCalls(F, Visit.Path);
-      F.Help.emplace_back("add volatile:\nasm volatile(...);");
+      adviseVolatile(F, Visit.Path.back(), "add volatile");
     }
     for (const AsmAccess &Access : Visit.Accesses)
       if (Access.How->Loads)
@@ -104,15 +121,16 @@ public:
       if (F) {
         F->Notes.push_back({Each.Point.instruction().Where,
                             quoted(Each.Opcode) + " is not volatile either"});
+        F->Proposal->Changes.push_back({Change::Kind::AddVolatile, Written});
         continue;
       }
       F = &reportAt("carry", Each.Point,
                     quoted(Each.Opcode) +
                         " shares the carry flag with another statement but is "
                         "not volatile, so the compiler may delete or move it");
-      F->Help.emplace_back(
-          "put the whole chain in one asm statement, or make "
-          "each statement of it volatile:\nasm volatile(...);");
+      adviseVolatile(*F, Each.Point,
+                     "put the whole chain in one asm statement, or make "
+                     "each statement of it volatile");
     }
   }
 
@@ -143,9 +161,11 @@ private:
                           quoted(Load.Opcode) + " reads " + From +
                               ", with no volatile or memory clobber, so the "
                               "compiler may reuse an old value");
-    F.Help.emplace_back(AddBoth);
-    if (Load.hasModifier("nc"))
+    adviseBoth(F, Point);
+    if (Load.hasModifier("nc")) {
       F.Help.emplace_back("drop .nc, which is for memory that nothing writes");
+      F.Proposal.reset();
+    }
     return F;
   }
 
@@ -186,11 +206,13 @@ private:
     for (auto [Index, Operand] : llvm::enumerate(Visit.Statement.Operands))
       if (Operand.isOutput() && mayOutputBeUsed(Visit.Path.back(), Index))
         return;
-    reportAt("store", Visit.Path.back(),
-             quoted(Store->Opcode) +
-                 " is deleted: its statement is not volatile, and no output "
-                 "is used")
-        .Help.emplace_back(AddBoth);
+    adviseBoth(
+        reportAt(
+            "store", Visit.Path.back(),
+            quoted(Store->Opcode) +
+                " is deleted: its statement is not volatile, and no output "
+                "is used"),
+        Visit.Path.back());
   }
 
   void addLink(const Link &New) {

@@ -21,6 +21,14 @@ Outcome follow(const LinkedBuild &Build, ArrayRef<const Rule *> Rules,
   return Found;
 }
 
+bool isDisputed(const std::string &Ballot, const std::set<std::string> &Votes) {
+  if (Ballot.empty())
+    return false;
+  auto First = Votes.lower_bound(Ballot);
+  auto Second = First == Votes.end() ? First : std::next(First);
+  return Second != Votes.end() && Second->starts_with(Ballot);
+}
+
 std::vector<Finding> settle(Outcome All) {
   auto IsExcuse = [&](const std::string &Reason) {
     return All.Excuses.contains(Reason);
@@ -31,6 +39,9 @@ std::vector<Finding> settle(Outcome All) {
     if (llvm::none_of(F.Unless, IsExcuse) &&
         Causes.emplace(F.Of, F.Cause).second)
       Result.push_back(std::move(F));
+  for (Finding &F : Result)
+    if (F.Proposal && isDisputed(F.Proposal->Ballot, All.Excuses))
+      F.Proposal.reset();
   llvm::sort(Result, [](const Finding &A, const Finding &B) {
     return std::tie(A.Where, A.Of->Id, A.Message, A.Cause) <
            std::tie(B.Where, B.Of->Id, B.Message, B.Cause);

@@ -1,8 +1,11 @@
 #include "Rules/Check.h"
+#include "Rules/Repairs.h"
 #include "Rules/Wording.h"
 
 namespace culint {
 namespace {
+
+constexpr StringLiteral Topic = "offset";
 
 class ScaledOffsetCheck : public FlowCheck {
 public:
@@ -15,9 +18,10 @@ public:
     int64_t Size = std::abs(Element.Number);
     bool IsPitch = Index.byteUnit() == Value::Pitch;
     bool IsLookup = Element.isSubscript() && Index.asInteger() == Size;
-    if (Size < 2 || Index.isNull() || IsLookup ||
-        (!IsPitch &&
-         Index.Stride != (Size | (Element.IsFloating ? Value::OfFloats : 0))))
+    bool IsOwnSize =
+        Index.Stride == (Size | (Element.IsFloating ? Value::OfFloats : 0));
+    excuse(voteOn(Topic, Element.Where, IsOwnSize ? "unscale" : ""));
+    if (Size < 2 || Index.isNull() || IsLookup || (!IsPitch && !IsOwnSize))
       return;
     once(At, Element.Where, [this, Size, IsPitch, Where = Element.Where] {
       Finding &F = report(
@@ -30,6 +34,11 @@ public:
           IsPitch ? "cast the pointer to char * for the addition, or divide "
                     "the pitch by the size of an element"
                   : "leave out the sizeof: pointer arithmetic counts elements");
+      if (!IsPitch)
+        F.Proposal = {.Title = "leave out the sizeof",
+                      .IsSafe = true,
+                      .Changes = {{Change::Kind::RemoveSizeof, Where}},
+                      .Ballot = ballotOn(Topic, Where)};
     });
   }
 };

@@ -1,8 +1,63 @@
 #include "Rules/Check.h"
+#include "Rules/Repairs.h"
 #include "Rules/Wording.h"
+
+#include <map>
 
 namespace culint {
 namespace {
+
+constexpr StringLiteral Topic = "size";
+
+std::string adviceFor(uint32_t Element) {
+  return formatv(
+      "multiply it by the size of an element, {0} bytes, with sizeof", Element);
+}
+
+/// With no changes if \p How is not given.
+Repair scaling(const CallSite &Site, std::optional<Change> How) {
+  Repair Wanted{.Title = "multiply the count by the size of an element",
+                .IsSafe = true,
+                .TriedIn = Name(Site.In->Build.Source),
+                .Ballot = ballotOn(Topic, Site.Where)};
+  if (How)
+    Wanted.Changes.push_back(std::move(*How));
+  return Wanted;
+}
+
+/// It needs a buffer whose type has the element's size, and none that differs.
+std::optional<Change> scaleCopy(const CallSite &Site,
+                                const KnownFunction &Known, const Call &C,
+                                uint32_t Element) {
+  std::vector<uint32_t> Indices = {Known.Third};
+  for (uint32_t Index :
+       {Known.First,
+        Known.Does == Effect::Fills ? Known.First : Known.Second}) {
+    const Passed &Buffer = C.Arguments[Index];
+    if (Buffer.PointeeSize != 0 && Buffer.PointeeSize != Element)
+      return std::nullopt;
+    if (Buffer.PointeeSize != 0 && !Buffer.PointsToRow)
+      Indices.push_back(Index);
+  }
+  if (Indices.size() == 1)
+    return std::nullopt;
+  return Site.change(Change::Kind::ScaleByElement, Indices);
+}
+
+struct Allocation {
+  CallSite Site;
+  const KnownFunction *By;
+  /// The size of what its pointer points to, if it takes the pointer's address.
+  uint32_t InnerSize;
+
+  std::optional<Change> scale(uint32_t Element) const {
+    if (By->Does == Effect::ReturnsMemory)
+      return Site.change(Change::Kind::ScaleByAllocated, {By->Third});
+    if (InnerSize != Element)
+      return std::nullopt;
+    return Site.change(Change::Kind::ScaleByAllocated, {By->Third, By->First});
+  }
+};
 
 class SizeCheck : public FlowCheck {
 public:
@@ -12,20 +67,42 @@ public:
   /// one of the buffers was made with.
   void onKnownCall(FlowPoint &At, const KnownFunction &Known,
                    const Symbol &Callee, const Call &C) override {
-    if (Known.Does == Effect::Allocates &&
-        C[Known.Third].is(Value::Kind::Unknown) && C[Known.Third].Count > 1 &&
-        C[Known.Third].Count == C.Arguments[Known.First].InnerSize)
-      once(At, At.here(),
-           [this, Where = At.here(), Function = Callee.Spelling] {
-             report("allocation", Where,
-                    quoted(Function) + " takes a size in bytes, but is given a "
-                                       "container's number of elements")
-                 .Help.emplace_back(
-                     "multiply it by the size of an element, with sizeof");
-           });
-    if (Known.Does < Effect::Copies || Known.Does > Effect::Fills ||
-        Known.Third >= C.Arguments.size())
+    if (Known.Third >= C.Arguments.size())
       return;
+    if (Known.Does == Effect::Allocates || Known.Does == Effect::ReturnsMemory)
+      checkAllocation(
+          At, {{At, Callee}, &Known, C.Arguments[Known.First].InnerSize},
+          C[Known.Third]);
+    else if (Known.Does >= Effect::Copies && Known.Does <= Effect::Fills)
+      excuse(voteOn(Topic, At.here(),
+                    checkCopy(At, Known, {At, Callee}, C) ? "scale" : ""));
+  }
+
+private:
+  void checkAllocation(FlowPoint &At, const Allocation &Made,
+                       const Value &Size) {
+    const CallSite &Site = Made.Site;
+    Allocations.try_emplace(Site.Where, Made);
+    // Only a later use shows most to be wrong, and it speaks for one size.
+    if (!Size.is(Value::Kind::Unknown) || Size.Count <= 1 ||
+        Size.Count != Made.InnerSize)
+      return excuse(voteOn(Topic, Site.Where,
+                           Twine(Size.Number) + "*" + Twine(Size.byteUnit())));
+    excuse(voteOn(Topic, Site.Where, "scale"));
+    once(At, Site.Where, [this, Made] {
+      const CallSite &Site = Made.Site;
+      Finding &F = report("allocation", Site.Where,
+                          quoted(Site.Function) +
+                              " takes a size in bytes, but is given a "
+                              "container's number of elements");
+      F.Help.emplace_back("multiply it by the size of an element, with sizeof");
+      F.Proposal = scaling(Site, Made.scale(Made.InnerSize));
+    });
+  }
+
+  /// Returns whether its size is a count.
+  bool checkCopy(FlowPoint &At, const KnownFunction &Known,
+                 const CallSite &Site, const Call &C) {
     SmallVector<const Passed *, 2> Buffers = {&C.Arguments[Known.First]};
     if (Known.Does != Effect::Fills)
       Buffers.push_back(&C.Arguments[Known.Second]);
@@ -34,58 +111,71 @@ public:
             Buffers,
             [](const Passed *Each) { return Each->PointeeSize == 1; }) ||
         (Known.isPlainC() && !At.module().Build.isCuda()))
-      return;
+      return false;
     Value Size = C[Known.Third];
+    bool IsCount = false;
     for (const Passed *Buffer : Buffers) {
       const Value *Start = Buffer->V.ifAlways([](const Value &V) {
         return V.is(Value::Kind::Address) && V.Number == 0 && V.Stride == 0;
       });
-      if (Start && Start->Trace && Buffer->V.options().size() <= 2)
-        checkBuffer(At, Callee, Size, *Start, Buffer->PointeeSize);
+      if (!Start || !Start->Trace || Buffer->V.options().size() > 2)
+        continue;
+      const Object &Target = *Start->Target;
+      uint32_t Element = Buffer->PointeeSize;
+      if (Element == 0 && Target.Bytes.byteUnit() != Value::Pitch)
+        Element = std::max(Target.Bytes.byteUnit(), Size.byteUnit());
+      // Four bytes of four floats are as likely one float.
+      if ((Size.countsElementsOf(Target.Bytes, Element) &&
+           Size.asInteger() != Element) ||
+          (Element > 1 && Size == Target.elementCount(Element))) {
+        IsCount = true;
+        reportCopy(At, Site, *Start, Element,
+                   scaleCopy(Site, Known, C, Element));
+      } else if (Size.byteUnit() == Element &&
+                 Target.Bytes.countsElementsOf(Size, Element)) {
+        reportAllocation(At, *Start, Element);
+      }
     }
+    return IsCount;
   }
 
-private:
-  void checkBuffer(FlowPoint &At, const Symbol &Callee, const Value &Size,
-                   const Value &Start, uint32_t Element) {
-    const Object &Target = *Start.Target;
-    if (Element == 0 && Target.Bytes.byteUnit() != Value::Pitch)
-      Element = std::max(Target.Bytes.byteUnit(), Size.byteUnit());
-    Step Origin = stepsTo(Start.Trace).front();
-    auto Advice = [Element] {
-      return formatv("multiply it by the size of an element, {0} bytes, with "
-                     "sizeof",
-                     Element)
-          .str();
-    };
-    // Four bytes of four floats are as likely one float.
-    bool IsCount = (Size.countsElementsOf(Target.Bytes, Element) &&
-                    Size.asInteger() != Element) ||
-                   (Element > 1 && Size == Target.elementCount(Element));
-    if (IsCount) {
-      once(At, At.here(),
-           [=, this, Where = At.here(), Function = Callee.Spelling] {
-             Finding &F =
-                 report("copy", Where,
-                        quoted(Function) + " takes a size in bytes, but is "
-                                           "given the number of elements");
-             F.Notes.push_back(
-                 {Origin.Where, "the buffer has that many elements"});
-             F.Help.push_back(Advice());
-           });
-    } else if (Origin.K == Step::Kind::Allocated &&
-               Size.byteUnit() == Element &&
-               Target.Bytes.countsElementsOf(Size, Element)) {
-      once(At, Origin.Where, [=, this, Use = At.here()] {
-        Finding &F = report(
-            "allocation", Origin.Where,
-            quoted(Origin.Subject) +
-                " takes a size in bytes, but is given the number of elements");
-        F.Notes.push_back({Use, "this uses that many whole elements of it"});
-        F.Help.push_back(Advice());
-      });
-    }
+  void reportCopy(FlowPoint &At, const CallSite &Site, const Value &Start,
+                  uint32_t Element, const std::optional<Change> &How) {
+    once(At, Site.Where, [=, this] {
+      Finding &F =
+          report("copy", Site.Where,
+                 quoted(Site.Function) + " takes a size in bytes, but is "
+                                         "given the number of elements");
+      F.Notes.push_back({stepsTo(Start.Trace).front().Where,
+                         "the buffer has that many elements"});
+      F.Help.push_back(adviceFor(Element));
+      Site.propose(F, scaling(Site, How), comesFromCaller(Start));
+    });
   }
+
+  void reportAllocation(FlowPoint &At, const Value &Start, uint32_t Element) {
+    std::vector<Step> Steps = stepsTo(Start.Trace);
+    Step Origin = Steps.front();
+    if (Origin.K != Step::Kind::Allocated)
+      return;
+    bool IsInHelper = llvm::any_of(
+        Steps, [](const Step &S) { return S.K == Step::Kind::Returned; });
+    once(At, Origin.Where, [=, this, Use = At.here()] {
+      Finding &F = report(
+          "allocation", Origin.Where,
+          quoted(Origin.Subject) +
+              " takes a size in bytes, but is given the number of elements");
+      F.Notes.push_back({Use, "this uses that many whole elements of it"});
+      F.Help.push_back(adviceFor(Element));
+      if (auto It = Allocations.find(Origin.Where); It != Allocations.end()) {
+        const Allocation &Made = It->second;
+        Made.Site.propose(F, scaling(Made.Site, Made.scale(Element)),
+                          IsInHelper);
+      }
+    });
+  }
+
+  std::map<Location, Allocation> Allocations;
 };
 
 constexpr StringLiteral Patterns[] = {"copy", "allocation"};

@@ -50,6 +50,9 @@ private:
     TemplateDefinition Source = {};
     /// An instantiation that the link cannot use.
     Definition Elsewhere;
+    /// Source is in a shared library that would keep an instantiation to
+    /// itself.
+    bool WouldBeHidden = false;
   };
 
   bool isKernel(const Symbol &S) const {
@@ -148,6 +151,10 @@ private:
                             Use.In->Build.StaticTemplateStubs
                         ? "local-stub"
                         : "hidden-kernel";
+    if (const Module *Home = New.Source.In; Home && &P.homeOf(*Home) != &P)
+      New.WouldBeHidden =
+          S.IsHidden || (isKernel(S) && Home->Build.HiddenKernels) ||
+          llvm::is_contained(Home->Build.Flags, "-fvisibility=hidden");
     if (New.Source.In && !IsLinked(New.Source.In) && !P.isOpen())
       Unlinked.insert(S.Template);
 
@@ -216,7 +223,10 @@ private:
       F.Help.push_back(
           "or compile " + quotedList({&User, Found.Elsewhere.In}) +
           " with -device-entity-has-hidden-visibility=false, and link both "
-          "with -cudart shared");
+          "with -cudart shared" +
+          linesWithFlag({&User, Found.Elsewhere.In},
+                        "-device-entity-has-hidden-visibility=false",
+                        /*SharesRuntime=*/true));
       return;
     }
     std::vector<const Module *> LocalStubs;
@@ -254,12 +264,34 @@ private:
       if (!Unlinked.contains(S.Template) ||
           !Home->findReached(S.Key, Side::Host))
         F.Help.push_back(Instantiate);
+      proposeInstantiation(F, Found, StringRef(Lines).drop_front());
       return;
     }
     F.Help.push_back(Move);
-    F.Help.push_back("or compile " + quotedList(LocalStubs) +
-                     " with -static-global-template-stub=false" +
-                     (Found.Elsewhere ? "" : ", and " + Instantiate));
+    F.Help.push_back(
+        "or compile " + quotedList(LocalStubs) +
+        " with -static-global-template-stub=false" +
+        linesWithFlag(LocalStubs, "-static-global-template-stub=false"));
+    if (!Found.Elsewhere)
+      F.Help.push_back("and " + Instantiate);
+  }
+
+  void proposeInstantiation(Finding &F, const Fault &Found,
+                            StringRef Lines) const {
+    const auto &[Home, Info] = Found.Source;
+    if (Info->IsSpecialisation || Info->IsInternal || Found.Elsewhere ||
+        Found.WouldBeHidden || Unlinked.contains(Info->Key) ||
+        Lines.count('\n') + 1 != Found.Missing.size())
+      return;
+    Name Source(Home->Build.Source);
+    F.Proposal = {
+        .Title = "instantiate it at the end of " + quoted(*Home),
+        .IsSafe = true,
+        .Changes = {{.K = Change::Kind::Append,
+                     .At = isInSourceFile(Found.Source) ? Info->Defined
+                                                        : Location{Source},
+                     .New = Lines.str()}},
+        .TriedIn = Source};
   }
 
   void checkNeverInstantiated(const TemplateDefinition &D,

@@ -1,5 +1,6 @@
 #include "Commands.h"
 #include "Confirm.h"
+#include "Fix.h"
 #include "Options.h"
 #include "Terminal.h"
 
@@ -27,6 +28,8 @@ ExitStatus statusOf(const CheckResult &Result, bool AllowIncomplete) {
 
 Error writeReport(const CheckRequest &Request, const ReportFile &To,
                   const CheckResult &Result, const probe::Results &Probed) {
+  if (Request.Fixes == FixMode::Diff && To.Path == "-")
+    return Error::success();
   return writeFile(To.Path, [&](raw_ostream &OS) {
     bool IsForced =
         Request.Color == ColorMode::Always && &To == &Request.Reports.front();
@@ -67,10 +70,15 @@ Expected<ExitStatus> runCheck(ArrayRef<const char *> Arguments) {
   if (!P)
     return P.takeError();
 
-  Progress Meter;
-  Request->Options.OnProgress = std::bind_front(&Progress::update, &Meter);
-  Expected<CheckResult> Checked = checkProject(*P, Request->Options);
-  Meter.finish();
+  auto CheckWith = [&](const StringMap<std::string> &Overlays) {
+    Progress Meter;
+    Request->Options.OnProgress = std::bind_front(&Progress::update, &Meter);
+    Request->Options.Overlays = Overlays;
+    Expected<CheckResult> Checked = checkProject(*P, Request->Options);
+    Meter.finish();
+    return Checked;
+  };
+  Expected<CheckResult> Checked = CheckWith({});
   if (!Checked)
     return Checked.takeError();
   CheckResult &Result = *Checked;
@@ -84,6 +92,10 @@ Expected<ExitStatus> runCheck(ArrayRef<const char *> Arguments) {
                             countOf(P->Units.size(), "unit"));
     return ExitStatus::Clean;
   }
+
+  if (Request->Fixes != FixMode::None)
+    if (Error E = fix(*Request, Result, CheckWith))
+      return E;
 
   // The findings are reported even if the probes cannot be run.
   probe::Results Probed;

@@ -221,6 +221,32 @@ Error readOptions(const InputArgList &Args, CheckOptions &Into) {
   return readRules(Args, Into.Chosen);
 }
 
+Error readFixes(const InputArgList &Args, CheckRequest &Into) {
+  Into.TakesUnsafeFixes = Args.hasArg(OPT_unsafe_fixes);
+  const Arg *Mode = Args.getLastArg(OPT_fix, OPT_diff);
+  if (!Mode)
+    return Into.TakesUnsafeFixes
+               ? makeError("'--unsafe-fixes' needs '--fix' or '--diff'")
+               : Error::success();
+  Into.Fixes = Args.hasArg(OPT_fix) ? FixMode::Write : FixMode::Diff;
+  if (Args.hasArg(OPT_fix) && Args.hasArg(OPT_diff))
+    return makeError("give '--fix' or '--diff', not both");
+  if (Into.Options.Part)
+    return makeError("'" + Mode->getSpelling() +
+                     "' needs findings, and a shard has none");
+  if (Into.Options.WritesBaseline)
+    return makeError("'" + Mode->getSpelling() +
+                     "' leaves a baseline's findings alone; run it before "
+                     "'--write-baseline'");
+  if (Into.Fixes == FixMode::Diff &&
+      llvm::any_of(Into.Reports, [](const ReportFile &To) {
+        return To.Path == "-" && To.As != Format::Text;
+      }))
+    return makeError("'--diff' takes standard output; name a file for the "
+                     "report with '--output'");
+  return Error::success();
+}
+
 } // namespace
 
 Expected<CheckRequest> parseCheckArguments(ArrayRef<const char *> Arguments) {
@@ -249,6 +275,8 @@ Expected<CheckRequest> parseCheckArguments(ArrayRef<const char *> Arguments) {
   Request.AllowIncomplete = Args.hasArg(OPT_allow_incomplete);
   Request.Confirms = Args.hasArg(OPT_confirm);
   Request.ShowsTimings = Args.hasArg(OPT_timings);
+  if (Error E = readFixes(Args, Request))
+    return E;
   return Request;
 }
 
@@ -257,7 +285,7 @@ std::vector<help::OptionGroup> checkOptions() {
   std::vector<help::OptionGroup> Groups;
   // OptTable's own help would order the groups by their titles.
   for (OptionId Group :
-       {OPT_Build, OPT_Choice, OPT_Triage, OPT_Report, OPT_Speed}) {
+       {OPT_Build, OPT_Choice, OPT_Triage, OPT_Report, OPT_Fixing, OPT_Speed}) {
     Groups.push_back({Table.getOptionHelpText(Group)});
     for (const OptTable::Info &Option : InfoTable)
       if (Option.GroupID == Group)

@@ -9,6 +9,7 @@ namespace culint {
 
 enum class Format : uint8_t { Text, Json, Sarif, GitHub, GitLab };
 enum class ColorMode : uint8_t { Auto, Always, Never };
+enum class FixMode : uint8_t { None, Write, Diff };
 
 struct ReportFile {
   Format As = Format::Text;
@@ -24,6 +25,8 @@ struct CheckRequest {
   std::vector<ReportFile> Reports;
   bool OmitsSuppressed = false;
   ColorMode Color = ColorMode::Auto;
+  FixMode Fixes = FixMode::None;
+  bool TakesUnsafeFixes = false;
   bool AllowIncomplete = false;
   bool Confirms = false;
   bool ShowsTimings = false;

@@ -6,6 +6,7 @@ def Build : OptionGroup<"build">, HelpText<"What to check">;
 def Choice : OptionGroup<"choice">, HelpText<"How to check">;
 def Triage : OptionGroup<"triage">, HelpText<"What to report">;
 def Report : OptionGroup<"report">, HelpText<"How to report">;
+def Fixing : OptionGroup<"fixing">, HelpText<"Fixes">;
 def Speed : OptionGroup<"speed">, HelpText<"Cache and speed">;
 
 // `--name VALUE` and `--name=VALUE`.
@@ -60,6 +61,13 @@ defm color : Valued<"color", "WHEN", Report,
   "auto (default), always or never">;
 def allow_incomplete : Flag<["--"], "allow-incomplete">, Group<Report>,
   HelpText<"Do not fail because a unit is not fully analysed">;
+
+def fix : Flag<["--"], "fix">, Group<Fixing>,
+  HelpText<"Make the safe fixes, and report what is left">;
+def diff : Flag<["--"], "diff">, Group<Fixing>,
+  HelpText<"Print them as a diff, and change no file">;
+def unsafe_fixes : Flag<["--"], "unsafe-fixes">, Group<Fixing>,
+  HelpText<"Also those that guess what was meant">;
 
 defm cache_dir : Valued<"cache-dir", "DIR", Speed,
   "Keep the cache here (default: $XDG_CACHE_HOME/culint)">;

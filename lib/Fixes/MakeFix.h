@@ -1,0 +1,27 @@
+// From what a rule wants changed to edits.
+
+#ifndef CULINT_FIXES_MAKEFIX_H
+#define CULINT_FIXES_MAKEFIX_H
+
+#include "Fixes/Tokens.h"
+#include "Rules/Repair.h"
+
+namespace culint {
+
+/// Nothing unless every change can be made. \p Open gives null for a file that
+/// is not to be edited.
+std::optional<Fix> makeFix(const Repair &Wanted,
+                           function_ref<const TokenFile *(Name)> Open);
+
+/// Each adds the edits for its kinds of change to \p Into, which it may make
+/// unsafe, and returns whether it could.
+bool editCall(const TokenFile &File, const Change &C, Fix &Into);
+bool editDeallocation(const TokenFile &File, const Change &C, Fix &Into);
+bool editOffset(const TokenFile &File, const Change &C, Fix &Into);
+bool editAddress(const TokenFile &File, const Change &C, Fix &Into);
+bool addDeclaration(const TokenFile &File, const Change &C, Fix &Into);
+bool editAsm(const TokenFile &File, const Change &C, Fix &Into);
+
+} // namespace culint
+
+#endif

@@ -1,0 +1,74 @@
+// What a rule wants changed. A rule sees no source text, so lib/Fixes makes
+// the edits, and makes none unless the tokens are what the rule expects.
+
+#ifndef CULINT_RULES_REPAIR_H
+#define CULINT_RULES_REPAIR_H
+
+#include "Facts/Location.h"
+
+#include <string>
+#include <vector>
+
+namespace culint {
+
+struct Change {
+  enum class Kind : uint8_t {
+    // At is a call of the function Subject.
+    /// The argument that reads Old becomes New.
+    ReplaceArgument,
+    /// Of the first two.
+    SwapArguments,
+    /// The first of Indices loses its `&`.
+    RemoveAddressOf,
+    /// The first of Indices is multiplied by the size of what another of them
+    /// points to, or points to a pointer to; or else, of the result's cast.
+    ScaleByElement,
+    ScaleByAllocated,
+    /// It becomes one of New. Either may be `delete` or `delete[]`.
+    ReplaceDeallocator,
+
+    /// At is a pointer with an offset.
+    RemoveSizeof,
+    /// At names the function or variable Subject, and New gives its address.
+    ReplaceFunction,
+    ReplaceVariable,
+
+    /// The lines New go before the declaration that At is in, or at the end of
+    /// its file.
+    DeclareBefore,
+    Append,
+
+    // At is an AsmStatement's Written.
+    AddVolatile,
+    AddMemoryClobber,
+    /// In the operand that is the first of Indices, Old becomes New.
+    ReplaceConstraint,
+    ReplaceOperand,
+  };
+
+  Kind K = Kind::ReplaceArgument;
+  Location At;
+  Name Subject;
+  std::vector<uint32_t> Indices;
+  std::string Old, New;
+
+  void fields(auto &Visit) { Visit(K, At, Subject, Indices, Old, New); }
+};
+
+/// A Fix that is yet to be made.
+struct Repair {
+  std::string Title;
+  bool IsSafe = false;
+  std::vector<Change> Changes;
+  /// If it uses a name that may not be in scope: a source that must still
+  /// parse afterwards.
+  Name TriedIn;
+  /// It is dropped unless all votes on this agree; see voteOn().
+  std::string Ballot;
+
+  void fields(auto &Visit) { Visit(Title, IsSafe, Changes, TriedIn, Ballot); }
+};
+
+} // namespace culint
+
+#endif

@@ -1,0 +1,37 @@
+#include "Rules/Repairs.h"
+
+#include "Rules/Check.h"
+#include "Rules/Wording.h"
+
+namespace culint {
+
+std::string ballotOn(StringRef Topic, Location Where) {
+  return ("vote on " + Topic + " at " + causeAt(Where)).str();
+}
+
+CallSite::CallSite(const FlowPoint &At, const Symbol &Callee)
+    : Where(At.here()), Function(Callee.Spelling), In(&At.module()),
+      SeesAllCallers(At.program().isComplete() &&
+                     At.program().Link.Kind != TargetKind::Archive &&
+                     At.program().Link.Kind != TargetKind::SharedLibrary) {}
+
+void CallSite::propose(Finding &F, Repair Wanted, bool DependsOnCaller) const {
+  if (DependsOnCaller && !SeesAllCallers)
+    return;
+  Wanted.IsSafe &= !DependsOnCaller;
+  F.Proposal = std::move(Wanted);
+}
+
+bool comesFromCaller(const Value &Pointer) {
+  return llvm::any_of(Pointer.options(), [](const Value &Option) {
+    unsigned Depth = 0;
+    for (const Step &S : stepsTo(Option.Trace))
+      if (S.K == Step::Kind::Passed)
+        ++Depth;
+      else if (S.K == Step::Kind::Returned && Depth != 0)
+        --Depth;
+    return Depth != 0;
+  });
+}
+
+} // namespace culint

@@ -1,0 +1,47 @@
+// What the rules' repairs have in common.
+
+#ifndef CULINT_RULES_REPAIRS_H
+#define CULINT_RULES_REPAIRS_H
+
+#include "Program/Flow.h"
+#include "Rules/Finding.h"
+
+namespace culint {
+
+/// One place may be run with many values, in many instances and programs. Each
+/// run says what it wants of \p Topic there, by giving voteOn() to
+/// Check::excuse, and a Repair with that Ballot stands only if all agree.
+std::string ballotOn(StringRef Topic, Location Where);
+/// An empty \p Wish is for leaving it as it is.
+inline std::string voteOn(StringRef Topic, Location Where, const Twine &Wish) {
+  return ballotOn(Topic, Where) + Wish.str();
+}
+
+/// One run of a call of a library's function.
+class CallSite {
+public:
+  CallSite(const FlowPoint &At, const Symbol &Callee);
+
+  Change change(Change::Kind K, std::vector<uint32_t> Indices = {},
+                StringRef Old = "", StringRef New = "") const {
+    return {K, Where, Function, std::move(Indices), Old.str(), New.str()};
+  }
+
+  /// Gives \p F the repair. If \p DependsOnCaller, the fault may as well be the
+  /// caller's, so it is unsafe; and if there may be callers unseen, none.
+  void propose(Finding &F, Repair Wanted, bool DependsOnCaller) const;
+
+  Location Where;
+  Name Function;
+  const Module *In;
+
+private:
+  bool SeesAllCallers;
+};
+
+/// Whether \p Pointer was given to the function that has it now.
+bool comesFromCaller(const Value &Pointer);
+
+} // namespace culint
+
+#endif
