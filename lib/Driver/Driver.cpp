@@ -3,7 +3,6 @@
 #include "Driver/Configure.h"
 #include "Driver/Gather.h"
 #include "Driver/Judge.h"
-#include "Driver/Nolint.h"
 #include "Driver/Remedies.h"
 #include "Driver/Triage.h"
 #include "Support/Error.h"
@@ -102,9 +101,9 @@ Expected<CheckResult> checkProject(const Project &Built, CheckOptions Options) {
   Result.UnitCount = All.size() - llvm::count(All, nullptr);
   if (!Options.Part) {
     CpuTimer Timer(Result.Spent.Rules);
-    std::vector<Location> Comments = compiledNolints(All, Entries.Paths);
+    Reported.look(All, Entries.Paths);
     judge(P, Result.Rules, std::move(All), Entries, Result);
-    if (Error E = Reported.apply(Comments))
+    if (Error E = Reported.apply())
       return E;
   }
   auto Regather = [&](const Project &Some, const CheckOptions &Other) {

@@ -1,12 +1,10 @@
 #include "Driver/Nolint.h"
 
-#include "Facts/Encoding.h"
 #include "Frontend/Comments.h"
 
 #include "llvm/ADT/StringExtras.h"
 
 #include <fnmatch.h>
-#include <set>
 
 namespace culint {
 namespace {
@@ -52,15 +50,6 @@ std::string whyStale(StringRef Pattern, ArrayRef<const Rule *> Judged) {
 }
 
 } // namespace
-
-std::vector<Location> compiledNolints(ArrayRef<SharedFacts> All,
-                                      const Relocation &Paths) {
-  std::set<Location> Places;
-  for (const SharedFacts &Bytes : All)
-    if (auto First = decode<std::vector<Location>>(*Bytes, Paths))
-      Places.insert(First->begin(), First->end());
-  return {Places.begin(), Places.end()};
-}
 
 /// \p Text runs from the word to the end of its line or comment.
 std::optional<Nolints::Directive> Nolints::parse(StringRef Text) {
@@ -136,22 +125,57 @@ std::vector<Nolints::Directive> &Nolints::directivesIn(Name File) {
   return It->second;
 }
 
+ArrayRef<Nolints::Lines> Nolints::definitionsOf(StringRef Macro) {
+  if (Macros)
+    return (*Macros)[Macro];
+  Macros.emplace();
+  Name Previous;
+  for (Location Comment : Compiled) {
+    if (std::exchange(Previous, Comment.File) == Comment.File)
+      continue;
+    ArrayRef<StringRef> All = Files[Comment.File].Lines;
+    for (uint32_t Line = 1; Line <= All.size(); ++Line) {
+      StringRef Text = All[Line - 1].ltrim();
+      if (!Text.consume_front("#") ||
+          !(Text = Text.ltrim()).consume_front("define"))
+        continue;
+      uint32_t First = Line;
+      while (Line < All.size() && All[Line - 1].rtrim().ends_with("\\"))
+        ++Line;
+      (*Macros)[Text.ltrim().take_while(isWordLetter)].push_back(
+          {Comment.File, First, Line});
+    }
+  }
+  return (*Macros)[Macro];
+}
+
 std::optional<std::string> Nolints::suppress(const Finding &F) {
   std::optional<std::string> Reason;
-  if (!F.Where)
+  if (!F.Where || F.Where.Line > Files[F.Where.File].Lines.size())
     return Reason;
-  for (Directive &D : directivesIn(F.Where.File))
-    for (auto &[Pattern, IsUsed] : D.Rules)
-      if (D.First <= F.Where.Line && F.Where.Line <= D.Last &&
-          selects(Pattern, *F.Of)) {
-        IsUsed = true;
-        Reason = D.Reason.str();
-      }
+  // Code from a macro is placed at the macro's name, where that is used.
+  SmallVector<Lines> Places(definitionsOf(Files[F.Where.File]
+                                              .Lines[F.Where.Line - 1]
+                                              .substr(F.Where.Column - 1)
+                                              .take_while(isWordLetter)));
+  Places.push_back({F.Where.File, F.Where.Line, F.Where.Line});
+  for (const Lines &Place : Places)
+    for (Directive &D : directivesIn(Place.File)) {
+      if (D.Last < Place.First || Place.Last < D.First)
+        continue;
+      // Which of a macro's lines the code is from is not known, and a comment
+      // on one of them that names no rule is most likely about another.
+      bool CoversAll = D.First <= Place.First && Place.Last <= D.Last;
+      for (auto &[Pattern, IsUsed] : D.Rules)
+        if (selects(Pattern, *F.Of) && (CoversAll || isOurs(Pattern))) {
+          IsUsed = true;
+          Reason = D.Reason.str();
+        }
+    }
   return Reason;
 }
 
-std::vector<Note> Nolints::findStale(ArrayRef<Location> Compiled,
-                                     ArrayRef<const Rule *> Judged) {
+std::vector<Note> Nolints::findStale(ArrayRef<const Rule *> Judged) {
   // Most such comments are clang-tidy's, and their files need no lexing.
   StringMap<bool> Ours;
   auto IsOurs = [&](StringRef Pattern) {
@@ -169,11 +193,11 @@ std::vector<Note> Nolints::findStale(ArrayRef<Location> Compiled,
   };
 
   std::vector<Note> Stale;
-  while (!Compiled.empty()) {
-    Name File = Compiled.front().File;
+  for (ArrayRef<Location> Rest = Compiled; !Rest.empty();) {
+    Name File = Rest.front().File;
     ArrayRef<Location> Here =
-        Compiled.take_while([&](Location At) { return At.File == File; });
-    Compiled = Compiled.drop_front(Here.size());
+        Rest.take_while([&](Location At) { return At.File == File; });
+    Rest = Rest.drop_front(Here.size());
     if (!File || !MayHaveOurs(Files[File].Text))
       continue;
     for (const Directive &D : directivesIn(File)) {

@@ -3,26 +3,23 @@
 #ifndef CULINT_DRIVER_NOLINT_H
 #define CULINT_DRIVER_NOLINT_H
 
-#include "Driver/Gather.h"
 #include "Driver/Sources.h"
+#include "Rules/Rule.h"
 
 namespace culint {
 
-/// Where the suppressing comments are that any of \p All compiles, sorted.
-std::vector<Location> compiledNolints(ArrayRef<SharedFacts> All,
-                                      const Relocation &Paths);
-
 class Nolints {
 public:
-  explicit Nolints(Sources &Files) : Files(Files) {}
+  /// \p Compiled are the places of those that the build compiles, sorted.
+  Nolints(Sources &Files, ArrayRef<Location> Compiled)
+      : Files(Files), Compiled(Compiled) {}
 
   /// If a comment suppresses \p F, the reason that it gives; it may be empty.
   std::optional<std::string> suppress(const Finding &F);
 
-  /// What is wrong with those of the comments at \p Compiled that are meant for
-  /// culint, after all findings of the rules \p Judged have been offered.
-  std::vector<Note> findStale(ArrayRef<Location> Compiled,
-                              ArrayRef<const Rule *> Judged);
+  /// What is wrong with the compiled comments that are meant for culint, after
+  /// all findings of the rules \p Judged have been offered.
+  std::vector<Note> findStale(ArrayRef<const Rule *> Judged);
 
 private:
   struct Directive {
@@ -38,11 +35,20 @@ private:
     StringRef Reason;
   };
 
+  struct Lines {
+    Name File;
+    uint32_t First, Last;
+  };
+
   static std::optional<Directive> parse(StringRef Text);
   static void pairUp(std::vector<Directive> &All);
   std::vector<Directive> &directivesIn(Name File);
+  /// In the files that have such comments.
+  ArrayRef<Lines> definitionsOf(StringRef Macro);
 
   Sources &Files;
+  ArrayRef<Location> Compiled;
+  std::optional<StringMap<std::vector<Lines>>> Macros;
   std::map<Name, std::vector<Directive>> Known;
 };
 

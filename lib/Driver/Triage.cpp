@@ -1,11 +1,23 @@
 #include "Driver/Triage.h"
 
 #include "Driver/Nolint.h"
+#include "Facts/Encoding.h"
 #include "Support/Error.h"
 
 #include "llvm/Support/FileSystem.h"
 
 namespace culint {
+namespace {
+
+/// The first fields of UnitFacts.
+struct Preface {
+  std::vector<Location> Nolints;
+  std::vector<uint32_t> OwnUsed;
+
+  void fields(auto &Visit) { Visit(Nolints, OwnUsed); }
+};
+
+} // namespace
 
 Error Triage::prepare() {
   for (const std::string &Path : Options.Only) {
@@ -28,14 +40,28 @@ Error Triage::prepare() {
   return readBaseline(Path).moveInto(Accepted);
 }
 
-Error Triage::apply(ArrayRef<Location> Comments) {
+void Triage::look(ArrayRef<SharedFacts> All, const Relocation &Paths) {
+  DenseSet<std::pair<Name, uint32_t>> Seen;
+  for (const SharedFacts &Bytes : All) {
+    Preface First = decode<Preface>(*Bytes, Paths).value_or(Preface());
+    for (Location At : First.Nolints)
+      if (Seen.insert({At.File, At.Line}).second)
+        Comments.push_back(At);
+    OwnUsed.insert(First.OwnUsed.begin(), First.OwnUsed.end());
+  }
+  llvm::sort(Comments);
+}
+
+Error Triage::apply() {
   // A rule may have held back, so an unused suppression proves nothing.
   bool IsComplete = Result.Incomplete.empty();
   exclude();
+  if (Result.Incomplete.empty())
+    noteUnusedFunctions();
   for (Finding &F : Result.Findings)
     F.Severity = Chosen.Levels.lookup_or(F.Of, F.Severity);
   setFingerprints(Result.Findings, Result.Root, Files);
-  applyComments(Comments, IsComplete);
+  applyComments(IsComplete);
   if (Error E = applyBaseline(IsComplete))
     return E;
   return narrow();
@@ -56,8 +82,19 @@ void Triage::exclude() {
         "are held back where one is linked");
 }
 
-void Triage::applyComments(ArrayRef<Location> Comments, bool IsComplete) {
-  Nolints Written(Files);
+void Triage::noteUnusedFunctions() {
+  std::vector<std::string> Unused;
+  for (auto [Entry, Own] : llvm::enumerate(Chosen.Own.All))
+    if (!OwnUsed.contains(Entry))
+      Unused.push_back("'" + Own.Spelling + "'");
+  if (!Unused.empty())
+    Result.Notes.push_back("no call fits what the settings say of " +
+                           listOf(Unused, Unused.size()) +
+                           "; check the name and the parameters");
+}
+
+void Triage::applyComments(bool IsComplete) {
+  Nolints Written(Files, Comments);
   for (Finding &F : std::exchange(Result.Findings, {}))
     if (std::optional<std::string> Reason = Written.suppress(F))
       Result.Suppressed.push_back({std::move(F), /*IsInSource=*/true, *Reason});
@@ -67,7 +104,7 @@ void Triage::applyComments(ArrayRef<Location> Comments, bool IsComplete) {
     return;
   Result.StaleLevel = *Chosen.StaleNolints;
   Result.StaleNolints = Written.findStale(
-      Comments, IsComplete ? ArrayRef(Result.Rules) : ArrayRef<const Rule *>());
+      IsComplete ? ArrayRef(Result.Rules) : ArrayRef<const Rule *>());
   llvm::erase_if(Result.StaleNolints, [&](const Note &N) {
     return Chosen.excludes(N.Where.File.str());
   });

@@ -3,7 +3,10 @@
 
 #include "Driver/Baseline.h"
 #include "Driver/Changes.h"
+#include "Driver/Gather.h"
 #include "Driver/Settings.h"
+
+#include <set>
 
 namespace culint {
 
@@ -18,12 +21,15 @@ public:
   /// Finds what is wrong with the request before the analysis, which is long.
   Error prepare();
 
-  /// \p Comments are the suppressing ones that the build compiles.
-  Error apply(ArrayRef<Location> Comments);
+  /// Takes what it needs from the start of each unit's facts.
+  void look(ArrayRef<SharedFacts> All, const Relocation &Paths);
+
+  Error apply();
 
 private:
   void exclude();
-  void applyComments(ArrayRef<Location> Comments, bool IsComplete);
+  void noteUnusedFunctions();
+  void applyComments(bool IsComplete);
   Error applyBaseline(bool IsComplete);
   Error narrow();
   Expected<bool> isInScope(Location Where, ArrayRef<Note> Steps);
@@ -33,6 +39,8 @@ private:
   Sources &Files;
   CheckResult &Result;
 
+  std::vector<Location> Comments;
+  std::set<uint32_t> OwnUsed;
   std::vector<BaselineEntry> Accepted;
   std::vector<std::string> Only;
   std::optional<Changes> Changed;

@@ -183,16 +183,18 @@ struct UnitFacts {
   std::vector<View> Views;
   std::vector<TemplateInfo> Templates;
   std::vector<CudaSyntax> Syntax;
-  /// The suppressing comments in the project's code that is compiled. They are
-  /// stored first, so that they can be read without the rest.
+  /// The suppressing comments in the project's code that is compiled, and the
+  /// entries of OwnFunctions that a call fits. These are stored first, so that
+  /// they can be read without the rest.
   std::vector<Location> Nolints;
+  std::vector<uint32_t> OwnUsed;
 
   static UnitFacts notAnalysed(const Twine &Why, Location Where = {}) {
     return {Coverage::None, Why.str(), Where, {}, {}, {}, {}};
   }
 
   void fields(auto &Visit) {
-    Visit(Nolints, Analysed, Problem, ProblemAt, LostFunctions, Views,
+    Visit(Nolints, OwnUsed, Analysed, Problem, ProblemAt, LostFunctions, Views,
           Templates, Syntax);
   }
 };

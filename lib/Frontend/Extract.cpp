@@ -166,6 +166,7 @@ void extractView(ASTContext &Context, Places &Where, View Sides,
                                       All.Variables.getArrayRef(), Symbols);
   if (Into.DependsOnArch)
     Into.Unused = unusedLines(All, Symbols);
+  llvm::append_range(Into.Facts.OwnUsed, Symbols.OwnUsed);
   Into.Facts.Views.push_back(std::move(Sides));
 }
 

@@ -65,6 +65,7 @@ private:
       if (!llvm::is_contained(Facts.LostFunctions, Function))
         Facts.LostFunctions.push_back(Function);
     llvm::append_range(Facts.Nolints, Device.Nolints);
+    llvm::append_range(Facts.OwnUsed, Device.OwnUsed);
     llvm::move(Device.Views, std::back_inserter(Facts.Views));
   }
 

@@ -116,11 +116,13 @@ public:
                   .Label = userName(F),
                   .Where = Where},
                  All);
+    noteUse();
   }
 
   Register standIn(const Twine &Does, ArrayRef<Argument> Given) {
     if (!In.Code.isReachable())
       return NoRegister;
+    noteUse();
     Name Key = In.Symbols.useStandIn((StandInPrefix + Does).str(), userName(F));
     return In.Code.emit({.Op = Opcode::Call, .Label = Key, .Where = Where},
                         Given);
@@ -128,6 +130,15 @@ public:
 
 private:
   using Index = std::optional<size_t>;
+
+  void noteUse() {
+    if (llvm::all_of(std::array{&Own.Pointer, &Own.Size, &Own.Kernel, &Own.Grid,
+                                &Own.Block, &Own.SharedBytes, &Own.Stream},
+                     [&](const std::string *Given) {
+                       return Given->empty() || parameter(*Given);
+                     }))
+      In.Symbols.OwnUsed.insert(&Own - In.Symbols.Own->All.data());
+  }
 
   QualType typeOf(size_t At) const { return Passed[At]->getType(); }
 
@@ -259,13 +270,13 @@ void Lowering::noteCheckingMacro(const Stmt &S) {
     Macros.push_back(
         lastMacroIn(Sources.getBufferData(File).take_front(Offset)));
   }
-  for (const OwnFunction &Own : Symbols.Own->All)
-    if (Own.Does == Role::Checks && llvm::is_contained(Macros, Own.Spelling))
-      Code.emit(
-          {.Op = Opcode::Call,
-           .Label = Symbols.useStandIn(ErrorCheckStandIn, Name(Own.Spelling)),
-           .Where = at(S)},
-          {});
+  for (auto [Entry, Own] : llvm::enumerate(Symbols.Own->All)) {
+    if (Own.Does != Role::Checks || !llvm::is_contained(Macros, Own.Spelling))
+      continue;
+    Name Key = Symbols.useStandIn(ErrorCheckStandIn, Name(Own.Spelling));
+    Code.emit({.Op = Opcode::Call, .Label = Key, .Where = at(S)}, {});
+    Symbols.OwnUsed.insert(Entry);
+  }
 }
 
 } // namespace culint

@@ -5,6 +5,7 @@
 #include "Frontend/LibraryCode.h"
 
 #include <deque>
+#include <set>
 
 namespace clang {
 class MangleContext;
@@ -40,6 +41,7 @@ public:
   Places &Where;
   LibraryCode Library;
   const OwnFunctions *Own = nullptr;
+  std::set<uint32_t> OwnUsed;
 
 private:
   Symbol describe(const clang::FunctionDecl &F);

@@ -66,17 +66,19 @@ json::Object describeRule(const Rule &R) {
 /// The current folder, unless that is beside the findings, as a build's is.
 std::string baseFolder(const CheckResult &Result) {
   std::string Here = currentDirectory();
-  auto IsBeside = [&](Location Where) {
-    return !isUnder(Where.File.str(), Here) &&
-           isUnder(Where.File.str(), Result.Root);
+  bool NeedsRoot = false;
+  auto See = [&](StringRef Path) {
+    NeedsRoot |= !isUnder(Path, Here) && !Result.Root.empty() &&
+                 !Path.empty() && isUnder(Path, Result.Root);
   };
-  bool NeedsRoot =
-      !Result.Root.empty() &&
-      (llvm::any_of(Result.Findings,
-                    [&](const Finding &F) { return IsBeside(F.Where); }) ||
-       llvm::any_of(Result.Suppressed, [&](const SuppressedFinding &S) {
-         return IsBeside(S.Found.Where);
-       }));
+  for (const Finding &F : Result.Findings)
+    See(F.Where.File.str());
+  for (const SuppressedFinding &S : Result.Suppressed)
+    See(S.Found.Where.File.str());
+  for (const IncompleteUnit &U : Result.Incomplete)
+    See(U.Source);
+  for (const Note &Stale : Result.StaleNolints)
+    See(Stale.Where.File.str());
   return StringRef(NeedsRoot ? Result.Root : Here).rtrim('/').str() + "/";
 }
 

@@ -65,7 +65,7 @@ TEST(Nolints, AreReadFromUnsavedContents) {
       {"/gone/a.cu", "\xEF\xBB\xBF"
                      "a; /* NOLINT(missing-rdc) -- on purpose */\rb;"}};
   Sources Files(Overlays);
-  Nolints Comments(Files);
+  Nolints Comments(Files, {});
   Finding F{.Of = llvm::cantFail(findRule("missing-rdc")),
             .Where = {Name("/gone/a.cu"), 1, 1}};
   EXPECT_EQ(Comments.suppress(F), "on purpose");
