@@ -32,8 +32,20 @@ StringRef deallocatorFor(Memory In, StringRef Allocator) {
   return "free";
 }
 
-std::string adviceFor(Memory In, StringRef Allocator) {
-  if (StringRef Right = deallocatorFor(In, Allocator); !Right.empty())
+/// Whether it is by an allocator of the settings', and not by a library's
+/// function or container.
+bool isByOwnAllocator(const Step &Origin) {
+  StringRef By = Origin.Subject.str();
+  return Origin.K == Step::Kind::Allocated &&
+         !findKnownFunction(Origin.Subject) &&
+         !findKnownFunction(Name((By + "::" + By.rsplit("::").second).str()));
+}
+
+std::string adviceFor(Memory In, const Step &Origin) {
+  if (isByOwnAllocator(Origin))
+    return "free it with the counterpart of " + quoted(Origin.Subject);
+  if (StringRef Right = deallocatorFor(In, Origin.Subject.str());
+      !Right.empty())
     return formatv("free it {0}with {1}",
                    Right == "cudaFree" ? "on the host " : "", Right);
   if (In == Memory::DeviceHeap)
@@ -52,7 +64,7 @@ StringRef commonDeallocator(const Value &Pointer) {
     std::vector<Step> Steps = stepsTo(V.Trace);
     // A container frees its own, and nothing frees a part of a block.
     if (Steps.empty() || Steps.front().Subject.str().contains("::") ||
-        V.Number != 0 || V.Stride != 0)
+        isByOwnAllocator(Steps.front()) || V.Number != 0 || V.Stride != 0)
       return "";
     Wanted.insert(deallocatorFor(memoryAt(V), Steps.front().Subject.str()));
   }
@@ -89,7 +101,7 @@ public:
           Site.Where,
           quoted(Site.Function) + " cannot free " + describe(memoryAt(V)));
       noteSteps(F, Steps);
-      F.Help.push_back(adviceFor(memoryAt(V), Steps.front().Subject.str()));
+      F.Help.push_back(adviceFor(memoryAt(V), Steps.front()));
       if (Wanted)
         Site.propose(F, *Wanted, comesFromCaller(Pointer));
     });

@@ -1,5 +1,6 @@
 #include "Rules/Repairs.h"
 
+#include "Facts/OwnFunctions.h"
 #include "Rules/Check.h"
 #include "Rules/Wording.h"
 
@@ -13,10 +14,11 @@ CallSite::CallSite(const FlowPoint &At, const Symbol &Callee)
     : Where(At.here()), Function(Callee.Spelling), In(&At.module()),
       SeesAllCallers(At.program().isComplete() &&
                      At.program().Link.Kind != TargetKind::Archive &&
-                     At.program().Link.Kind != TargetKind::SharedLibrary) {}
+                     At.program().Link.Kind != TargetKind::SharedLibrary),
+      IsStandIn(Callee.LibraryName.str().starts_with(StandInPrefix)) {}
 
 void CallSite::propose(Finding &F, Repair Wanted, bool DependsOnCaller) const {
-  if (DependsOnCaller && !SeesAllCallers)
+  if (IsStandIn || (DependsOnCaller && !SeesAllCallers))
     return;
   Wanted.IsSafe &= !DependsOnCaller;
   F.Proposal = std::move(Wanted);

@@ -37,6 +37,8 @@ public:
 
 private:
   bool SeesAllCallers;
+  /// Its arguments are not in the order of those that are written.
+  bool IsStandIn;
 };
 
 /// Whether \p Pointer was given to the function that has it now.

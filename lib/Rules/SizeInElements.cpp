@@ -96,7 +96,8 @@ private:
                               " takes a size in bytes, but is given a "
                               "container's number of elements");
       F.Help.emplace_back("multiply it by the size of an element, with sizeof");
-      F.Proposal = scaling(Site, Made.scale(Made.InnerSize));
+      Site.propose(F, scaling(Site, Made.scale(Made.InnerSize)),
+                   /*DependsOnCaller=*/false);
     });
   }
 
