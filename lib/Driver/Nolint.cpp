@@ -135,9 +135,9 @@ ArrayRef<Nolints::Lines> Nolints::definitionsOf(StringRef Macro) {
       continue;
     ArrayRef<StringRef> All = Files[Comment.File].Lines;
     for (uint32_t Line = 1; Line <= All.size(); ++Line) {
-      StringRef Text = All[Line - 1].ltrim();
-      if (!Text.consume_front("#") ||
-          !(Text = Text.ltrim()).consume_front("define"))
+      StringRef Text = All[Line - 1].ltrim(" \t#");
+      if (!All[Line - 1].ltrim().starts_with("#") ||
+          !Text.consume_front("define"))
         continue;
       uint32_t First = Line;
       while (Line < All.size() && All[Line - 1].rtrim().ends_with("\\"))
