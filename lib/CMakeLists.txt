@@ -19,7 +19,7 @@ set_source_files_properties(Frontend/Arguments.cpp PROPERTIES
 target_compile_options(culintFrontend PRIVATE -Wno-nonnull)
 culint_library(Ptx culintSupport)
 culint_library(Program culintFacts culintPtx)
-culint_library(Rules culintProgram)
+culint_library(Rules culintProgram culintBuild)
 # GCC 12 warns wrongly when a string made from a literal is moved.
 target_compile_options(culintRules PRIVATE
   "$<$<CXX_COMPILER_ID:GNU>:-Wno-array-bounds;-Wno-stringop-overread>")

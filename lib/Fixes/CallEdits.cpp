@@ -79,9 +79,11 @@ bool scale(const TokenFile &File, const WrittenCall &Call, const Change &C,
             Call.Arguments[Index], C.K == Change::Kind::ScaleByElement ? 1 : 2);
         !Other.empty() && (Element.empty() || Other.size() < Element.size()))
       Element = Other;
-  if (Element.empty())
-    return false;
   Tokens Count = Call.Arguments[C.Indices.front()];
+  // The analysis takes `8 * sizeof(T)` for bits, but here it may be bytes.
+  if (Element.empty() ||
+      (llvm::is_contained(Count, "sizeof") && !llvm::is_contained(Count, "/")))
+    return false;
   bool Encloses = needsParentheses(File, Count);
   if (Encloses)
     Into.Edits.push_back(File.insertBefore(Count.front(), "("));

@@ -8,6 +8,8 @@ namespace {
 
 struct Deallocation {
   Tokens Whole, Pointer;
+  /// Empty for a `delete`.
+  Tokens Callee;
 };
 
 std::optional<Deallocation> deallocationAt(const TokenFile &File,
@@ -16,7 +18,7 @@ std::optional<Deallocation> deallocationAt(const TokenFile &File,
     std::optional<WrittenCall> Call = callAt(File, C.At, C.Subject);
     if (!Call || Call->Arguments.size() != 1)
       return std::nullopt;
-    return Deallocation{Call->Whole, Call->Arguments.front()};
+    return Deallocation{Call->Whole, Call->Arguments.front(), Call->Callee};
   }
   Tokens Whole = File.under(C.At);
   if (Whole.size() < 2 || Whole.front() != "delete" ||
@@ -59,7 +61,7 @@ bool editDeallocation(const TokenFile &File, const Change &C, Fix &Into) {
   std::optional<Deallocation> Old = deallocationAt(File, C);
   if (!Old)
     return false;
-  auto [Whole, Pointer] = *Old;
+  auto [Whole, Pointer, Callee] = *Old;
   bool Deletes = StringRef(C.New).starts_with("delete");
   // The host's own ways give no status, so the check of one has to go.
   if ((Deletes || C.New == "free") && !isStatement(File, Whole)) {
@@ -67,6 +69,10 @@ bool editDeallocation(const TokenFile &File, const Change &C, Fix &Into) {
     Into.IsSafe = false;
     if (Whole.empty() || !isStatement(File, Whole))
       return false;
+  }
+  if (!Deletes && Callee.begin() == Whole.begin()) {
+    Into.Edits.push_back(File.replace(textOf(Callee), C.New));
+    return true;
   }
   if (Deletes)
     Pointer = withoutVoidCasts(Pointer);
@@ -76,9 +82,8 @@ bool editDeallocation(const TokenFile &File, const Change &C, Fix &Into) {
   StringRef Outer = textOf(Whole), Inner = textOf(Pointer);
   Into.Edits.push_back(File.replace(between(Outer.begin(), Inner.begin()),
                                     C.New + (Deletes ? " " : "(")));
-  StringRef Tail = between(Inner.end(), Outer.end());
-  if (StringRef Wanted = Deletes ? "" : ")"; Tail.trim() != Wanted)
-    Into.Edits.push_back(File.replace(Tail, Wanted));
+  Into.Edits.push_back(
+      File.replace(between(Inner.end(), Outer.end()), Deletes ? "" : ")"));
   return true;
 }
 

@@ -65,6 +65,9 @@ bool addDeclaration(const TokenFile &File, const Change &C, Fix &Into) {
       Into.Edits.push_back(File.insertAfter(File.Text, Line + "\n"));
     return true;
   }
+  // An earlier fix has added it.
+  if (llvm::is_contained(File.before(Place), C.Subject.str()))
+    return true;
   if (Around.Boundary.empty())
     return false;
   // Straight after what comes before, to leave a comment with its declaration.

@@ -35,7 +35,7 @@ bool alwaysNames(Tokens Written, StringRef Spelling) {
 }
 
 bool endsOperand(StringRef Token) {
-  return isOneOf(Token, {"]"}) || llvm::isDigit(Token.front()) ||
+  return Token == "]" || llvm::isDigit(Token.front()) ||
          (isIdentifier(Token) && Token != "return");
 }
 

@@ -75,6 +75,7 @@ bool callAddressGetter(const Module &M, const Symbol &S, Location Use,
   Into.Changes.push_back(
       {.K = Change::Kind::DeclareBefore,
        .At = FirstUse.File == Use.File ? FirstUse : Use,
+       .Subject = Name(Prefix + "device_address"),
        .New = formatv(S.isFunction() ? OfFunction : OfVariable, Spelling,
                       Prefix)});
   Into.Changes.push_back({.K = S.isFunction() ? Change::Kind::ReplaceFunction

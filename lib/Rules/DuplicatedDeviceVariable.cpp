@@ -1,3 +1,4 @@
+#include "Rules/BuildAdvice.h"
 #include "Rules/Check.h"
 #include "Rules/Wording.h"
 

@@ -132,9 +132,10 @@ private:
   /// most likely fetches what a kernel has had, and sends what none has.
   Repair repairFor(FlowPoint &At, const CallSite &Site,
                    const KnownFunction &Known, const Copy &Made) const {
+    // Whatever has been stored at a known place has an identity.
     auto IsBlank = [&](const End &Each) {
-      return Each.Example.isPointer() &&
-             At.read(Each.Example, 1).is(Value::Kind::Unset);
+      return Each.Example.isPointer() && Each.Example.Stride == 0 &&
+             At.read(Each.Example, 1) == Value();
     };
     bool ToIsBlank = IsBlank(Made.To), FromIsBlank = IsBlank(Made.From);
     bool IsSure = ToIsBlank != FromIsBlank, Swaps = false;

@@ -1,3 +1,4 @@
+#include "Build/Shell.h"
 #include "Rules/Check.h"
 #include "Rules/Wording.h"
 #include "Support/Files.h"
@@ -91,34 +92,48 @@ private:
                        Owner.CMakeTarget +
                        " PROPERTIES CUDA_SEPARABLE_COMPILATION ON "
                        "CUDA_RESOLVE_DEVICE_SYMBOLS ON)");
-    else if (Done.LastDeviceLink)
-      F.Help.push_back("add the objects of " + Files +
-                       " to the nvcc -dlink command that makes " +
-                       quoted(*Done.LastDeviceLink));
+    else if (const Target *Last = Done.LastDeviceLink)
+      F.Help.push_back(
+          "add the objects of " + Files +
+          " to the nvcc -dlink command that makes " + quoted(*Last) +
+          (Last->Kind == TargetKind::DeviceLink
+               ? ":\n" + deviceLinkCommand(P, *Left.front(), Last->Output)
+               : ""));
+    else if (Left.front()->Build.Object.empty())
+      F.Help.emplace_back("leave -nodlink out of the command");
     else
       F.Help.push_back(
           "link with nvcc, without -nodlink; or add this step, and add dlink.o "
           "and -lcudadevrt to the link:\n" +
-          deviceLinkCommand(P, *Left.front()));
+          deviceLinkCommand(P, *Left.front(), "dlink.o"));
   }
 
-  std::string deviceLinkCommand(const Program &P, const Module &Example) const {
-    GpuArch Arch = Example.Build.Archs.back();
-    std::string Command = formatv("nvcc -arch=sm_{0}{1} -dlink", Arch.Number,
-                                  StringRef(&Arch.Suffix, Arch.Suffix != 0));
+  std::string deviceLinkCommand(const Program &P, const Module &Example,
+                                StringRef Output) const {
+    std::vector<std::string> Words = {"nvcc"};
+    for (const GpuArch &Arch : Example.Build.Archs) {
+      std::string Number = std::to_string(Arch.Number) +
+                           std::string(Arch.Suffix != 0, Arch.Suffix);
+      Words.push_back(formatv(Example.Build.Archs.size() == 1
+                                  ? "-arch=sm_{0}"
+                                  : "-gencode=arch=compute_{0},code=sm_{0}",
+                              Number));
+    }
+    Words.emplace_back("-dlink");
     if (P.Link.Kind == TargetKind::SharedLibrary)
-      Command += " -Xcompiler -fPIC";
+      Words.insert(Words.end(), {"-Xcompiler", "-fPIC"});
     for (const LinkInput &In : P.Link.Inputs) {
       if (In.K == LinkInput::Kind::Unit) {
         if (const Unit &U = Build.Plan.Units[In.Id];
             U.Relocatable && !U.Object.empty())
-          Command += " " + displayPath(U.Object);
+          Words.push_back(displayPath(U.Object));
       } else if (const Target &T = Build.Plan.Targets[In.Id];
-                 !T.isFinalLink()) {
-        Command += " " + displayPath(T.Output);
+                 !T.isFinalLink() && T.Kind != TargetKind::DeviceLink) {
+        Words.push_back(displayPath(T.Output));
       }
     }
-    return Command + " -o dlink.o";
+    Words.insert(Words.end(), {"-o", displayPath(Output)});
+    return joinForShell(Words);
   }
 };
 

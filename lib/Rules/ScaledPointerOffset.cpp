@@ -20,7 +20,8 @@ public:
     bool IsLookup = Element.isSubscript() && Index.asInteger() == Size;
     bool IsOwnSize =
         Index.Stride == (Size | (Element.IsFloating ? Value::OfFloats : 0));
-    excuse(voteOn(Topic, Element.Where, IsOwnSize ? "unscale" : ""));
+    if (Voted.insert({&Element, IsOwnSize}).second)
+      excuse(voteOn(Topic, Element.Where, IsOwnSize ? "unscale" : ""));
     if (Size < 2 || Index.isNull() || IsLookup || (!IsPitch && !IsOwnSize))
       return;
     once(At, Element.Where, [this, Size, IsPitch, Where = Element.Where] {
@@ -41,6 +42,9 @@ public:
                       .Ballot = ballotOn(Topic, Where)};
     });
   }
+
+private:
+  DenseSet<std::pair<const Instruction *, unsigned>> Voted;
 };
 
 constexpr StringLiteral Patterns[] = {"byte-offset"};

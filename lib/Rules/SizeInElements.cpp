@@ -44,6 +44,19 @@ std::optional<Change> scaleCopy(const CallSite &Site,
   return Site.change(Change::Kind::ScaleByElement, Indices);
 }
 
+/// Whether \p Buffer could not hold \p Size elements, which are then bytes. An
+/// allocation of a bare number may be in elements too, and so says nothing.
+bool isTooSmall(const Value &Buffer, const Value &Size, uint32_t Element) {
+  return Buffer.ifAlways([&](const Value &V) {
+    if (!V.is(Value::Kind::Address) || !Size.asInteger() || !V.Trace)
+      return false;
+    const Value &Bytes = V.Target->Bytes;
+    return Bytes.asInteger() && Bytes.Number / Element < Size.Number &&
+           (Bytes.byteUnit() != 0 ||
+            stepsTo(V.Trace).front().K == Step::Kind::AddressTaken);
+  });
+}
+
 struct Allocation {
   CallSite Site;
   const KnownFunction *By;
@@ -127,7 +140,11 @@ private:
         Element = std::max(Target.Bytes.byteUnit(), Size.byteUnit());
       // Four bytes of four floats are as likely one float.
       if ((Size.countsElementsOf(Target.Bytes, Element) &&
-           Size.asInteger() != Element) ||
+           Size.asInteger() != Element &&
+           llvm::none_of(Buffers,
+                         [&](const Passed *Each) {
+                           return isTooSmall(Each->V, Size, Element);
+                         })) ||
           (Element > 1 && Size == Target.elementCount(Element))) {
         IsCount = true;
         reportCopy(At, Site, *Start, Element,

@@ -1,3 +1,4 @@
+#include "Rules/BuildAdvice.h"
 #include "Rules/Check.h"
 #include "Rules/Wording.h"
 #include "Support/Text.h"
@@ -279,8 +280,8 @@ private:
   void proposeInstantiation(Finding &F, const Fault &Found,
                             StringRef Lines) const {
     const auto &[Home, Info] = Found.Source;
-    if (Info->IsSpecialisation || Info->IsInternal || Found.Elsewhere ||
-        Found.WouldBeHidden || Unlinked.contains(Info->Key) ||
+    if (Info->IsSpecialisation || Found.Elsewhere || Found.WouldBeHidden ||
+        Unlinked.contains(Info->Key) ||
         Lines.count('\n') + 1 != Found.Missing.size())
       return;
     Name Source(Home->Build.Source);

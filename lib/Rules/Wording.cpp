@@ -3,7 +3,6 @@
 #include "Support/Files.h"
 #include "Support/Text.h"
 
-#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 
@@ -151,63 +150,6 @@ std::vector<const Module *> lackingRdc(ArrayRef<const Module *> Modules) {
   llvm::copy_if(Modules, std::back_inserter(Result),
                 [](const Module *M) { return !M->Build.Relocatable; });
   return Result;
-}
-
-/// Those that compile \p Modules; empty unless CMake compiles them all.
-static std::vector<StringRef> cmakeTargetsOf(ArrayRef<const Module *> Modules) {
-  llvm::SmallSetVector<StringRef, 2> Targets;
-  for (const Module *M : Modules)
-    Targets.insert(M->Build.CMakeTarget);
-  if (Targets.contains(""))
-    return {};
-  return {Targets.begin(), Targets.end()};
-}
-
-static std::string nvccLines(ArrayRef<const Module *> Modules, StringRef Flag) {
-  std::string Setting = (Flag.split('=').first + "=").str();
-  std::vector<std::string> Lines;
-  for (const Module *M : Modules) {
-    const CommandLine &Nvcc = M->Build.Nvcc;
-    if (Nvcc.Program.empty())
-      continue;
-    // The flag takes the place of any other value for it.
-    std::string Line = Nvcc.Program + " " + Flag.str();
-    for (StringRef Word : llvm::split(Nvcc.Arguments, ' '))
-      if (!Word.starts_with(Setting) && !Word.starts_with("-" + Setting))
-        Line += (" " + Word).str();
-    if (!llvm::is_contained(Lines, Line))
-      Lines.push_back(Line);
-  }
-  return Lines.empty() ? "" : ":\n" + llvm::join(Lines, "\n");
-}
-
-std::string linesWithFlag(ArrayRef<const Module *> Modules, StringRef Flag,
-                          bool SharesRuntime) {
-  std::vector<StringRef> Targets = cmakeTargetsOf(Modules);
-  if (Targets.empty())
-    return nvccLines(Modules, Flag);
-  std::string Text = "; in CMakeLists.txt:";
-  for (StringRef Target : Targets)
-    Text += formatv("\ntarget_compile_options({0} PRIVATE "
-                    "$<$<COMPILE_LANGUAGE:CUDA>:{1}>)",
-                    Target, Flag);
-  if (SharesRuntime)
-    Text += "\nset_target_properties(" + llvm::join(Targets, " ") +
-            " PROPERTIES CUDA_RUNTIME_LIBRARY Shared)";
-  return Text;
-}
-
-std::string adviseRdc(ArrayRef<const Module *> Modules) {
-  std::vector<StringRef> Targets = cmakeTargetsOf(Modules);
-  if (Targets.empty())
-    return "compile " + quotedList(Modules) +
-           " with -rdc=true, and link with nvcc" +
-           nvccLines(Modules, "-rdc=true");
-  return "compile " + quotedList(Modules) +
-         " with relocatable device code; in "
-         "CMakeLists.txt:\nset_target_properties(" +
-         llvm::join(Targets, " ") +
-         " PROPERTIES CUDA_SEPARABLE_COMPILATION ON)";
 }
 
 } // namespace culint

@@ -1,0 +1,98 @@
+#include "Rules/BuildAdvice.h"
+
+#include "Build/Shell.h"
+#include "Rules/Wording.h"
+#include "Support/Files.h"
+
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace culint {
+namespace {
+
+/// Those that compile \p Modules; empty unless CMake compiles them all.
+std::vector<StringRef> cmakeTargetsOf(ArrayRef<const Module *> Modules) {
+  llvm::SmallSetVector<StringRef, 2> Targets;
+  for (const Module *M : Modules)
+    Targets.insert(M->Build.CMakeTarget);
+  if (Targets.contains(""))
+    return {};
+  return {Targets.begin(), Targets.end()};
+}
+
+/// That module goes by variables, not properties, and names its objects so.
+bool usesFindCuda(ArrayRef<const Module *> Modules) {
+  return llvm::any_of(Modules, [](const Module *M) {
+    return StringRef(M->Build.Object)
+        .contains("/" + M->Build.CMakeTarget + "_generated_");
+  });
+}
+
+constexpr StringLiteral ForFindCuda =
+    "; in CMakeLists.txt, before the cuda_add_ commands:\n";
+
+bool isSpellingOf(StringRef Flag, StringRef Word) {
+  StringRef Option = Flag.split('=').first.ltrim('-');
+  StringRef Other = Word.split('=').first;
+  return Other.consume_front("-") &&
+         (Other.ltrim('-') == Option ||
+          (Option == "rdc" && Other == "-relocatable-device-code"));
+}
+
+/// \p Flag takes the place of any other value for it.
+std::string withFlag(const Unit &U, StringRef Flag) {
+  std::string Line = U.Nvcc.Program + " " + Flag.str();
+  bool IsValue = false;
+  for (StringRef Word : llvm::split(U.Nvcc.Arguments, ' '))
+    if (isSpellingOf(Flag, Word))
+      IsValue = !Word.contains('=');
+    else if (!std::exchange(IsValue, false))
+      Line += (" " + Word).str();
+  std::string Folder = displayPath(U.Directory);
+  return Folder == "." ? Line : "cd " + joinForShell(Folder) + " && " + Line;
+}
+
+std::string nvccLines(ArrayRef<const Module *> Modules, StringRef Flag) {
+  std::vector<std::string> Lines;
+  for (const Module *M : Modules)
+    if (std::string Line = withFlag(M->Build, Flag);
+        !M->Build.Nvcc.Program.empty() && !llvm::is_contained(Lines, Line))
+      Lines.push_back(Line);
+  return Lines.empty() ? "" : ":\n" + llvm::join(Lines, "\n");
+}
+
+} // namespace
+
+std::string linesWithFlag(ArrayRef<const Module *> Modules, StringRef Flag,
+                          bool SharesRuntime) {
+  std::vector<StringRef> Targets = cmakeTargetsOf(Modules);
+  if (Targets.empty())
+    return nvccLines(Modules, Flag);
+  if (usesFindCuda(Modules))
+    return (ForFindCuda + "list(APPEND CUDA_NVCC_FLAGS " + Flag + ")").str();
+  std::string Text = "; in CMakeLists.txt:";
+  for (StringRef Target : Targets)
+    Text += formatv("\ntarget_compile_options({0} PRIVATE "
+                    "$<$<COMPILE_LANGUAGE:CUDA>:{1}>)",
+                    Target, Flag);
+  if (SharesRuntime)
+    Text += "\nset_target_properties(" + llvm::join(Targets, " ") +
+            " PROPERTIES CUDA_RUNTIME_LIBRARY Shared)";
+  return Text;
+}
+
+std::string adviseRdc(ArrayRef<const Module *> Modules) {
+  std::string Text = "compile " + quotedList(Modules);
+  std::vector<StringRef> Targets = cmakeTargetsOf(Modules);
+  if (Targets.empty())
+    return Text + " with -rdc=true, and link with nvcc" +
+           nvccLines(Modules, "-rdc=true");
+  Text += " with relocatable device code";
+  if (usesFindCuda(Modules))
+    return Text + ForFindCuda.str() + "set(CUDA_SEPARABLE_COMPILATION ON)";
+  return Text + "; in CMakeLists.txt:\nset_target_properties(" +
+         llvm::join(Targets, " ") +
+         " PROPERTIES CUDA_SEPARABLE_COMPILATION ON)";
+}
+
+} // namespace culint
