@@ -180,7 +180,9 @@ std::vector<Note> Nolints::findStale(ArrayRef<const Rule *> Judged) {
   StringMap<bool> Ours;
   auto IsOurs = [&](StringRef Pattern) {
     auto [It, IsNew] = Ours.try_emplace(Pattern);
-    return IsNew ? It->second = isOurs(Pattern) : It->second;
+    if (IsNew)
+      It->second = isOurs(Pattern);
+    return It->second;
   };
   auto MayHaveOurs = [&](StringRef Text) {
     while (!(Text = Text.substr(Text.find(Word))).empty()) {

@@ -13,7 +13,7 @@ PathPattern::PathPattern(StringRef Pattern, StringRef Folder) : Base(Folder) {
     Rest.emplace_back("**");
   // A first slash anchors it to the folder, unless it spells the folder out.
   else if (isUnder(Pattern, Folder))
-    Base = "/";
+    Pattern = relativePath(Pattern, Folder);
   for (StringRef Part : llvm::split(Pattern, '/'))
     if (Rest.empty() && Part.find_first_of("*?[\\") == StringRef::npos)
       Base = resolvePath(Base, Part);

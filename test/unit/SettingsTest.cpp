@@ -51,6 +51,7 @@ TEST(Settings, PathsAreExcludedAsGitIgnoresThem) {
   EXPECT_FALSE(Matches("vendor", "vendors/b.cu"));
   EXPECT_FALSE(Matches("/vendor", "src/vendor/b.cu"));
   EXPECT_TRUE(Matches("/vendor", "vendor/b.cu"));
+  EXPECT_TRUE(Matches("/t[o]p/vendor", "vendor/b.cu"));
   EXPECT_TRUE(Matches("./vendor/**", "vendor/a/b.cu"));
   EXPECT_TRUE(Matches("*_gen.cu", "src/a_gen.cu"));
   EXPECT_FALSE(Matches("src/*.cu", "src/deep/a.cu"));
