@@ -48,6 +48,10 @@ __attribute__((device)) void *operator new[](__SIZE_TYPE__, const std::nothrow_t
 #define __nv_is_extended_host_device_lambda_closure_type(...) false
 #define __nv_is_extended_device_lambda_with_preserved_return_type(...) false
 
+extern const struct __culint_unknown {
+  template <class T> __host__ __device__ operator T() const;
+} $;
+
 #if defined(__CULINT_OLD_CODE__) && __CUDACC_VER_MAJOR__ >= 13
 // Puts back the members that cudaDeviceProp has lost.
 #define totalGlobalMem totalGlobalMem; int clockRate, memoryClockRate,         \

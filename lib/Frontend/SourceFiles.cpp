@@ -3,6 +3,7 @@
 #include "Frontend/Dialect.h"
 #include "Support/Files.h"
 
+#include "clang/Basic/CharInfo.h"
 #include "clang/Basic/LangOptions.h"
 #include "clang/Lex/Lexer.h"
 
@@ -39,6 +40,11 @@ bool mayNeedRespelling(StringRef Text) {
     if (Text.substr(At + 2).ltrim().starts_with("<") ||
         Text.take_front(At).rtrim().ends_with("<"))
       return true;
+  for (size_t At = Text.find('='); At != StringRef::npos; At = Text.find('=', At + 1))
+    if (StringRef Word = Text.substr(At + 1).ltrim().take_while([](char C) { return clang::isAsciiIdentifierContinue(C); });
+        !Word.empty() && (Word == "class" || Word == "struct" ||
+                          Text.take_front(At).rtrim().ends_with((" " + Word).str())))
+      return true;
   return Text.contains("< < <") || Text.contains("asm");
 }
 
@@ -52,6 +58,8 @@ public:
       StringRef Previous = Tokens[I - 1].Text;
       if (Previous.trim('_') == "asm")
         separateOperands(I);
+      else if (Tokens[I].Kind == tok::equal && I > 1 && I + 3 < Tokens.size())
+        mendDefault(I);
       else if (Previous != "operator" && !Previous.starts_with("<") &&
                chevronsAt(I, '<').size() == 3)
         joinLaunchChevrons(I);
@@ -90,6 +98,23 @@ private:
       }
     }
     join(chevronsAt(Open, '<'));
+  }
+
+  /// \p I is an `=`, which may begin a parameter's default.
+  void mendDefault(size_t I) {
+    StringRef Type = Tokens[I - 2].Text, Value = Tokens[I + 1].Text;
+    if (Tokens[I - 2].Kind != tok::raw_identifier)
+      return;
+    auto Blank = [&] { std::fill_n(&at(Value.begin()), Value.size(), ' '); };
+    if (Type == "class" || Type == "typename") {
+      if ((Value == "class" || Value == "struct") &&
+          Tokens[I + 3].Kind == tok::coloncolon)
+        Blank();
+    } else if (Value == Tokens[I - 1].Text &&
+               llvm::is_contained({tok::r_paren, tok::comma}, Tokens[I + 2].Kind)) {
+      Blank();
+      at(Value.begin()) = '$';
+    }
   }
 
   void separateOperands(size_t I) {

@@ -12,9 +12,13 @@ FileSystem withPrelude(const FileSystem &Disk);
 /// Likewise, and respelled by respellForClang if \p U is CUDA.
 FileSystem filesFor(const Unit &U, const FileSystem &Disk);
 
-/// Mends what only nvcc's parser accepts: `<< <` and `>> >` around a launch's
-/// configuration, and asm operands with no comma between them. No other token
-/// moves, so locations stay true.
+/// Mends what only nvcc's parser accepts. No other token moves, so locations
+/// stay true.
+/// - `<< <` and `>> >` around a launch's configuration.
+/// - Operands of an asm statement with no comma between them.
+/// - `class A = class T::alias` among a template's parameters.
+/// - `int n = n` among a function's, where nvcc takes an outer `n`. That becomes
+///   the prelude's `$`, whose value is not known.
 void respellForClang(llvm::MutableArrayRef<char> Text);
 
 /// The tokens of \p Text, which a zero must follow, before preprocessing.
