@@ -49,18 +49,23 @@ std::vector<std::string> Cache::keysOf(StringRef Kind) const {
   return Keys;
 }
 
+bool Cache::writeFile(StringRef Path, const Twine &Bytes) {
+  Expected<fs::TempFile> File = fs::TempFile::create(Path + ".%%%%%%%%");
+  if (llvm::errorToBool(File.takeError()))
+    return false;
+  llvm::raw_fd_ostream OS(File->FD, /*shouldClose=*/false, /*unbuffered=*/true);
+  OS << Bytes;
+  bool IsWhole = !OS.has_error();
+  OS.clear_error();
+  return !llvm::errorToBool(IsWhole ? File->keep(Path) : File->discard()) &&
+         IsWhole;
+}
+
 /// The checksum, the conditions and the bytes, with a line end between them.
 void Cache::write(StringRef Key, ArrayRef<std::string> Conditions,
                   StringRef Bytes) const {
   std::string Rest = llvm::join(Conditions, " ") + "\n" + Bytes.str();
-  Expected<fs::TempFile> File = fs::TempFile::create(pathOf(Key) + ".%%%%%%%%");
-  if (!File)
-    return llvm::consumeError(File.takeError());
-  llvm::raw_fd_ostream OS(File->FD, /*shouldClose=*/false, /*unbuffered=*/true);
-  OS << digestOf(Rest) + "\n" << Rest;
-  bool IsWhole = !OS.has_error();
-  OS.clear_error();
-  llvm::consumeError(IsWhole ? File->keep(pathOf(Key)) : File->discard());
+  writeFile(pathOf(Key), Twine(digestOf(Rest) + "\n") + Rest);
 }
 
 std::optional<std::string> Cache::read(StringRef Key) {

@@ -30,8 +30,12 @@ public:
              StringRef Bytes) const;
   std::optional<std::string> read(StringRef Key);
 
+  /// In one step; returns whether all of it is there.
+  static bool writeFile(StringRef Path, const Twine &Bytes);
+
   /// As in FileUse, remembered for the whole run.
   uint64_t stampOf(Name Path);
+  bool exists(Name Path);
 
   /// Removes what has been unused for longest.
   void prune(uint64_t MostBytes) const;
@@ -40,7 +44,6 @@ public:
 
 private:
   bool holds(StringRef ListKey);
-  bool exists(Name Path);
 
   std::string Folder;
   FileSystem Disk;

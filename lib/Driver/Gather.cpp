@@ -1,27 +1,21 @@
 #include "Driver/Gather.h"
 
-#include "Driver/PrefixPlan.h"
+#include "Driver/Preparation.h"
 #include "Driver/Workers.h"
 #include "Facts/Encoding.h"
 
-#include "llvm/ADT/SmallVectorExtras.h"
-
-#include <map>
 #include <numeric>
 
 namespace culint {
 namespace {
-
-/// A device view gets a prefix of its own only if this many units share it.
-constexpr size_t FewestSharers = 3;
 
 class Gatherer {
 public:
   Gatherer(const Project &P, const CheckOptions &Options, Cache &Entries,
            const FileSystem &Disk, Costs &Spent)
       : P(P), Options(Options), Entries(Entries), Disk(Disk), Spent(Spent),
-        Prefixes(Entries, Disk), Workers(Options.Jobs, Options.UnitTimeLimit),
-        All(P.Units.size()) {}
+        Workers(Options.Jobs, Options.UnitTimeLimit),
+        Headers(Entries, Disk, Workers, Spent), All(P.Units.size()) {}
 
   std::vector<SharedFacts> run() && {
     {
@@ -29,7 +23,7 @@ public:
       findMisses();
     }
     if (Options.TakesShortcuts && !Misses.empty())
-      preparePrefixes();
+      Headers.prepare(Misses, Options.Jobs);
     // The longest first, so that no core waits for one at the end.
     std::vector<size_t> Order(Misses.size());
     std::iota(Order.begin(), Order.end(), 0);
@@ -92,82 +86,14 @@ private:
       All[Id] = Shared;
   }
 
-  /// In batches, since units have most of their files in common. The units of
-  /// a batch that fails just get no prefix.
-  void survey() {
-    size_t Size =
-        std::min<size_t>(128, llvm::divideCeil(Misses.size(), Options.Jobs));
-    for (size_t First = 0; First < Misses.size(); First += Size) {
-      auto Batch =
-          llvm::MutableArrayRef(Misses).drop_front(First).take_front(Size);
-      Workers.add(
-          {[this, Batch] {
-             auto Units = llvm::map_to_vector(
-                 Batch, [](const auto &Each) { return Each.U; });
-             return encode(surveyUnits(Units, Disk));
-           },
-           [this, Batch](Expected<std::string> Bytes, const WorkerCost &Cost) {
-             Spent.Survey += Cost.Seconds;
-             std::string Text =
-                 llvm::expectedToOptional(std::move(Bytes)).value_or("");
-             if (auto Found = decode<std::vector<Survey>>(Text))
-               for (auto [Each, Result] : llvm::zip(Batch, *Found))
-                 Each.Found = std::move(Result);
-           }});
-    }
-    Workers.run();
-  }
-
-  void preparePrefixes() {
-    std::vector<Prefix> Existing = Prefixes.existing();
-    if (Misses.size() == 1 && Existing.empty())
-      return;
-    survey();
-    {
-      CpuTimer Timer(Spent.Survey);
-      for (SurveyedUnit &Each : Misses)
-        Each.Family = Prefixes.familyOf(*Each.U);
-      Planned = planPrefixes(Misses, Existing);
-    }
-    Spent.Prefixes = Planned.size();
-    DeviceSharers.resize(Planned.size());
-    std::map<size_t, const Unit *> Examples;
-    for (const SurveyedUnit &Each : Misses)
-      if (Each.Chosen) {
-        Examples.try_emplace(*Each.Chosen, Each.U);
-        DeviceSharers[*Each.Chosen] += Each.Found.DependsOnSide;
-      }
-    for (auto [Index, Example] : Examples)
-      Workers.add({[this, Index = Index, Example = Example] {
-                     Prefixes.ensure(Planned[Index], *Example, std::nullopt);
-                     return std::string();
-                   },
-                   [this, Index = Index](Expected<std::string> Done,
-                                         const WorkerCost &Cost) {
-                     Spent.Precompiling += Cost.Seconds;
-                     Spent.LargestWorker =
-                         std::max(Spent.LargestWorker, Cost.PeakBytes);
-                     if (!llvm::errorToBool(Done.takeError()))
-                       return Prefixes.preload(Planned[Index]);
-                     for (SurveyedUnit &Each : Misses)
-                       if (Each.Chosen == Index)
-                         Each.Chosen.reset();
-                   }});
-    Workers.run();
-  }
-
   /// In a worker.
   std::string analyse(size_t Index, bool WithPrefix) {
     const SurveyedUnit &Each = Misses[Index];
     std::vector<std::string> Conditions;
     Shortcuts Allowed{Options.TakesShortcuts, {}};
-    if (WithPrefix && Each.Chosen)
+    if (WithPrefix)
       Allowed.PrefixFor = [&](std::optional<GpuArch> Arch) {
-        const Prefix &Chosen = Planned[*Each.Chosen];
-        if (Arch && DeviceSharers[*Each.Chosen] < FewestSharers &&
-            !Prefixes.has(Chosen, Arch))
-          return std::string();
-        return Prefixes.use(Chosen, *Each.U, Arch, Conditions);
+        return Headers.forView(Each, Arch, Conditions);
       };
     FileLog Log;
     std::string Bytes =
@@ -186,7 +112,9 @@ private:
            const std::string &Source = Misses[Index].U->Source;
            Spent.Parsing.emplace_back(Cost.Seconds, Source);
            Spent.LargestWorker = std::max(Spent.LargestWorker, Cost.PeakBytes);
-           if (!Bytes && WithPrefix && Misses[Index].Chosen && !Cost.WasLate) {
+           if (!Bytes && WithPrefix &&
+               (Misses[Index].Chosen || Misses[Index].ChosenPreamble) &&
+               !Cost.WasLate) {
              llvm::consumeError(Bytes.takeError());
              return parse(Index, /*WithPrefix=*/false);
            }
@@ -203,16 +131,15 @@ private:
   Cache &Entries;
   const FileSystem &Disk;
   Costs &Spent;
-  PrefixStore Prefixes;
   WorkerPool Workers;
+  Preparation Headers;
 
   std::vector<SharedFacts> All;
 
   /// Side by side.
   std::vector<SurveyedUnit> Misses;
   std::vector<Alike> Missed;
-  std::vector<Prefix> Planned;
-  std::vector<size_t> DeviceSharers;
+
   size_t Finished = 0;
 };
 

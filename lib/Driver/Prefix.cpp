@@ -30,24 +30,26 @@ static Unit bare(Unit U) {
   return U;
 }
 
+std::vector<std::string> sharedSettings(Unit U) {
+  U.Source.clear();
+  return parseSettings(U);
+}
+
 std::string PrefixStore::familyOf(const Unit &U) const {
   return Entries.keyOf("family", parseSettings(bare(U)));
 }
 
-std::string PrefixStore::keyOf(const Prefix &P,
-                               std::optional<GpuArch> Arch) const {
-  GpuArch Device = Arch.value_or(GpuArch());
-  return Entries.keyOf("prefix",
-                       {encode(P, Entries.Paths),
-                        std::to_string(Device.Number) + Device.Suffix});
+/// By its hash, so that no other run can put another in its place.
+std::string PrefixStore::fileOf(const Built &Made) const {
+  return Entries.pathOf(std::to_string(Made.Stamp) + ".pch");
 }
 
 std::optional<PrefixStore::Built> PrefixStore::find(StringRef Key) {
   std::optional<Built> Found;
   if (std::optional<std::string> Bytes = Entries.read(Key))
     Found = decode<Built>(*Bytes, Entries.Paths);
-  if (Found && Found->IsFit &&
-      Entries.stampOf(Name(Entries.pathOf(Key) + ".pch")) != Found->Stamp)
+  if (Found && Found->Stamp != 0 &&
+      Entries.stampOf(Name(fileOf(*Found))) != Found->Stamp)
     return std::nullopt;
   return Found;
 }
@@ -57,45 +59,43 @@ std::vector<Prefix> PrefixStore::existing() {
   for (const std::string &Key : Entries.keysOf("prefix"))
     if (std::optional<std::string> Bytes = Entries.read(Key))
       if (std::optional<Built> Found = decode<Built>(*Bytes, Entries.Paths);
-          Found && Found->IsForHost && Found->IsFit)
-        Result.push_back(std::move(Found->Of));
+          Found && Found->Of && Found->Stamp != 0)
+        Result.push_back(std::move(*Found->Of));
   return Result;
 }
 
-PrefixStore::Built PrefixStore::ensure(const Prefix &P, const Unit &U,
-                                       std::optional<GpuArch> Arch) {
-  std::string Key = keyOf(P, Arch), Output = Entries.pathOf(Key) + ".pch";
+std::optional<PrefixStore::Built> PrefixStore::obtain(const std::string &Key,
+                                                      IfMissing Then,
+                                                      std::optional<Prefix> Of,
+                                                      Compile Make) {
+  if (Then == IfMissing::DoWithout)
+    return find(Key);
   // The lock ends with the process, however that ends.
   int Lock = -1;
   if (!fs::openFileForWrite(Entries.pathOf(Key) + ".lock", Lock))
     (void)fs::lockFile(Lock);
   llvm::scope_exit Unlock([&] { (void)fs::closeFile(Lock); });
   if (std::optional<Built> Found = find(Key))
-    return *Found;
+    return Found;
 
-  Unit Like = bare(U);
-  llvm::append_range(Like.Flags, P.Macros);
   FileLog Log;
-  std::optional<std::vector<Name>> LookedUp =
-      precompile(Like, Arch, P.Spellings, Log.watch(Disk), Output);
-  Built Made{P, !Arch, false, {}, Entries.keep(Log.uses()), 0};
-  if (auto File = llvm::MemoryBuffer::getFile(Output); File && LookedUp) {
-    Made.IsFit = true;
-    Made.LookedUp = std::move(*LookedUp);
-    Made.Stamp = stampOf((*File)->getBuffer());
+  std::optional<PrecompiledHeaders> Headers = Make(Log.watch(Disk));
+  Built Made{std::move(Of), {}, {}, Entries.keep(Log.uses()), 0};
+  if (Headers) {
+    StringRef Bytes(Headers->Bytes.data(), Headers->Bytes.size());
+    Made.LookedUp = std::move(Headers->LookedUp);
+    Made.Code = std::move(Headers->Code);
+    Made.Stamp = stampOf(Bytes);
+    if (!Entries.writeFile(fileOf(Made), Bytes))
+      return std::nullopt;
   }
   Entries.write(Key, Made.Inputs, encode(Made, Entries.Paths));
   return Made;
 }
 
-std::string PrefixStore::use(const Prefix &P, const Unit &U,
-                             std::optional<GpuArch> Arch,
-                             std::vector<std::string> &Conditions) {
-  Built Made = ensure(P, U, Arch);
-  if (!Made.IsFit)
-    return {};
+bool PrefixStore::isHidden(const Built &Made, const Unit &U,
+                           std::vector<FileUse> &Absent) {
   // Most names start with one of a few folders, which settle them all.
-  std::vector<FileUse> Absent;
   for (StringRef Flag : U.Flags) {
     StringRef Folder = folderOf(Flag);
     StringMap<bool> Exists;
@@ -104,7 +104,7 @@ std::string PrefixStore::use(const Prefix &P, const Unit &U,
       if (!IsNew)
         return It->second;
       Name Path((Folder + "/" + Relative).str());
-      It->second = Disk->exists(Path.str());
+      It->second = Entries.exists(Path);
       if (!It->second)
         Absent.push_back({Path, FileUse::Missing});
       return It->second;
@@ -113,11 +113,46 @@ std::string PrefixStore::use(const Prefix &P, const Unit &U,
       if (StringRef Top = Header.str().split('/').first;
           !Folder.empty() && !Top.empty() && !Top.starts_with(".") &&
           Has(Top) && Has(Header.str()))
-        return {};
+        return true;
   }
-  Conditions.push_back(Made.Inputs);
+  return false;
+}
+
+Precompiled PrefixStore::use(const Prefix &P, const Unit &U,
+                             std::optional<GpuArch> Arch, IfMissing Then,
+                             std::vector<std::string> &Conditions) {
+  std::optional<Built> Made = obtain(
+      Entries.keyOf("prefix", {encode(P, Entries.Paths), encode(Arch)}), Then,
+      Arch ? std::nullopt : std::optional(P), [&](const FileSystem &Watched) {
+        Unit Like = bare(U);
+        llvm::append_range(Like.Flags, P.Macros);
+        return precompile(Like, Arch, P.Spellings, "", Watched);
+      });
+  std::vector<FileUse> Absent;
+  if (!Made || Made->Stamp == 0 || isHidden(*Made, U, Absent))
+    return {};
+  Conditions.push_back(Made->Inputs);
   Conditions.push_back(Entries.keep(Absent));
-  return Entries.pathOf(keyOf(P, Arch)) + ".pch";
+  return {fileOf(*Made), std::nullopt};
+}
+
+Precompiled PrefixStore::use(const Preamble &Includes, Precompiled Base,
+                             const Unit &U, std::optional<GpuArch> Arch,
+                             IfMissing Then,
+                             std::vector<std::string> &Conditions) {
+  // The file names the project's headers and its base by their whole paths, so
+  // it does not move with them.
+  uint64_t Settings =
+      stampOf(encode(sharedSettings(U)) + encode(Includes) + Base.File);
+  std::optional<Built> Made = obtain(
+      Entries.keyOf("preamble", {std::to_string(Settings), encode(Arch)}), Then,
+      std::nullopt, [&](const FileSystem &Watched) {
+        return precompile(U, Arch, Includes, Base.File, Watched);
+      });
+  if (!Made || Made->Stamp == 0)
+    return Base;
+  Conditions.push_back(Made->Inputs);
+  return {fileOf(*Made), std::move(Made->Code)};
 }
 
 } // namespace culint

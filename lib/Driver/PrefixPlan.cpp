@@ -11,9 +11,7 @@ namespace {
 
 using llvm::BitVector;
 
-/// Precompiling headers takes this many times as long as parsing them.
-constexpr double BuildCost = 1.8;
-/// Pairs of this many of the commonest sets of headers are tried.
+/// Pairs of this many sets of headers are tried: those that cost most.
 constexpr size_t MostPaired = 48;
 
 /// Plans for units whose libraries see the same settings.
@@ -143,32 +141,45 @@ private:
     Chosen.push_back(C.P);
   }
 
-  /// What each kind includes, and what the commonest have in common.
+  /// What each kind includes, what pairs of them have in common, and what all
+  /// that include some one header have.
   std::vector<Candidate> listCandidates(const Prefix &Blank) const {
-    std::vector<const Kind *> ByCount;
-    for (const Kind &K : Kinds)
-      ByCount.push_back(&K);
-    llvm::sort(ByCount, [](const Kind *A, const Kind *B) {
-      return std::pair(B->Units.size(), A) < std::pair(A->Units.size(), B);
-    });
     std::vector<Candidate> Result;
     DenseSet<BitVector> Seen;
-    for (auto [Rank, First] : llvm::enumerate(ByCount))
-      for (const Kind *Second :
-           ArrayRef(ByCount).take_front(Rank + 1).take_back(
-               Rank < MostPaired ? Rank + 1 : 1)) {
-        Candidate C{Blank, BitVector(Headers.size())};
-        // In an order that some unit has, since not every header stands alone.
-        for (const Survey::Header &H : First->Units.front()->Found.Headers)
-          if (unsigned I = Numbers.lookup(H.Path);
-              Headers[I].Spelling && Second->Set.test(I)) {
-            C.Roots.set(I);
-            C.P.Spellings.push_back(Headers[I].Spelling);
-            C.P.Paths.push_back(H.Path);
-          }
-        if (Seen.insert(C.Roots).second)
-          weigh(Result.emplace_back(std::move(C)));
-      }
+    auto Add = [&](const Kind &Like, const BitVector &Within) {
+      Candidate C{Blank, BitVector(Headers.size())};
+      // In an order that some unit has, since not every header stands alone.
+      for (const Survey::Header &H : Like.Units.front()->Found.Headers)
+        if (unsigned I = Numbers.lookup(H.Path);
+            Headers[I].Spelling && Within.test(I)) {
+          C.Roots.set(I);
+          C.P.Spellings.push_back(Headers[I].Spelling);
+          C.P.Paths.push_back(H.Path);
+        }
+      if (Seen.insert(C.Roots).second)
+        weigh(Result.emplace_back(std::move(C)));
+    };
+
+    std::multimap<uint64_t, const Kind *, std::greater<>> ByCost;
+    for (const Kind &K : Kinds)
+      ByCost.emplace(bytesOf(K.Set) * K.Units.size(), &K);
+    auto Costly = llvm::to_vector(llvm::make_second_range(ByCost));
+    for (auto [Rank, First] : llvm::enumerate(Costly))
+      for (const Kind *Second : ArrayRef(Costly).take_front(Rank + 1).take_back(
+               Rank < MostPaired ? Rank + 1 : 1))
+        Add(*First, Second->Set);
+
+    for (auto [I, H] : llvm::enumerate(Headers)) {
+      const Kind *Like = nullptr;
+      BitVector Common(Headers.size(), true);
+      for (const Kind &K : Kinds)
+        if (H.Spelling && K.Set.test(I)) {
+          Like = &K;
+          Common &= K.Set;
+        }
+      if (Like)
+        Add(*Like, Common);
+    }
     return Result;
   }
 

@@ -22,10 +22,9 @@ llvm::BitVector codeLines(StringRef Text) {
 
 class LineRecorder : public clang::PPCallbacks {
 public:
-  LineRecorder(clang::Preprocessor &PP, DirectiveReader &Reader,
-               LineSets &Active)
-      : PP(PP), Reader(Reader), Sources(PP.getSourceManager()),
-        Where(Sources, PP.getLangOpts()), Active(Active) {}
+  LineRecorder(clang::Preprocessor &PP, LineSets &Active)
+      : Sources(PP.getSourceManager()), Where(Sources, PP.getLangOpts()),
+        Active(Active) {}
 
   void LexedFileChanged(clang::FileID File, LexedFileChangeReason Reason,
                         clang::SrcMgr::CharacteristicKind Kind, clang::FileID,
@@ -47,15 +46,9 @@ public:
   void EndOfMainFile() override {
     for (const auto &[File, Lines] : ByInclusion)
       Active[Where.pathOf(File)] |= Lines;
-    // The libraries are nearly all the work, and are read only once.
-    if (!Reader.InPlaceOfLibraries)
-      Reader.InPlaceOfLibraries =
-          Reader.libraryMacrosIn(llvm::to_vector(ByInclusion.keys()), PP);
   }
 
 private:
-  clang::Preprocessor &PP;
-  DirectiveReader &Reader;
   const clang::SourceManager &Sources;
   Places Where;
   LineSets &Active;
@@ -64,16 +57,22 @@ private:
 
 } // namespace
 
-std::vector<LineSets> activeLinesByArch(const Unit &U,
-                                        const FileSystem &Files) {
+std::vector<LineSets> activeLinesByArch(const Unit &U, const FileSystem &Files,
+                                        clang::Preprocessor &Parsed) {
   DirectiveReader Reader;
+  Reader.InPlaceOfLibraries = "";
   std::vector<LineSets> Result;
-  for (GpuArch Arch : U.Archs)
-    Reader.run(
-        U, {Arch}, Files,
-        [&Reader, &Active = Result.emplace_back()](clang::Preprocessor &PP) {
-          PP.addPPCallbacks(std::make_unique<LineRecorder>(PP, Reader, Active));
-        });
+  while (Result.size() != U.Archs.size()) {
+    LineSets Active;
+    Reader.run(U, {U.Archs[Result.size()]}, Files,
+               [&](clang::Preprocessor &PP) {
+                 PP.addPPCallbacks(std::make_unique<LineRecorder>(PP, Active));
+               });
+    // A run that has met new names of macros is made again, with them.
+    std::string Macros = Reader.libraryMacrosIn(Parsed);
+    if (std::exchange(Reader.InPlaceOfLibraries, Macros) == Macros)
+      Result.push_back(std::move(Active));
+  }
   return Result;
 }
 

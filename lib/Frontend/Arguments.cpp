@@ -42,7 +42,7 @@ void addCudaMode(const Unit &U, const ViewSpec &Spec, Arguments &Into) {
                       "-nobuiltininc", ("-idirafter" + clangHeaders()).str(),
                       // From 9.2 on, <<<>>> calls __cudaPushCallConfiguration.
                       "-Xclang", "-target-sdk-version=12.0");
-  if (Spec.Prefix.empty())
+  if (Spec.Prefix.File.empty())
     Into.push_back(("-include" + PreludePath).str());
   define(Into, "__CUDACC__");
   define(Into, "__NV_NO_HOST_COMPILER_CHECK");
@@ -65,6 +65,20 @@ void addCudaMode(const Unit &U, const ViewSpec &Spec, Arguments &Into) {
     define(Into, "__CUDA_ARCH_SPECIFIC__=" + Value);
     define(Into, "__CUDA_ARCH_FEAT_SM" + Twine(Spec.Arch->Number) + "_ALL");
   }
+}
+
+/// They come last, whether or not the build names them there: units that differ
+/// only in that share their precompiled headers.
+void addToolkitFolders(const Toolkit &Cuda, Arguments &Into) {
+  std::string Main = "-isystem" + Cuda.IncludeDir, Cccl = Main + "/cccl";
+  for (const std::string &Folder : {Cccl, Main})
+    if (auto Last = llvm::find_if(llvm::reverse(Into), [](StringRef Flag) { return Flag.starts_with("-isystem"); });
+        Last != Into.rend() && *Last == Folder)
+      Into.erase(std::prev(Last.base()));
+  // Out of its usual place, /usr/include breaks libstdc++'s #include_next.
+  if (Cuda.IncludeDir != "/usr/include")
+    Into.push_back(Main);
+  Into.push_back(Cccl);
 }
 
 std::string standardFor(const Unit &U, const ViewSpec &Spec) {
@@ -135,12 +149,8 @@ std::vector<std::string> clangArguments(const Unit &U, const ViewSpec &Spec) {
   if (U.ByNvcc || U.isCuda())
     addNvccMacros(U, Result);
   llvm::append_range(Result, U.Flags);
-  // Out of its usual place, /usr/include breaks libstdc++'s #include_next.
-  if (U.Cuda.Version && U.Cuda.IncludeDir != "/usr/include")
-    Result.push_back("-isystem" + U.Cuda.IncludeDir);
   if (U.Cuda.Version)
-    Result.push_back("-isystem" + U.Cuda.IncludeDir + "/cccl");
-
+    addToolkitFolders(U.Cuda, Result);
   llvm::append_values(Result, ("-idirafter" + gccHeaders()).str(), "--",
                       U.Source);
   return Result;

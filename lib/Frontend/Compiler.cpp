@@ -60,10 +60,16 @@ makeCompiler(const Unit &U, const ViewSpec &Spec, const FileSystem &Files,
   Invocation->getFrontendOpts().DisableFree = !Spec.Arch;
   // culint checks a prefix's inputs itself, by content.
   clang::PreprocessorOptions &Preprocessing = Invocation->getPreprocessorOpts();
-  Preprocessing.ImplicitPCHInclude = Spec.Prefix;
+  Preprocessing.ImplicitPCHInclude = Spec.Prefix.File;
   Preprocessing.DisablePCHOrModuleValidation =
       clang::DisableValidationForModuleKind::PCH;
   Preprocessing.AllowPCHWithCompilerErrors = true;
+  // A preamble has these, and may have changed the macros since.
+  if (Spec.Prefix.Preamble) {
+    Preprocessing.Macros.clear();
+    Preprocessing.Includes.clear();
+    Preprocessing.MacroIncludes.clear();
+  }
 
   auto Compiler =
       std::make_unique<clang::CompilerInstance>(std::move(Invocation));

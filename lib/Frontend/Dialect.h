@@ -8,6 +8,7 @@
 #define CULINT_FRONTEND_DIALECT_H
 
 #include "Build/Project.h"
+#include "Frontend/Precompiled.h"
 
 #include <optional>
 
@@ -21,8 +22,7 @@ struct ViewSpec {
   /// standard to what the toolkit's headers need.
   bool ForOldCode = false;
   bool SparesWork = true;
-  /// A precompiled prefix, which also stands for the prelude.
-  std::string Prefix;
+  Precompiled Prefix;
 };
 
 /// The annotation that `__device__` becomes is "culint:device", and so on.

@@ -5,7 +5,6 @@
 #include "clang/Frontend/FrontendActions.h"
 #include "clang/Lex/HeaderSearch.h"
 #include "clang/Lex/Preprocessor.h"
-#include "llvm/ADT/SetVector.h"
 
 namespace culint {
 namespace {
@@ -34,9 +33,14 @@ public:
     auto [It, IsNew] = Scanned.try_emplace(File.getName());
     DirectiveReader::ScannedFile &Scan = It->second;
     if (IsNew)
-      if (auto Buffer = PP.getFileManager().getBufferForFile(File))
+      if (auto Buffer = PP.getFileManager().getBufferForFile(File)) {
+        StringRef Text = (*Buffer)->getBuffer();
         Scan.Failed = clang::scanSourceForDependencyDirectives(
-            (*Buffer)->getBuffer(), Scan.Tokens, Scan.Directives);
+            Text, Scan.Tokens, Scan.Directives);
+        for (const scan::Token &T : Scan.Tokens)
+          if (SkipsLibraries && T.is(clang::tok::raw_identifier))
+            Scan.Words.emplace_back(Text.substr(T.Offset, T.Length));
+      }
     if (Scan.Failed)
       return std::nullopt;
     return Scan.Directives;
@@ -83,18 +87,13 @@ void DirectiveReader::run(const Unit &U, const ViewSpec &Spec,
   }
 }
 
-std::string DirectiveReader::libraryMacrosIn(ArrayRef<clang::FileID> Files,
-                                             clang::Preprocessor &PP) {
+std::string DirectiveReader::libraryMacrosIn(clang::Preprocessor &PP) {
   const clang::SourceManager &Sources = PP.getSourceManager();
-  llvm::SetVector<const clang::IdentifierInfo *> Named;
-  for (clang::FileID File : Files)
-    for (const scan::Token &T :
-         Scanned[Sources.getFileEntryRefForID(File)->getName()].Tokens)
-      if (T.is(clang::tok::raw_identifier))
-        Named.insert(PP.getIdentifierInfo(
-            Sources.getBufferData(File).substr(T.Offset, T.Length)));
-  std::string Lines;
-  for (size_t I = 0; I != Named.size(); ++I) {
+  size_t Known = Named.size();
+  for (auto &File : Scanned)
+    for (Name Word : std::exchange(File.second.Words, {}))
+      Named.insert(PP.getIdentifierInfo(Word.str()));
+  for (size_t I = Known; I != Named.size(); ++I) {
     const clang::MacroInfo *Macro = PP.getMacroInfo(Named[I]);
     if (!Macro || Macro->isBuiltinMacro() ||
         !Sources.isInSystemHeader(Macro->getDefinitionLoc()))
@@ -103,12 +102,12 @@ std::string DirectiveReader::libraryMacrosIn(ArrayRef<clang::FileID> Files,
                    Sources.getFileOffset(
                        PP.getLocForEndOfToken(Macro->getDefinitionEndLoc())) -
                        Sources.getFileOffset(Macro->getDefinitionLoc()));
-    Lines += ("#define " + Text + "\n").str();
+    MacroLines += ("#define " + Text + "\n").str();
     for (const clang::Token &T : Macro->tokens())
       if (T.getIdentifierInfo())
         Named.insert(T.getIdentifierInfo());
   }
-  return Lines;
+  return MacroLines;
 }
 
 } // namespace culint

@@ -6,10 +6,11 @@
 #include "Frontend/Parse.h"
 
 #include "clang/Lex/DependencyDirectivesScanner.h"
+#include "llvm/ADT/SetVector.h"
 
 namespace clang {
 class Preprocessor;
-class FileID;
+class IdentifierInfo;
 } // namespace clang
 
 namespace culint {
@@ -21,10 +22,9 @@ public:
   void run(const Unit &U, const ViewSpec &Spec, const FileSystem &Files,
            function_ref<void(clang::Preprocessor &)> Watch);
 
-  /// The `#define` lines of the library macros that the directives of \p Files
+  /// The `#define` lines of the library macros that the directives read so far
   /// name, as \p PP has them now.
-  std::string libraryMacrosIn(ArrayRef<clang::FileID> Files,
-                              clang::Preprocessor &PP);
+  std::string libraryMacrosIn(clang::Preprocessor &PP);
 
   /// If set, runs read no library header, and start with these lines instead.
   std::optional<std::string> InPlaceOfLibraries;
@@ -33,10 +33,14 @@ public:
     SmallVector<clang::dependency_directives_scan::Token, 0> Tokens;
     SmallVector<clang::dependency_directives_scan::Directive, 0> Directives;
     bool Failed = true;
+    /// The identifiers of its directives, until libraryMacrosIn has seen them.
+    std::vector<Name> Words;
   };
 
 private:
   StringMap<ScannedFile> Scanned;
+  llvm::SetVector<const clang::IdentifierInfo *> Named;
+  std::string MacroLines;
 };
 
 } // namespace culint

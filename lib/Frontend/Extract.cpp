@@ -20,10 +20,8 @@ using namespace clang;
 struct Definitions {
   explicit Definitions(const Places &Where) : Where(Where) {}
 
-  void addAll(const DeclContext &Scope) {
-    // A precompiled prefix has only libraries in it, and is left unread.
-    for (const Decl *D :
-         isa<TranslationUnitDecl>(Scope) ? Scope.noload_decls() : Scope.decls())
+  void addAll(const auto &Declarations) {
+    for (const Decl *D : Declarations)
       if (!Where.isLibrary(D->getLocation()))
         add(D);
   }
@@ -48,7 +46,7 @@ struct Definitions {
       addTemplate(*Template);
     } else if (isa<NamespaceDecl, LinkageSpecDecl, RecordDecl>(D)) {
       if (Scopes.insert(D))
-        addAll(*cast<DeclContext>(D));
+        addAll(cast<DeclContext>(D)->decls());
     }
   }
 
@@ -129,25 +127,28 @@ void noteDamage(const FunctionDecl &F, StringRef Why, Location Where,
 
 } // namespace
 
-void extractView(ASTContext &Context, Places &Where, View Sides,
-                 ArrayRef<const FunctionDecl *> LibraryKernels,
-                 const OwnFunctions *Own, ParsedView &Into) {
-  Definitions All(Where);
-  All.addAll(*Context.getTranslationUnitDecl());
-
-  SymbolCollector Symbols(Context, Where, Sides);
+void extractView(Sema &Analysis, Places &Where, View Sides,
+                 ArrayRef<const Decl *> TopLevel,
+                 const std::vector<const FunctionDecl *> &LibraryKernels, const OwnFunctions *Own,
+                 ParsedView &Into) {
+  SymbolCollector Symbols(Analysis, Where, Sides);
   Symbols.Own = Own;
-  for (const FunctionDecl *F : All.Functions)
-    if (startsView(*F, Sides))
-      Symbols.use(*F);
-  for (const VarDecl *Variable : All.Variables)
-    if (startsView(*Variable, Sides))
-      Symbols.use(*Variable);
-  if (Sides.IsDevice)
-    for (const FunctionDecl *Kernel : LibraryKernels)
-      if (!Kernel->isTemplated() && Symbols.Library.isFollowed(*Kernel))
-        Symbols.use(*Kernel);
-  Symbols.describeAll();
+  Definitions All(Where);
+  do {
+    All.Scopes.clear();
+    All.addAll(TopLevel);
+    for (const FunctionDecl *F : All.Functions)
+      if (startsView(*F, Sides))
+        Symbols.use(*F);
+    for (const VarDecl *Variable : All.Variables)
+      if (startsView(*Variable, Sides))
+        Symbols.use(*Variable);
+    if (Sides.IsDevice)
+      for (const FunctionDecl *Kernel : LibraryKernels)
+        if (!Kernel->isTemplated() && Symbols.Library.isFollowed(*Kernel))
+          Symbols.use(*Kernel);
+    Symbols.describeAll();
+  } while (std::exchange(Symbols.HasInstantiated, false));
 
   for (const LatentError &Latent : Into.Latent)
     if (llvm::any_of(All.Functions, [&](const FunctionDecl *F) {

@@ -5,17 +5,20 @@
 #include "Frontend/Places.h"
 
 namespace clang {
-class ASTContext;
+
+class Decl;
 class FunctionDecl;
+class Sema;
 } // namespace clang
 
 namespace culint {
 
 /// Adds to \p Into the view \p Sides of a parsed unit. \p LibraryKernels are
 /// those that the unit instantiates from libraries; they may call its code.
-void extractView(clang::ASTContext &Context, Places &Where, View Sides,
-                 ArrayRef<const clang::FunctionDecl *> LibraryKernels,
-                 const OwnFunctions *Own, ParsedView &Into);
+void extractView(clang::Sema &Analysis, Places &Where, View Sides,
+                 ArrayRef<const clang::Decl *> TopLevel,
+                 const std::vector<const clang::FunctionDecl *> &LibraryKernels, const OwnFunctions *Own,
+                 ParsedView &Into);
 
 } // namespace culint
 

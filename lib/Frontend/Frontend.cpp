@@ -28,8 +28,8 @@ public:
         ParsedView Other = parse(Arch);
         add(Other.Facts);
       }
-    else if (Newest.DependsOnArch && U.Archs.size() > 1)
-      coverOtherArchs(std::move(Newest.Unused));
+    else if (!Newest.Active.empty())
+      coverOtherArchs(std::move(Newest.Active), std::move(Newest.Unused));
     return std::move(Facts);
   }
 
@@ -38,12 +38,12 @@ private:
     ViewSpec Spec{Arch, IsOld, Allowed.SparesWork, {}};
     if (Allowed.PrefixFor && !IsOld)
       Spec.Prefix = Allowed.PrefixFor(Arch);
-    if (!Spec.Prefix.empty()) {
+    if (!Spec.Prefix.File.empty()) {
       // Errors are reported only from the files in their own order.
       if (ParsedView Fast = parseView(U, Spec, Files);
           Fast.Facts.Analysed == Coverage::Full)
         return Fast;
-      Spec.Prefix.clear();
+      Spec.Prefix = {};
     }
     ParsedView View = parseView(U, Spec, Files);
     if (!View.LooksOld || IsOld || !U.isCuda())
@@ -71,8 +71,7 @@ private:
 
   /// Adds views until each line that some architecture compiles is in one,
   /// not counting the functions that nothing uses.
-  void coverOtherArchs(LineSets Unused) {
-    std::vector<LineSets> Pending = activeLinesByArch(U, Files);
+  void coverOtherArchs(std::vector<LineSets> Pending, LineSets Unused) {
     auto CountNew = [&](const LineSets &Active) {
       size_t Count = 0;
       for (auto [File, Lines] : Active)

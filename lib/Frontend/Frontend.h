@@ -7,6 +7,7 @@
 #include "Build/Project.h"
 #include "Facts/Facts.h"
 #include "Frontend/FileLog.h"
+#include "Frontend/Precompiled.h"
 
 #include <functional>
 
@@ -16,8 +17,8 @@ struct Shortcuts {
   /// Leaves out the library code that cannot matter, and the views that cannot
   /// differ.
   bool SparesWork = true;
-  /// The precompiled prefix for the host's view or an architecture's, if any.
-  std::function<std::string(std::optional<GpuArch>)> PrefixFor;
+  /// For the host's view or an architecture's.
+  std::function<Precompiled(std::optional<GpuArch>)> PrefixFor;
 };
 
 /// Parses \p U, as often as its views differ.
@@ -33,15 +34,30 @@ struct Survey {
   struct Header {
     Name Path;
     uint32_t Size = 0;
-    /// What is between the brackets, if the project's own code includes it.
+    /// What follows `#include`, if the project's own code includes it.
     Name Spelling;
     std::vector<uint32_t> Includes;
 
     void fields(auto &Visit) { Visit(Path, Size, Spelling, Includes); }
   };
 
+  /// See LeadingIncludes.
+  struct Leading {
+    Name Operand;
+    Name Path;
+    /// How many of Headers have been read by its end, and how many bytes of
+    /// other libraries and of the project.
+    uint32_t HeaderCount = 0;
+    uint64_t LibraryBytes = 0, ProjectBytes = 0;
+
+    void fields(auto &Visit) {
+      Visit(Operand, Path, HeaderCount, LibraryBytes, ProjectBytes);
+    }
+  };
+
   /// In the order that they are first read.
   std::vector<Header> Headers;
+  std::vector<Leading> Opening;
   /// The macros of the command line that libraries look at.
   std::vector<Name> TestedMacros;
   /// The size of all other files that it reads.
@@ -49,7 +65,7 @@ struct Survey {
   bool DependsOnSide = false;
 
   void fields(auto &Visit) {
-    Visit(Headers, TestedMacros, OtherBytes, DependsOnSide);
+    Visit(Headers, Opening, TestedMacros, OtherBytes, DependsOnSide);
   }
 };
 
@@ -57,12 +73,18 @@ struct Survey {
 std::vector<Survey> surveyUnits(ArrayRef<const Unit *> Units,
                                 const FileSystem &Disk);
 
-/// Precompiles `#include <...>` of each of \p Headers for units like \p U.
-/// Returns every name that this looks up on the include path, or nothing if
-/// the headers are not fit to be shared.
-std::optional<std::vector<Name>>
-precompile(const Unit &U, std::optional<GpuArch> Arch, ArrayRef<Name> Headers,
-           const FileSystem &Disk, StringRef Output);
+struct PrecompiledHeaders {
+  SmallVector<char, 0> Bytes;
+  /// Every name that they look up on the include path.
+  std::vector<Name> LookedUp;
+  ProjectCode Code;
+};
+
+/// Precompiles `#include` of each of \p Includes for units like \p U, on top of
+/// the file \p Base if there is one. Nothing if they are not fit to be shared.
+std::optional<PrecompiledHeaders>
+precompile(const Unit &U, std::optional<GpuArch> Arch, ArrayRef<Name> Includes,
+           StringRef Base, const FileSystem &Disk);
 
 } // namespace culint
 

@@ -4,6 +4,7 @@
 #include "Frontend/Declarations.h"
 #include "Frontend/Spelling.h"
 
+#include "clang/AST/Attr.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Sema/Sema.h"
@@ -79,6 +80,11 @@ bool LibraryCode::isFollowed(const FunctionDecl &F) {
          !findKnownFunction(Name(libraryName(F)));
 }
 
+bool isInstantiatedOnDemand(const FunctionDecl &F, const Places &Where) {
+  return F.getTemplateSpecializationKind() == TSK_ImplicitInstantiation &&
+         spaceOf(F) == Space::Device && !isLibraryFunction(F, Where);
+}
+
 namespace {
 
 /// The project's own templates are parsed at once, instantiated or not.
@@ -98,10 +104,11 @@ private:
 } // namespace
 
 SparingConsumer::SparingConsumer(CompilerInstance &Compiler,
-                                 const Places &Where, bool IsOn)
-    : Where(Where), Library(Where), IsOn(IsOn) {
-  Compiler.getFrontendOpts().SkipFunctionBodies = IsOn;
-  if (IsOn && Compiler.getLangOpts().CPlusPlus)
+                                 const Places &Where, const ViewSpec &Spec,
+                                 const ParsedView &Seen)
+    : Where(Where), Spec(Spec), Seen(Seen), Library(Where) {
+  Compiler.getFrontendOpts().SkipFunctionBodies = Spec.SparesWork;
+  if (Spec.SparesWork && Compiler.getLangOpts().CPlusPlus)
     Compiler.getPreprocessor().addPPCallbacks(
         std::make_unique<TemplateDelayer>(Compiler.getLangOpts()));
 }
@@ -111,9 +118,13 @@ bool SparingConsumer::shouldSkipFunctionBody(Decl *D) {
          !Analysis->inTemplateInstantiation();
 }
 
-/// Clang would walk every function again, for errors about execution spaces
-/// that mean nothing in this dialect.
-bool SparingConsumer::HandleTopLevelDecl(DeclGroupRef) {
+bool SparingConsumer::HandleTopLevelDecl(DeclGroupRef Group) {
+  for (const Decl *D : Group)
+    if (D->hasAttr<CUDAGlobalAttr>() && Where.isLibrary(D->getLocation()))
+      if (const auto *Kernel = dyn_cast<FunctionDecl>(D))
+        LibraryKernels.push_back(Kernel);
+  // Clang would walk every function again, for errors about execution spaces
+  // that mean nothing in this dialect.
   if (Analysis)
     Analysis->DeclsToCheckForDeferredDiags.clear();
   return true;
@@ -124,12 +135,17 @@ void SparingConsumer::HandleTranslationUnit(ASTContext &) {
 }
 
 bool SparingConsumer::isNeeded(const FunctionDecl &F) {
-  return !isLibraryFunction(F, Where) || Library.isFollowed(F);
+  // A device view will follow, and has the device's code.
+  bool IsHostOnlyView = !Spec.Arch && Seen.DependsOnSide;
+  return (!isLibraryFunction(F, Where) || Library.isFollowed(F)) &&
+         (!IsHostOnlyView || spaceOf(F) != Space::Kernel) &&
+         !isInstantiatedOnDemand(F, Where);
 }
 
 void SparingConsumer::HandleCXXImplicitFunctionInstantiation(FunctionDecl *F) {
   auto &Pending = Analysis->PendingInstantiations;
-  if (IsOn && !Pending.empty() && Pending.back().first == F && !isNeeded(*F))
+  if (Spec.SparesWork && !Pending.empty() && Pending.back().first == F &&
+      !isNeeded(*F))
     Pending.pop_back();
 }
 

@@ -4,6 +4,7 @@
 #ifndef CULINT_FRONTEND_LIBRARYCODE_H
 #define CULINT_FRONTEND_LIBRARYCODE_H
 
+#include "Frontend/Parse.h"
 #include "Frontend/Places.h"
 
 #include "clang/Sema/SemaConsumer.h"
@@ -35,12 +36,16 @@ private:
   DenseMap<const clang::Decl *, bool> Known;
 };
 
+/// The project's `__device__` templates are instantiated only when a view's
+/// code reaches them. Tables and switches name many that nothing calls.
+bool isInstantiatedOnDemand(const clang::FunctionDecl &F, const Places &Where);
+
 /// Skips the bodies of library functions, parses those of library templates
 /// only when one is instantiated, and instantiates only what is followed.
 class SparingConsumer : public clang::SemaConsumer {
 public:
   SparingConsumer(clang::CompilerInstance &Compiler, const Places &Where,
-                  bool IsOn);
+                  const ViewSpec &Spec, const ParsedView &Seen);
 
   void InitializeSema(clang::Sema &S) override { Analysis = &S; }
   void ForgetSema() override { Analysis = nullptr; }
@@ -49,14 +54,19 @@ public:
   void HandleTranslationUnit(clang::ASTContext &Context) override;
   void HandleCXXImplicitFunctionInstantiation(clang::FunctionDecl *F) override;
 
+  /// Those that are instantiated here; they may call the project's code.
+  std::vector<const clang::FunctionDecl *> LibraryKernels;
+
 protected:
-  virtual bool isNeeded(const clang::FunctionDecl &F);
+  clang::Sema *Analysis = nullptr;
 
 private:
+  bool isNeeded(const clang::FunctionDecl &F);
+
   const Places &Where;
-  clang::Sema *Analysis = nullptr;
+  const ViewSpec &Spec;
+  const ParsedView &Seen;
   LibraryCode Library;
-  bool IsOn;
 };
 
 } // namespace culint

@@ -1,59 +1,25 @@
 #include "Frontend/Parse.h"
 
 #include "Frontend/Compiler.h"
-#include "Frontend/Declarations.h"
+
 #include "Frontend/Extract.h"
 #include "Frontend/LibraryCode.h"
 #include "Frontend/Watchers.h"
 
-#include "clang/AST/Attr.h"
-#include "clang/AST/DeclGroup.h"
 #include "clang/Frontend/FrontendAction.h"
-#include "clang/Lex/Preprocessor.h"
+#include "clang/Serialization/ASTReader.h"
 
 namespace culint {
 namespace {
 
 using namespace clang;
 
-class NolintWatcher : CommentHandler {
-public:
-  NolintWatcher(Preprocessor &PP, Places &Where, std::vector<Location> &Into)
-      : Where(Where), Into(Into) {
-    PP.addCommentHandler(this);
-  }
-
-private:
-  bool HandleComment(Preprocessor &PP, SourceRange Range) override {
-    if (Where.isLibrary(Range.getBegin()))
-      return false;
-    const SourceManager &Sources = PP.getSourceManager();
-    const char *Begin = Sources.getCharacterData(Range.getBegin());
-    if (StringRef(Begin, Sources.getCharacterData(Range.getEnd()) - Begin)
-            .contains("NOLINT"))
-      Into.push_back(Where.at(Range.getBegin()));
-    return false;
-  }
-
-  Places &Where;
-  std::vector<Location> &Into;
-};
-
 class FactsConsumer : public SparingConsumer {
 public:
   FactsConsumer(CompilerInstance &Compiler, const Unit &U, const ViewSpec &Spec,
                 Places &Where, ParsedView &Into)
-      : SparingConsumer(Compiler, Where, Spec.SparesWork), U(U), Spec(Spec),
-        Where(Where), Into(Into),
-        Nolints(Compiler.getPreprocessor(), Where, Into.Facts.Nolints) {}
-
-  bool HandleTopLevelDecl(DeclGroupRef Group) override {
-    for (const Decl *D : Group)
-      if (D->hasAttr<CUDAGlobalAttr>() && Where.isLibrary(D->getLocation()))
-        if (const auto *Kernel = dyn_cast<FunctionDecl>(D))
-          LibraryKernels.push_back(Kernel);
-    return SparingConsumer::HandleTopLevelDecl(Group);
-  }
+      : SparingConsumer(Compiler, Where, Spec, Into), Compiler(Compiler), U(U),
+        Spec(Spec), Where(Where), Into(Into) {}
 
   void HandleTranslationUnit(ASTContext &Context) override {
     if (Into.Facts.Analysed == Coverage::None)
@@ -61,24 +27,37 @@ public:
     View Sides;
     Sides.IsHost = !Spec.Arch;
     Sides.IsDevice = U.isCuda() && (Spec.Arch || !Into.DependsOnSide);
-    extractView(Context, Where, std::move(Sides), LibraryKernels, U.Own.get(),
-                Into);
+    std::vector<const Decl *> TopLevel;
+    if (const std::optional<ProjectCode> &Preamble = Spec.Prefix.Preamble) {
+      for (uint64_t Number : Preamble->TopLevel)
+        TopLevel.push_back(precompiled(Number));
+      for (auto [Index, Number] : llvm::enumerate(Preamble->LibraryKernels))
+        LibraryKernels.insert(LibraryKernels.begin() + Index,
+                              cast<FunctionDecl>(precompiled(Number)));
+    }
+    // What is precompiled of the libraries is left unread.
+    llvm::append_range(TopLevel,
+                       Context.getTranslationUnitDecl()->noload_decls());
+    extractView(*Analysis, Where, std::move(Sides), TopLevel, LibraryKernels, U.Own.get(), Into);
+    if (Spec.SparesWork && Into.DependsOnArch && U.Archs.size() > 1 &&
+        Spec.Arch == U.Archs.back())
+      Into.Active = activeLinesByArch(U, Compiler.getVirtualFileSystemPtr(),
+                                      Compiler.getPreprocessor());
   }
 
 private:
-  bool isNeeded(const FunctionDecl &F) override {
-    // A device view will follow, and has the device's code.
-    bool IsHostOnlyView = !Spec.Arch && Into.DependsOnSide;
-    return SparingConsumer::isNeeded(F) &&
-           (!IsHostOnlyView || spaceOf(F) != Space::Kernel);
+  const Decl *precompiled(uint64_t Number) const {
+    ASTReader &Reader = *Compiler.getASTReader();
+    serialization::ModuleFile &File =
+        Reader.getModuleManager().getPrimaryModule();
+    return Reader.GetLocalDecl(File, LocalDeclID::get(Reader, File, Number));
   }
 
+  CompilerInstance &Compiler;
   const Unit &U;
   const ViewSpec &Spec;
   Places &Where;
   ParsedView &Into;
-  NolintWatcher Nolints;
-  std::vector<const FunctionDecl *> LibraryKernels;
 };
 
 class FactsAction : public ASTFrontendAction {
@@ -106,6 +85,11 @@ ParsedView parseView(const Unit &U, const ViewSpec &Spec,
                      const FileSystem &Files) {
   ParsedView Result;
   Result.DependsOnSide = Result.DependsOnArch = !Spec.SparesWork;
+  if (const std::optional<ProjectCode> &Preamble = Spec.Prefix.Preamble) {
+    Result.DependsOnSide = Preamble->DependsOnSide;
+    Result.DependsOnArch = Preamble->DependsOnArch;
+    Result.Facts.Nolints = Preamble->Nolints;
+  }
   ErrorWatcher Errors(U, Result);
   FactsAction Action(U, Spec, Errors, Result);
   if (auto Compiler = makeCompiler(U, Spec, Files, Errors))

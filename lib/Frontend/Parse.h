@@ -10,6 +10,7 @@
 
 namespace clang {
 class FunctionDecl;
+class Preprocessor;
 } // namespace clang
 
 namespace culint {
@@ -38,14 +39,18 @@ struct ParsedView {
   std::vector<LatentError> Latent;
   /// The lines of the functions and classes that this view does not emit.
   LineSets Unused;
+  /// From activeLinesByArch, in the newest architecture's view if they differ.
+  std::vector<LineSets> Active;
 };
 
 ParsedView parseView(const Unit &U, const ViewSpec &Spec,
                      const FileSystem &Files);
 
 /// For each of \p U's architectures, the project's lines of code that the
-/// preprocessor keeps. Far cheaper than a parse: only directives are read.
-std::vector<LineSets> activeLinesByArch(const Unit &U, const FileSystem &Files);
+/// preprocessor keeps. Far cheaper than a parse: only the project's
+/// directives are read, with the libraries' macros as \p Parsed has them.
+std::vector<LineSets> activeLinesByArch(const Unit &U, const FileSystem &Files,
+                                        clang::Preprocessor &Parsed);
 
 } // namespace culint
 

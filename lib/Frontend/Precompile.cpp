@@ -3,10 +3,12 @@
 #include "Frontend/SourceFiles.h"
 #include "Frontend/Watchers.h"
 
-#include "clang/Frontend/FrontendActions.h"
+#include "clang/Frontend/FrontendAction.h"
 #include "clang/Frontend/MultiplexConsumer.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Lex/PreprocessorOptions.h"
+#include "clang/Sema/Sema.h"
+#include "clang/Serialization/ASTWriter.h"
 #include "llvm/ADT/SetVector.h"
 
 namespace culint {
@@ -33,53 +35,106 @@ private:
   llvm::SetVector<Name> &Into;
 };
 
-class PrefixAction : public GeneratePCHAction {
+/// Also numbers the declarations that a unit's facts start from.
+class Writer : public PCHGenerator {
 public:
-  explicit PrefixAction(ErrorWatcher &Errors) : Errors(Errors) {}
+  Writer(CompilerInstance &Compiler, std::shared_ptr<PCHBuffer> Output,
+         const SparingConsumer &Seen, const Places &Where, ProjectCode &Into)
+      : PCHGenerator(Compiler.getPreprocessor(), Compiler.getModuleCache(), "",
+                     "", std::move(Output), Compiler.getCodeGenOpts(), {},
+                     /*AllowASTWithErrors=*/true, /*IncludeTimestamps=*/false),
+        Compiler(Compiler), Seen(Seen), Where(Where), Into(Into) {}
+
+  void HandleTranslationUnit(ASTContext &Context) override {
+    // A unit would read these twice: the prefix below has them too.
+    Compiler.getSema().LateParsedTemplateMap.remove_if(
+        [](const auto &Each) { return Each.first->isFromASTFile(); });
+    PCHGenerator::HandleTranslationUnit(Context);
+    if (!isComplete())
+      return;
+    for (const Decl *D : Context.getTranslationUnitDecl()->noload_decls())
+      if (!Where.isLibrary(D->getLocation()))
+        Into.TopLevel.push_back(getWriter().getDeclID(D).getRawValue());
+    for (const FunctionDecl *Kernel : Seen.LibraryKernels)
+      if (!Kernel->isFromASTFile() && Kernel->isTemplateInstantiation())
+        Into.LibraryKernels.push_back(
+            getWriter().getDeclID(Kernel).getRawValue());
+  }
+
+private:
+  CompilerInstance &Compiler;
+  const SparingConsumer &Seen;
+  const Places &Where;
+  ProjectCode &Into;
+};
+
+class PrefixAction : public ASTFrontendAction {
+public:
+  PrefixAction(const ViewSpec &Spec, ErrorWatcher &Errors, ParsedView &Seen)
+      : Spec(Spec), Errors(Errors), Seen(Seen) {}
+
+  TranslationUnitKind getTranslationUnitKind() override { return TU_Prefix; }
 
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
-                                                 StringRef File) override {
+                                                 StringRef) override {
     Compiler.getPreprocessor().addPPCallbacks(
         std::make_unique<LookupRecorder>(LookedUp));
+    const Places &Where = Errors.watch(Compiler);
+    auto Sparing =
+        std::make_unique<SparingConsumer>(Compiler, Where, Spec, Seen);
+    auto Writing =
+        std::make_unique<Writer>(Compiler, Output, *Sparing, Where, Code);
     std::vector<std::unique_ptr<ASTConsumer>> Both;
-    Both.push_back(std::make_unique<SparingConsumer>(
-        Compiler, Errors.watch(Compiler), true));
-    Both.push_back(GeneratePCHAction::CreateASTConsumer(Compiler, File));
-    return Both.back() ? std::make_unique<MultiplexConsumer>(std::move(Both))
-                       : nullptr;
+    llvm::append_values(Both, std::move(Sparing), std::move(Writing));
+    return std::make_unique<MultiplexConsumer>(std::move(Both));
   }
 
   llvm::SetVector<Name> LookedUp;
+  ProjectCode Code;
+  std::shared_ptr<PCHBuffer> Output = std::make_shared<PCHBuffer>();
 
 private:
+  const ViewSpec &Spec;
   ErrorWatcher &Errors;
+  ParsedView &Seen;
 };
 
 } // namespace
 
-std::optional<std::vector<Name>>
-precompile(const Unit &U, std::optional<GpuArch> Arch, ArrayRef<Name> Headers,
-           const FileSystem &Disk, StringRef Output) {
+std::optional<PrecompiledHeaders>
+precompile(const Unit &U, std::optional<GpuArch> Arch, ArrayRef<Name> Includes,
+           StringRef Base, const FileSystem &Disk) {
   Unit Prefix = U;
-  Prefix.Source = "/culint-builtin/prefix.h";
+  Prefix.Source =
+      Base.empty() ? "/culint-builtin/prefix.h" : "/culint-builtin/preamble.h";
   std::string Text;
-  for (Name Header : Headers)
-    Text += ("#include <" + Header.str() + ">\n").str();
+  for (Name Operand : Includes)
+    if (Operand)
+      Text += ("#include " + Operand.str() + "\n").str();
 
   ParsedView Seen;
   ErrorWatcher Errors(Prefix, Seen);
-  PrefixAction Action(Errors);
-  auto Compiler = makeCompiler(Prefix, {Arch}, filesFor(U, Disk), Errors);
+  ViewSpec Spec{.Arch = Arch, .Prefix = {Base.str(), {}}};
+  PrefixAction Action(Spec, Errors, Seen);
+  auto Compiler = makeCompiler(Prefix, Spec, filesFor(U, Disk), Errors);
   if (!Compiler)
     return std::nullopt;
   Compiler->getPreprocessorOpts().addRemappedFile(
       Prefix.Source, llvm::MemoryBuffer::getMemBufferCopy(Text).release());
-  Compiler->getFrontendOpts().OutputFile = Output.str();
+  Compiler->getFrontendOpts().DisableFree = true;
+  Compiler->getLangOpts().CompilingPCH = true;
+  Compiler->getLangOpts().PCHInstantiateTemplates = true;
   Compiler->ExecuteAction(Action);
   // What a unit would be told of must be seen by the unit.
-  if (Seen.ErrorCount != 0 || !Seen.Facts.Syntax.empty())
+  if (!Action.Output->IsComplete || Seen.ErrorCount != 0 ||
+      Errors.SawFailedInstantiation || !Seen.Facts.Syntax.empty())
     return std::nullopt;
-  return Action.LookedUp.getArrayRef().vec();
+  Action.Code.DependsOnSide = Seen.DependsOnSide;
+  Action.Code.DependsOnArch = Seen.DependsOnArch;
+  Action.Code.Nolints = std::move(Seen.Facts.Nolints);
+  return PrecompiledHeaders{std::move(Action.Output->Data),
+                            Action.LookedUp.getArrayRef().vec(),
+                            std::move(Action.Code)};
 }
 
 } // namespace culint

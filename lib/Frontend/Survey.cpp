@@ -1,16 +1,18 @@
 #include "Frontend/Directives.h"
+#include "Frontend/LeadingIncludes.h"
 #include "Frontend/MacroTests.h"
 #include "Frontend/SourceFiles.h"
 
 #include "llvm/ADT/SetVector.h"
+#include "llvm/Support/Path.h"
 
 namespace culint {
 namespace {
 
 using namespace clang;
 
-/// A library header that the project includes is kept with all that it brings,
-/// or left out with all of it.
+/// A library header must stay where it is if the project's macros or headers
+/// bear on it, or on one that it includes.
 class Surveyor : public MacroTests {
 public:
   Surveyor(const Unit &U, Survey &Into) : U(U), Into(Into) {}
@@ -25,66 +27,84 @@ private:
   bool isInLibrary() const { return !Open.empty(); }
 
   void LexedFileChanged(FileID File, LexedFileChangeReason Reason,
-                        SrcMgr::CharacteristicKind Kind, FileID,
+                        SrcMgr::CharacteristicKind Kind, FileID Left,
                         SourceLocation) override {
-    if (Reason == LexedFileChangeReason::ExitFile)
+    const SourceManager &Sources = PP->getSourceManager();
+    if (Reason == LexedFileChangeReason::ExitFile) {
+      if (std::optional<Name> Operand = Leading.leave(*PP))
+        Into.Opening.push_back(
+            {*Operand, Name(Sources.getFileEntryRefForID(Left)->getName()),
+             static_cast<uint32_t>(Headers.size()), 0, Into.OtherBytes});
       return leave();
-    OptionalFileEntryRef Entry =
-        PP->getSourceManager().getFileEntryRefForID(File);
+    }
+    OptionalFileEntryRef Entry = Sources.getFileEntryRefForID(File);
+    bool IsLibrary =
+        SrcMgr::isSystem(Kind) || (Entry && Entry->getName() == PreludePath);
+    Leading.enter(*PP, File, IsLibrary);
     if (!Entry)
       return;
-    bool IsLibrary = SrcMgr::isSystem(Kind) || Entry->getName() == PreludePath;
     if (!IsLibrary && !isInLibrary()) {
       Into.OtherBytes += Entry->getSize();
       return;
     }
     auto [It, IsNew] = Headers.try_emplace(&Entry->getFileEntry());
-    if (IsNew) {
+    if (IsNew)
       It->second.Public = {Name(Entry->getName()),
                            static_cast<uint32_t>(Entry->getSize()),
                            {},
                            {}};
-      Brought.push_back(It->first);
-    }
-    MustStay |= !IsLibrary || It->second.MustStay;
     Open.push_back(It->first);
+    stayIf(!IsLibrary || It->second.MustStay);
+  }
+
+  void stayIf(bool Must) {
+    if (Must)
+      for (const FileEntry *File : Open)
+        Headers[File].MustStay = true;
   }
 
   void leave() {
     if (!isInLibrary())
       return;
-    const FileEntry *Left = Open.pop_back_val();
-    if (isInLibrary())
-      return;
-    for (const FileEntry *File : Brought)
-      Headers[File].MustStay = MustStay;
-    if (!MustStay && !Headers[Left].Public.Spelling)
-      Headers[Left].Public.Spelling = Spelling;
-    Brought.clear();
-    MustStay = false;
+    Header &Left = Headers[Open.pop_back_val()];
+    if (!isInLibrary() && !Left.Public.Spelling)
+      Left.Public.Spelling = Spelling;
   }
 
-  void InclusionDirective(SourceLocation, const Token &, StringRef Written,
-                          bool, CharSourceRange, OptionalFileEntryRef File,
-                          StringRef SearchPath, StringRef,
-                          const clang::Module *, bool,
-                          SrcMgr::CharacteristicKind) override {
+  /// What names \p File from any other folder.
+  std::string operandFor(FileEntryRef File, StringRef Written,
+                         bool IsFoundAnywhere) const {
+    if (IsFoundAnywhere)
+      return ("<" + Written + ">").str();
+    return ("\"" + PP->getFileManager().getCanonicalName(File.getDir()) + "/" +
+            llvm::sys::path::filename(File.getName()) + "\"")
+        .str();
+  }
+
+  void InclusionDirective(SourceLocation Hash, const Token &, StringRef Written,
+                          bool IsAngled, CharSourceRange,
+                          OptionalFileEntryRef File, StringRef SearchPath,
+                          StringRef, const clang::Module *, bool,
+                          SrcMgr::CharacteristicKind Kind) override {
+    bool IsOnPath = !SearchPath.empty() && (IsAngled || SrcMgr::isSystem(Kind));
+    std::string Operand =
+        File && !isInLibrary() ? operandFor(*File, Written, IsOnPath) : "";
+    Leading.onInclude(*PP, Hash, File, Operand);
     if (!isInLibrary()) {
-      Spelling = SearchPath.empty() ? Name() : Name(Written);
+      Spelling = IsOnPath ? Name(Operand) : Name();
       return;
     }
     // A header of the project's may stand in for one that a library includes.
-    if (!File || llvm::is_contained(U.Flags, ("-I" + SearchPath).str())) {
-      MustStay = true;
-      return;
-    }
+    if (!File || llvm::is_contained(U.Flags, ("-I" + SearchPath).str())) 
+      return stayIf(true);
     Headers[Open.back()].Includes.push_back(&File->getFileEntry());
     auto Known = Headers.find(&File->getFileEntry());
-    MustStay |= Known != Headers.end() && Known->second.MustStay;
+    stayIf(Known != Headers.end() && Known->second.MustStay);
   }
 
   void onMacro(const Token &Identifier, How) override {
     const IdentifierInfo *Macro = Identifier.getIdentifierInfo();
+    Leading.onMacro(Macro->getName());
     if (!isInLibrary()) {
       Into.DependsOnSide |= differsBySide(Macro->getName());
       if (!Macro->hasMacroDefinition())
@@ -92,7 +112,7 @@ private:
     } else if (FromCommandLine.contains(Macro)) {
       Tested.insert(Macro);
     } else {
-      MustStay |= SetByProject.contains(Macro);
+      stayIf(SetByProject.contains(Macro));
     }
   }
 
@@ -100,8 +120,10 @@ private:
     const IdentifierInfo *Macro = Identifier.getIdentifierInfo();
     const SourceManager &Sources = PP->getSourceManager();
     if (isInLibrary()) {
-      MustStay |=
-          SetByProject.contains(Macro) || MissedByProject.contains(Macro);
+      stayIf(SetByProject.contains(Macro) || MissedByProject.contains(Macro));
+      // What follows from the project's macros is as good as the project's.
+      if (Headers[Open.back()].MustStay)
+        SetByProject.insert(Macro);
       if (FromCommandLine.contains(Macro))
         Tested.insert(Macro);
     } else if (Sources.getFileID(Identifier.getLocation()) !=
@@ -121,11 +143,20 @@ private:
 
   void EndOfMainFile() override {
     DenseMap<const FileEntry *, uint32_t> Numbers;
-    for (auto &[File, H] : Headers)
+    // Of the first so many headers.
+    std::vector<std::pair<uint32_t, uint64_t>> MovableAndStayingBytes(1);
+    for (auto &[File, H] : Headers) {
+      uint64_t Staying = MovableAndStayingBytes.back().second;
       if (H.MustStay)
-        Into.OtherBytes += H.Public.Size;
+        Staying += H.Public.Size;
       else
         Numbers.try_emplace(File, Numbers.size());
+      MovableAndStayingBytes.emplace_back(Numbers.size(), Staying);
+    }
+    Into.OtherBytes += MovableAndStayingBytes.back().second;
+    for (Survey::Leading &Each : Into.Opening)
+      std::tie(Each.HeaderCount, Each.LibraryBytes) =
+          MovableAndStayingBytes[Each.HeaderCount];
     for (auto &[File, H] : Headers) {
       for (const FileEntry *Included : H.Includes)
         if (auto It = Numbers.find(Included); It != Numbers.end())
@@ -140,10 +171,10 @@ private:
   const Unit &U;
   Survey &Into;
   llvm::MapVector<const FileEntry *, Header> Headers;
-  /// The library files being read, and those that the outermost has brought.
-  SmallVector<const FileEntry *> Open, Brought;
+  LeadingIncludes Leading;
+  /// The library files being read.
+  SmallVector<const FileEntry *> Open;
   Name Spelling;
-  bool MustStay = false;
   DenseSet<const IdentifierInfo *> FromCommandLine, SetByProject,
       MissedByProject;
   llvm::SetVector<const IdentifierInfo *> Tested;

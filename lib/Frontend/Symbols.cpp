@@ -8,6 +8,7 @@
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/Mangle.h"
+#include "clang/Sema/Sema.h"
 
 namespace culint {
 
@@ -98,9 +99,9 @@ static uint32_t mostThreadsOf(const FunctionDecl &F) {
   return Most ? Most->getLimitedValue(UINT32_MAX) : 0;
 }
 
-SymbolCollector::SymbolCollector(ASTContext &Context, Places &Where, View &Into)
-    : Context(Context), Where(Where), Library(Where), Into(Into),
-      Mangler(Context.createMangleContext()) {}
+SymbolCollector::SymbolCollector(Sema &Analysis, Places &Where, View &Into)
+    : Context(Analysis.Context), Where(Where), Library(Where),
+      Analysis(Analysis), Into(Into), Mangler(Context.createMangleContext()) {}
 
 SymbolCollector::~SymbolCollector() = default;
 
@@ -203,7 +204,20 @@ void SymbolCollector::describeLibraryFunction(const FunctionDecl &F,
   }
 }
 
+void SymbolCollector::instantiateIfPutOff(const FunctionDecl &F) {
+  if (!Into.IsDevice || F.isDefined() || !F.isUsed() ||
+      !isInstantiatedOnDemand(F, Where))
+    return;
+  // The parser is still there, for the library templates that this may need.
+  Analysis.TUScope = Analysis.getCurScope();
+  Analysis.InstantiateFunctionDefinition(F.getPointOfInstantiation(),
+                                         const_cast<FunctionDecl *>(&F),
+                                         /*Recursive=*/true);
+  HasInstantiated = true;
+}
+
 Symbol SymbolCollector::describe(const FunctionDecl &F) {
+  instantiateIfPutOff(F);
   const FunctionDecl *Definition = F.getDefinition();
   Symbol S;
   S.In = spaceOf(F);

@@ -19,7 +19,7 @@ struct OwnFunctions;
 /// refers to, as the symbols of one view.
 class SymbolCollector {
 public:
-  SymbolCollector(clang::ASTContext &Context, Places &Where, View &Into);
+  SymbolCollector(clang::Sema &Analysis, Places &Where, View &Into);
   ~SymbolCollector();
 
   /// The key of a function or variable, which the view will describe.
@@ -37,6 +37,9 @@ public:
   /// Those of the project's in which Clang has dropped an expression.
   std::vector<const clang::FunctionDecl *> Damaged;
 
+  /// Describing has instantiated a function, which may have used more.
+  bool HasInstantiated = false;
+
   clang::ASTContext &Context;
   Places &Where;
   LibraryCode Library;
@@ -49,7 +52,9 @@ private:
   Symbol describeVTable(const clang::CXXRecordDecl &Class);
   void describeLibraryFunction(const clang::FunctionDecl &F, Symbol &S);
   bool wantsCode(const Symbol &S) const;
+  void instantiateIfPutOff(const clang::FunctionDecl &F);
 
+  clang::Sema &Analysis;
   View &Into;
   std::unique_ptr<clang::MangleContext> Mangler;
   DenseMap<const clang::Decl *, Name> Keys;

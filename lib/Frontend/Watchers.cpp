@@ -35,6 +35,30 @@ private:
   ParsedView &Into;
 };
 
+/// It is among the callbacks only so that the preprocessor owns it.
+class NolintWatcher : public clang::PPCallbacks, clang::CommentHandler {
+public:
+  NolintWatcher(clang::Preprocessor &PP, Places &Where, std::vector<Location> &Into)
+      : Where(Where), Into(Into) {
+    PP.addCommentHandler(this);
+  }
+
+private:
+  bool HandleComment(clang::Preprocessor &PP, clang::SourceRange Range) override {
+    if (Where.isLibrary(Range.getBegin()))
+      return false;
+    const clang::SourceManager &Sources = PP.getSourceManager();
+    const char *Begin = Sources.getCharacterData(Range.getBegin());
+    if (StringRef(Begin, Sources.getCharacterData(Range.getEnd()) - Begin)
+            .contains("NOLINT"))
+      Into.push_back(Where.at(Range.getBegin()));
+    return false;
+  }
+
+  Places &Where;
+  std::vector<Location> &Into;
+};
+
 /// Errors after which Clang keeps all the code.
 constexpr unsigned HarmlessErrors[] = {
     // Asm is checked against the host's processor.
@@ -115,6 +139,7 @@ Places &ErrorWatcher::watch(clang::CompilerInstance &Compiler) {
   Watched = &Compiler;
   clang::Preprocessor &PP = Compiler.getPreprocessor();
   Where.emplace(PP.getSourceManager(), PP.getLangOpts());
+  PP.addPPCallbacks(std::make_unique<NolintWatcher>(PP, *Where, Into.Facts.Nolints));
   if (U.isCuda())
     MacroTests::listen(PP, std::make_unique<ArchMacroWatcher>(Into));
   else
@@ -166,9 +191,15 @@ void ErrorWatcher::HandleDiagnostic(clang::DiagnosticsEngine::Level Level,
                                     const clang::Diagnostic &Info) {
   bool IsFatal = Level == clang::DiagnosticsEngine::Fatal;
   if (Level < clang::DiagnosticsEngine::Error ||
-      (!IsFatal && (llvm::is_contained(HarmlessErrors, Info.getID()) ||
-                    isConfinedToLibrary(Info))))
+      (!IsFatal && llvm::is_contained(HarmlessErrors, Info.getID())))
     return;
+  if (!IsFatal && isConfinedToLibrary(Info)) {
+    SawFailedInstantiation |= llvm::any_of(
+        analysis()->CodeSynthesisContexts, [&](const auto &Context) {
+          return !Where->isLibrary(Context.PointOfInstantiation);
+        });
+    return;
+  }
   ++Into.ErrorCount;
   noteUndeclaredName(Info);
   SmallString<128> Message;

@@ -25,8 +25,12 @@ public:
                         const clang::Diagnostic &Info) override;
 
   /// Also sets the view's DependsOnSide and DependsOnArch as \p Compiler reads,
-  /// and records the CUDA syntax that reaches a host compiler.
+  /// and records NOLINT comments and the CUDA syntax that reaches a host compiler.
   Places &watch(clang::CompilerInstance &Compiler);
+
+  /// Among the errors that are dropped as a library's. Later in the unit, the
+  /// same instantiation might have gone well.
+  bool SawFailedInstantiation = false;
 
 private:
   bool isConfinedToLibrary(const clang::Diagnostic &Info) const;
