@@ -63,6 +63,9 @@ std::string libraryName(const NamedDecl &D) {
                        : isa<CXXDestructorDecl>(D) ? "~"
                        : isa<CXXConversionDecl>(D) ? "operator"
                                                    : D.getNameAsString();
+  // The standard allocator's way to call operator new and operator delete.
+  if (StringRef Rest = Result; Rest.consume_front("__builtin_operator_"))
+    return ("operator " + Rest).str();
   for (const DeclContext *Scope = D.getDeclContext(); Scope;
        Scope = Scope->getParent())
     if (const auto *Named = dyn_cast<NamedDecl>(Scope);
