@@ -74,7 +74,7 @@ Expected<CheckResult> checkProject(const Project &Built, CheckOptions Options) {
   const Project &P = Configured ? *Configured : Built;
   Triage Reported(*Chosen, Options, Files, Result);
   if (!Options.Part)
-    if (Error E = Reported.prepare())
+    if (Error E = Reported.prepare(P))
       return E;
 
   if (!Options.CacheFolder.empty())

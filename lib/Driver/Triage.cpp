@@ -1,5 +1,6 @@
 #include "Driver/Triage.h"
 
+#include "Build/Invocation.h"
 #include "Driver/Nolint.h"
 #include "Facts/Encoding.h"
 #include "Support/Error.h"
@@ -19,13 +20,20 @@ struct Preface {
 
 } // namespace
 
-Error Triage::prepare() {
+Error Triage::prepare(const Project &P) {
   for (const std::string &Path : Options.Only) {
     // A slip of the pen must not pass for a clean result.
     if (!llvm::sys::fs::exists(Path))
       return makeError("cannot limit the report to '" + Path +
                        "': it does not exist");
     Only.push_back(resolvePath(currentDirectory(), Path));
+    if (languageOfFile(Path) && llvm::none_of(P.Units, [&](const Unit &U) {
+          return U.Source == Only.back();
+        }))
+      Result.Notes.push_back(
+          "no command of the build compiles '" + Path +
+          "', so it is checked only if another file includes it; if it is new, "
+          "configure the build again");
   }
   if (!Options.Since.empty())
     if (Error E = Changes::since(Result.Root, Options.Since, Result.Notes)

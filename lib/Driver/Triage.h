@@ -19,7 +19,7 @@ public:
       : Chosen(Chosen), Options(Options), Files(Files), Result(Result) {}
 
   /// Finds what is wrong with the request before the analysis, which is long.
-  Error prepare();
+  Error prepare(const Project &P);
 
   /// Takes what it needs from the start of each unit's facts.
   void look(ArrayRef<SharedFacts> All, const Relocation &Paths);
