@@ -62,6 +62,9 @@ bool editDeallocation(const TokenFile &File, const Change &C, Fix &Into) {
   if (!Old)
     return false;
   auto [Whole, Pointer, Callee] = *Old;
+  // A smart pointer keeps what it lends.
+  if (spells(withoutVoidCasts(Pointer).take_back(4), ".get()"))
+    return false;
   bool Deletes = StringRef(C.New).starts_with("delete");
   // The host's own ways give no status, so the check of one has to go.
   if ((Deletes || C.New == "free") && !isStatement(File, Whole)) {

@@ -92,6 +92,9 @@ public:
     if (Wrong && At.side() == Side::Host)
       Wanted = repairFor(At, Site, Frees, C.Arguments[Known.First]);
     excuse(voteOn(Topic, Site.Where, Wanted ? Wanted->Title : ""));
+    if (!Wrong && Pointer.Trace &&
+        Callee.Spelling.str().starts_with("operator delete"))
+      Deleted.insert(stepsTo(Pointer.Trace).front().Where);
     if (!Wrong || !Wrong->Trace)
       return;
     once(At, Site.Where, [=, this, V = *Wrong] {
@@ -104,7 +107,15 @@ public:
       F.Help.push_back(adviceFor(memoryAt(V), Steps.front()));
       if (Wanted)
         Site.propose(F, *Wanted, comesFromCaller(Pointer));
+      ByOrigin.emplace_back(Steps.front().Where, &F);
     });
+  }
+
+  /// What a smart pointer deletes anyway must not be deleted twice.
+  void finish() override {
+    for (auto [Origin, F] : ByOrigin)
+      if (Deleted.contains(Origin))
+        F->Proposal.reset();
   }
 
 private:
@@ -134,6 +145,10 @@ private:
                     Given.V.ifAlways(isOnDeviceOnly);
     return Wanted;
   }
+
+  /// Both by where the memory is allocated.
+  std::set<Location> Deleted;
+  std::vector<std::pair<Location, Finding *>> ByOrigin;
 };
 
 constexpr StringLiteral Patterns[] = {"by-cuda-free", "by-host-free"};
