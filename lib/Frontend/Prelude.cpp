@@ -41,6 +41,8 @@ __attribute__((device)) void *operator new[](__SIZE_TYPE__, const std::nothrow_t
 #define __device_builtin_surface_type__
 #define __grid_constant__
 #define __cluster_dims__(...)
+// Clang's own is for its device side, and it drops the calls of that from here.
+extern "C" __attribute__((host)) __device__ void __syncthreads();
 #pragma clang force_cuda_host_device begin
 
 // What nvcc has built in. A lambda needs no wrapper here, so none is special.

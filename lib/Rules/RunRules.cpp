@@ -1,5 +1,7 @@
 #include "Rules/RunRules.h"
 
+#include "Program/Threads.h"
+
 namespace culint {
 namespace {
 
@@ -8,14 +10,23 @@ Outcome follow(const LinkedBuild &Build, ArrayRef<const Rule *> Rules,
   Outcome Found;
   std::vector<std::unique_ptr<Check>> Checks;
   std::vector<FlowObserver *> Observers;
+  std::vector<ThreadObserver *> OfThreads;
   for (const Rule *R : Rules) {
     Check &C = *Checks.emplace_back(R->Create({*R, Build, Found}));
-    Observers.push_back(&C);
+    if (ThreadObserver *Observer = C.threadObserver())
+      OfThreads.push_back(Observer);
+    else
+      Observers.push_back(&C);
     for (const Module *M : New.Members)
       C.checkModule(*M);
     C.checkProgram(P);
   }
+  ThreadAnalysis Threads;
+  if (!OfThreads.empty())
+    Observers.push_back(&Threads);
   followValues(Build, P, New, Observers);
+  if (!OfThreads.empty())
+    Threads.run(P, New, OfThreads);
   for (const std::unique_ptr<Check> &C : Checks)
     C->finish();
   return Found;
