@@ -31,11 +31,20 @@ constexpr StringLiteral HowToDescribeABuild =
     "; configure with CMake or Meson and pass -p BUILD_DIR, or run "
     "'make -nB | culint check --commands -'";
 
-Expected<std::vector<Command>> readBuildPath(StringRef Given) {
+std::vector<std::string> foldersToSearch(StringRef Given) {
   std::string Here = currentDirectory();
   std::vector<std::string> Folders = {Here, resolvePath(Here, "build")};
-  if (!Given.empty()) {
+  if (!Given.empty())
     Folders = {resolvePath(Here, Given)};
+  // Users of clangd link to the database of a build that is somewhere else.
+  Folders.emplace_back(llvm::sys::path::parent_path(
+      resolvePath(Folders[0], "compile_commands.json")));
+  return Folders;
+}
+
+Expected<std::vector<Command>> readBuildPath(StringRef Given) {
+  std::vector<std::string> Folders = foldersToSearch(Given);
+  if (!Given.empty()) {
     if (!fs::is_directory(Folders[0]) && Given.ends_with_insensitive(".json"))
       return readCompilationDatabase(Folders[0]);
     if (!fs::is_directory(Folders[0]))
@@ -44,9 +53,6 @@ Expected<std::vector<Command>> readBuildPath(StringRef Given) {
           (fs::exists(Given) ? "is not a folder" : "does not exist") +
           HowToDescribeABuild);
   }
-  // Users of clangd link to the database of a build that is somewhere else.
-  Folders.emplace_back(llvm::sys::path::parent_path(
-      resolvePath(Folders[0], "compile_commands.json")));
   for (const BuildFormat &Format : Formats)
     for (const std::string &Folder : Folders)
       if (fs::exists(Folder + Format.Marker))
@@ -95,6 +101,18 @@ Expected<std::vector<Command>> readCommands(const BuildInput &Input) {
 }
 
 } // namespace
+
+std::vector<std::string> buildFilesOf(const BuildInput &Input) {
+  if (!Input.CommandsFile.empty())
+    return {Input.CommandsFile};
+  if (StringRef(Input.BuildPath).ends_with_insensitive(".json"))
+    return {Input.BuildPath};
+  std::vector<std::string> Files;
+  for (const std::string &Folder : foldersToSearch(Input.BuildPath))
+    for (const BuildFormat &Format : Formats)
+      Files.push_back(Folder + Format.Marker.str());
+  return Files;
+}
 
 Expected<Project> loadProject(const BuildInput &Input) {
   Expected<std::vector<Command>> Commands = readCommands(Input);

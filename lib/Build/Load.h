@@ -20,6 +20,9 @@ struct BuildInput {
 
 Expected<Project> loadProject(const BuildInput &Input);
 
+/// Files of which one appears or changes when the build is configured.
+std::vector<std::string> buildFilesOf(const BuildInput &Input);
+
 } // namespace culint
 
 #endif

@@ -5,6 +5,7 @@
 #include "Driver/Judge.h"
 #include "Driver/Remedies.h"
 #include "Driver/Triage.h"
+#include "Frontend/Unsaved.h"
 #include "Support/Error.h"
 #include "Support/Files.h"
 
@@ -16,16 +17,6 @@ namespace culint {
 namespace {
 
 namespace fs = llvm::sys::fs;
-
-FileSystem diskWith(const StringMap<std::string> &Overlays) {
-  auto Unsaved = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
-  for (const auto &[Path, Text] : Overlays)
-    Unsaved->addFile(Path, 0, llvm::MemoryBuffer::getMemBuffer(Text));
-  auto Disk = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(
-      llvm::vfs::getRealFileSystem());
-  Disk->pushOverlay(Unsaved);
-  return Disk;
-}
 
 /// The project's own include folders count, since they may lie above all of
 /// its sources.
@@ -94,10 +85,13 @@ Expected<CheckResult> checkProject(const Project &Built, CheckOptions Options) {
       (void)fs::remove_directories(Folder);
   });
 
-  FileSystem Disk = diskWith(Options.Overlays);
+  FileSystem Disk =
+      withUnsaved(llvm::vfs::getRealFileSystem(), Options.Overlays);
   Cache Entries(resolvePath(currentDirectory(), Folder), relocationOf(P), Disk);
   std::vector<SharedFacts> All =
-      gatherFacts(P, Options, Entries, Disk, Result.Spent);
+      !Options.Given.empty()
+          ? Options.Given
+          : gatherFacts(P, Options, Entries, Disk, Result.Spent);
   Result.UnitCount = All.size() - llvm::count(All, nullptr);
   if (!Options.Part) {
     CpuTimer Timer(Result.Spent.Rules);
@@ -107,7 +101,8 @@ Expected<CheckResult> checkProject(const Project &Built, CheckOptions Options) {
       return E;
   }
   auto Regather = [&](const Project &Some, const CheckOptions &Other) {
-    FileSystem Edited = diskWith(Other.Overlays);
+    FileSystem Edited =
+        withUnsaved(llvm::vfs::getRealFileSystem(), Other.Overlays);
     Cache Same(resolvePath(currentDirectory(), Folder), Entries.Paths, Edited);
     Costs Uncounted;
     return gatherFacts(Some, Other, Same, Edited, Uncounted);

@@ -47,6 +47,8 @@ struct CheckOptions {
   bool TakesShortcuts = true;
   /// Unsaved contents, by resolved path, to be read in place of the files.
   StringMap<std::string> Overlays;
+  /// Unless empty, the encoded facts of every unit, so that none is parsed.
+  std::vector<std::shared_ptr<const std::string>> Given;
   /// Called as each unit finishes.
   std::function<void(size_t Done, size_t Total, StringRef Source)> OnProgress;
 };

@@ -100,6 +100,9 @@ public:
 private:
   /// Those whose source does not parse once all of \p Findings are fixed.
   std::vector<Finding *> failures(ArrayRef<Finding *> Findings) {
+    // Whoever gives the facts has no time for a parse.
+    if (!Options.Given.empty())
+      return Findings;
     EditSet Edits;
     DenseSet<Name> Sources, Broken;
     DenseSet<const Finding *> Tried;

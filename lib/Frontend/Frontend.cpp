@@ -22,11 +22,11 @@ public:
 
     // Conditionals that are reached only on the device may tell archs apart.
     ParsedView Newest = parse(U.Archs.back());
-    add(Newest.Facts);
+    addDeviceView(Facts, std::move(Newest.Facts));
     if (!Allowed.SparesWork)
       for (GpuArch Arch : llvm::drop_begin(llvm::reverse(U.Archs))) {
         ParsedView Other = parse(Arch);
-        add(Other.Facts);
+        addDeviceView(Facts, std::move(Other.Facts));
       }
     else if (!Newest.Active.empty())
       coverOtherArchs(std::move(Newest.Active), std::move(Newest.Unused));
@@ -54,21 +54,6 @@ private:
     return IsOld ? std::move(Retry) : std::move(View);
   }
 
-  void add(UnitFacts &Device) {
-    // The host's view still counts for something.
-    if (Device.Analysed != Coverage::Full && Facts.Analysed == Coverage::Full) {
-      Facts.Analysed = Coverage::InPart;
-      Facts.Problem = Device.Problem;
-      Facts.ProblemAt = Device.ProblemAt;
-    }
-    for (Name Function : Device.LostFunctions)
-      if (!llvm::is_contained(Facts.LostFunctions, Function))
-        Facts.LostFunctions.push_back(Function);
-    llvm::append_range(Facts.Nolints, Device.Nolints);
-    llvm::append_range(Facts.OwnUsed, Device.OwnUsed);
-    llvm::move(Device.Views, std::back_inserter(Facts.Views));
-  }
-
   /// Adds views until each line that some architecture compiles is in one,
   /// not counting the functions that nothing uses.
   void coverOtherArchs(std::vector<LineSets> Pending, LineSets Unused) {
@@ -89,7 +74,7 @@ private:
       if (Gains[Chosen] == 0)
         return;
       ParsedView Next = parse(U.Archs[Chosen]);
-      add(Next.Facts);
+      addDeviceView(Facts, std::move(Next.Facts));
       for (auto &[File, Lines] : Unused)
         Lines &= Next.Unused[File];
     }
@@ -103,6 +88,21 @@ private:
 };
 
 } // namespace
+
+void addDeviceView(UnitFacts &Facts, UnitFacts Device) {
+  // The host's view still counts for something.
+  if (Device.Analysed != Coverage::Full && Facts.Analysed == Coverage::Full) {
+    Facts.Analysed = Coverage::InPart;
+    Facts.Problem = Device.Problem;
+    Facts.ProblemAt = Device.ProblemAt;
+  }
+  for (Name Function : Device.LostFunctions)
+    if (!llvm::is_contained(Facts.LostFunctions, Function))
+      Facts.LostFunctions.push_back(Function);
+  llvm::append_range(Facts.Nolints, Device.Nolints);
+  llvm::append_range(Facts.OwnUsed, Device.OwnUsed);
+  llvm::move(Device.Views, std::back_inserter(Facts.Views));
+}
 
 UnitFacts extractFacts(const Unit &U, const FileSystem &Disk,
                        const Shortcuts &Allowed) {

@@ -25,6 +25,9 @@ struct Shortcuts {
 UnitFacts extractFacts(const Unit &U, const FileSystem &Disk,
                        const Shortcuts &Allowed);
 
+/// Adds the facts of one view for the device to those of the views before.
+void addDeviceView(UnitFacts &Facts, UnitFacts Device);
+
 /// Units with equal settings, and the same files, have the same facts.
 std::vector<std::string> parseSettings(const Unit &U);
 

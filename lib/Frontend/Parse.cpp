@@ -63,11 +63,13 @@ private:
 class FactsAction : public ASTFrontendAction {
 public:
   FactsAction(const Unit &U, const ViewSpec &Spec, ErrorWatcher &Errors,
-              ParsedView &Into)
-      : U(U), Spec(Spec), Errors(Errors), Into(Into) {}
+              ParsedView &Into, PreprocessorHook Prepare)
+      : U(U), Spec(Spec), Errors(Errors), Into(Into), Prepare(Prepare) {}
 
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef) override {
+    if (Prepare)
+      Prepare(Compiler.getPreprocessor());
     return std::make_unique<FactsConsumer>(Compiler, U, Spec,
                                            Errors.watch(Compiler), Into);
   }
@@ -77,12 +79,13 @@ private:
   const ViewSpec &Spec;
   ErrorWatcher &Errors;
   ParsedView &Into;
+  PreprocessorHook Prepare;
 };
 
 } // namespace
 
 ParsedView parseView(const Unit &U, const ViewSpec &Spec,
-                     const FileSystem &Files) {
+                     const FileSystem &Files, PreprocessorHook Prepare) {
   ParsedView Result;
   Result.DependsOnSide = Result.DependsOnArch = !Spec.SparesWork;
   if (const std::optional<ProjectCode> &Preamble = Spec.Prefix.Preamble) {
@@ -91,7 +94,7 @@ ParsedView parseView(const Unit &U, const ViewSpec &Spec,
     Result.Facts.Nolints = Preamble->Nolints;
   }
   ErrorWatcher Errors(U, Result);
-  FactsAction Action(U, Spec, Errors, Result);
+  FactsAction Action(U, Spec, Errors, Result, Prepare);
   if (auto Compiler = makeCompiler(U, Spec, Files, Errors))
     Compiler->ExecuteAction(Action);
   if (Result.Facts.Views.empty()) {

@@ -43,8 +43,11 @@ struct ParsedView {
   std::vector<LineSets> Active;
 };
 
+using PreprocessorHook = function_ref<void(clang::Preprocessor &)>;
+
+/// \p Prepare is called before anything is read.
 ParsedView parseView(const Unit &U, const ViewSpec &Spec,
-                     const FileSystem &Files);
+                     const FileSystem &Files, PreprocessorHook Prepare = {});
 
 /// For each of \p U's architectures, the project's lines of code that the
 /// preprocessor keeps. Far cheaper than a parse: only the project's
