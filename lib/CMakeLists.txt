@@ -26,3 +26,4 @@ target_compile_options(culintRules PRIVATE
 culint_library(Fixes culintFrontend)
 culint_library(Driver culintRules culintFixes culintBuild)
 add_subdirectory(Report)
+culint_library(Server culintDriver culintReport)

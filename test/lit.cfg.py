@@ -89,6 +89,10 @@ for name, words in substitutions.items():
 for tool in ("bear", "git", "make", "meson", "ninja"):
     if shutil.which(tool, path=path):
         config.available_features.add(tool)
+if nvim := shutil.which("nvim", path=path):
+    is_old = [nvim, "--clean", "--headless", '+execute "cquit" !has("nvim-0.11")']
+    if subprocess.run(is_old, capture_output=True).returncode == 0:
+        config.available_features.add("nvim")
 if shutil.which("nvidia-smi", path=path):
     gpus = subprocess.run(["nvidia-smi", "-L"], capture_output=True)
     if gpus.stdout.startswith(b"GPU "):

@@ -9,4 +9,4 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(culint ${sources} Options.inc)
 target_include_directories(culint SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(culint PRIVATE
-  culintDriver culintReport culintBuild culintHelp LLVM)
+  culintServer culintDriver culintReport culintBuild culintHelp LLVM)

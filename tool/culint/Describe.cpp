@@ -55,20 +55,22 @@ std::vector<help::Section> sections() {
 } // namespace
 
 help::Interface describeInterface() {
-  return {"culint",
-          "finds the CUDA faults that nvcc lets through",
-          Description,
-          {
-              {"check", "FILE...",
-               "Check a build or files; by default, the build in . or ./build",
-               checkOptions()},
-              {"rules", "", "List the rules"},
-              {"explain", "RULE", "Show a rule's page"},
-              {"--help", "", "Show the commands and options"},
-              {"--version", "", "Show the version"},
-          },
-          optionChoices(),
-          sections()};
+  return {
+      "culint",
+      "finds the CUDA faults that nvcc lets through",
+      Description,
+      {
+          {"check", "FILE...",
+           "Check a build or files; by default, the build in . or ./build",
+           checkOptions()},
+          {"rules", "", "List the rules"},
+          {"explain", "RULE", "Show a rule's page"},
+          {"lsp", "", "Serve an editor, as a language server", lspOptions()},
+          {"--help", "", "Show the commands and options"},
+          {"--version", "", "Show the version"},
+      },
+      optionChoices(),
+      sections()};
 }
 
 } // namespace culint

@@ -51,6 +51,8 @@ Expected<ExitStatus> run(ArrayRef<const char *> Arguments) {
     return runRules(Arguments);
   if (Command == "explain")
     return runExplain(Arguments);
+  if (Command == "lsp")
+    return runLsp(Arguments);
   if (Command != "--version")
     return unknownCommand(Command);
   llvm::outs() << "culint " << version()

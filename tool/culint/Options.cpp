@@ -317,6 +317,7 @@ Usage:
   culint check [OPTIONS] FILE... [-- NVCC_FLAGS]
   culint rules                                 list the rules
   culint explain RULE                          show a rule's page
+  culint lsp [OPTIONS]                         serve an editor
   culint --version
 )";
   for (const help::OptionGroup &Group : checkOptions()) {

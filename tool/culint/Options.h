@@ -38,6 +38,8 @@ Expected<CheckRequest> parseCheckArguments(ArrayRef<const char *> Arguments);
 
 /// The options of `culint check`, in the order of its help.
 std::vector<help::OptionGroup> checkOptions();
+/// Those of them that `culint lsp` takes.
+std::vector<help::OptionGroup> lspOptions();
 
 /// The words that their placeholders stand for.
 StringMap<std::vector<help::Entry>> optionChoices();

@@ -1,0 +1,69 @@
+#include "Server/ProbeRuns.h"
+
+#include "Probe/Findings.h"
+#include "Probe/Runner.h"
+#include "Probe/Wording.h"
+
+namespace culint::server {
+
+/// Only the user's own toolkit is run, never one that the project names.
+static Expected<std::string> runProbe(const std::string &Pair,
+                                      const Workspace &Work) {
+  Expected<std::string> Folder = probe::findProbes("");
+  if (!Folder)
+    return Folder.takeError();
+  Expected<std::vector<probe::Pair>> Pairs = probe::loadPairs(*Folder, Pair);
+  if (!Pairs)
+    return Pairs.takeError();
+  probe::RunOptions Options;
+  if (!Work.Input.CudaPath.empty())
+    Options.Tools.Nvcc = Work.Input.CudaPath + "/bin/nvcc";
+  Options.Jobs = Work.Options.Jobs;
+  Expected<probe::Results> Seen = buildAndRun(*Pairs, Options);
+  if (!Seen)
+    return Seen.takeError();
+  return probe::describeForFinding(Seen->Pairs.front(), Seen->On);
+}
+
+void ProbeRuns::start(const json::Value &Id, const json::Value &Params,
+                      const Workspace &Work) {
+  const json::Array *Arguments = memberOf(Params, "arguments").getAsArray();
+  std::string Pair;
+  if (Arguments && Arguments->size() == 1)
+    Pair = Arguments->front().getAsString().value_or("");
+  if (memberOf(Params, "command") != ProbeCommand ||
+      !StringRef(Pair).contains('/'))
+    return Link.fail(Id, Failure::InvalidParams,
+                     "the only command is '" + ProbeCommand +
+                         "', with one argument: RULE/PATTERN");
+  Out.tell(MessageType::Info, "building and running the probe " + Pair);
+  Runs.push_back({Id, Pair, Task::start([&](Task &Parent) {
+                    Expected<std::string> Said = runProbe(Pair, Work);
+                    Parent.send(Said ? "+" + *Said
+                                     : "-" + toString(Said.takeError()));
+                  })});
+}
+
+bool ProbeRuns::finish(ProbeRun &Run) {
+  std::optional<std::string> Message = Run.Process->receive();
+  if (!Message && !Run.Process->hasEnded())
+    return false;
+  std::string Said = Message ? Message->substr(1) : Run.Process->fate();
+  if (!Message || Message->front() != '+') {
+    Link.fail(Run.Request, Failure::RequestFailed,
+              "cannot run the probe: " + Said);
+    return true;
+  }
+  Client.Probed[Run.Pair] = Said;
+  Out.tell(MessageType::Info,
+           (Run.Pair + ": " + Said + "; " + probe::WhatProbesShow).str());
+  Link.reply(Run.Request, textValue(Said));
+  return true;
+}
+
+void ProbeRuns::wake(Wakeups &When) const {
+  for (const ProbeRun &Each : Runs)
+    Each.Process->wake(When);
+}
+
+} // namespace culint::server

@@ -1,0 +1,60 @@
+// The check of a whole project, as the command line makes it, in the
+// background. The rules that follow values take longest, so the others'
+// findings are shown ahead of theirs.
+
+#ifndef CULINT_SERVER_PROJECTCHECK_H
+#define CULINT_SERVER_PROJECTCHECK_H
+
+#include "Server/Board.h"
+#include "Server/Task.h"
+
+namespace culint::server {
+
+struct Progress {
+  /// Of the units that the cache lacks; both zero until that is known.
+  size_t Done = 0, Total = 0;
+  std::string Source;
+
+  bool operator==(const Progress &) const = default;
+  void fields(auto &Visit) { Visit(Done, Total, Source); }
+};
+
+class ProjectCheck {
+public:
+  ProjectCheck(Project Plan, CheckOptions Options)
+      : Plan(std::move(Plan)), Options(std::move(Options)) {}
+
+  /// Asks for another check, after the one under way.
+  void repeat() { IsDue = true; }
+  void stop() {
+    IsDue = false;
+    Running.reset();
+  }
+  /// As repeat, and the one under way is of texts that are no more.
+  void outdate(StringRef ChangedFile);
+
+  bool isDue() const { return IsDue && !Running; }
+  bool isRunning() const { return Running != nullptr; }
+  void start(StringMap<std::string> Texts);
+  /// Returns whether Found has changed, or why the check has failed.
+  Expected<bool> advance();
+  void wake(Wakeups &When) const;
+
+  /// Nothing for a check that is too short to speak of.
+  std::optional<Progress> progress() const;
+
+  const Project Plan;
+  Board Found;
+  std::vector<std::string> Notes;
+
+private:
+  CheckOptions Options;
+  std::unique_ptr<Task> Running;
+  Clock::time_point LongFrom;
+  Progress Reached;
+  bool IsDue = true, IsOutdated = false, IsIndexed = false;
+};
+
+} // namespace culint::server
+
+#endif
