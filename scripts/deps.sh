@@ -15,6 +15,7 @@ declare -A apt_packages=(
   [ninja]="ninja-build"
   [clang-format]="clang-format-22"
   [clang-tidy]="clang-tidy-22"
+  [npm]="nodejs npm"
 )
 declare -A conda_packages=(
   [compiler]="gcc=14 gxx=14 conda-gcc-specs binutils"
@@ -25,6 +26,7 @@ declare -A conda_packages=(
   [cuda]="cuda-version=13 cuda-nvcc-impl cuda-cudart-dev cuda-cudart-static cuda-cccl"
   [clang-format]="clang-format=22"
   [clang-tidy]="clang-tools=22"
+  [npm]="nodejs"
 )
 
 die() {
@@ -83,6 +85,8 @@ is_present() {
   lit) lit_path && llvm_tool FileCheck && llvm_tool split-file ;;
   gtest) compiles -I"$deps/include" <<<'#include <gmock/gmock.h>' ;;
   cuda) nvcc_path ;;
+  nvim) on_path nvim && nvim --clean --headless '+execute "cquit" !has("nvim-0.11")' ;;
+  npm) on_path npm && node -e 'process.exit(+(parseInt(process.versions.node) < 20))' ;;
   clang-*) llvm_tool "$1" ;;
   *) on_path "$1" ;;
   esac >/dev/null
