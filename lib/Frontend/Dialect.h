@@ -23,6 +23,8 @@ struct ViewSpec {
   bool ForOldCode = false;
   bool SparesWork = true;
   Precompiled Prefix;
+  /// Views of other architectures may follow, for lines that this one lacks.
+  bool MayHaveSequels = true;
 };
 
 /// The annotation that `__device__` becomes is "culint:device", and so on.

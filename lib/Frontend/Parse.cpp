@@ -38,9 +38,10 @@ public:
     // What is precompiled of the libraries is left unread.
     llvm::append_range(TopLevel,
                        Context.getTranslationUnitDecl()->noload_decls());
-    extractView(*Analysis, Where, std::move(Sides), TopLevel, LibraryKernels, U.Own.get(), Into);
-    if (Spec.SparesWork && Into.DependsOnArch && U.Archs.size() > 1 &&
-        Spec.Arch == U.Archs.back())
+    extractView(*Analysis, Where, std::move(Sides), TopLevel, LibraryKernels,
+                U.Own.get(), Into);
+    if (Spec.SparesWork && Spec.MayHaveSequels && Into.DependsOnArch &&
+        U.Archs.size() > 1 && Spec.Arch == U.Archs.back())
       Into.Active = activeLinesByArch(U, Compiler.getVirtualFileSystemPtr(),
                                       Compiler.getPreprocessor());
   }

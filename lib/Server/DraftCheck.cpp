@@ -97,7 +97,7 @@ void DraftCheck::request(ViewParser &View) {
   View.FirstSerial = Serial;
   View.Process = Task::start([&](Task &Server) {
     std::unique_ptr<Task> Parent;
-    ViewSpec Spec{.ForOldCode = IsOld};
+    ViewSpec Spec{.ForOldCode = IsOld, .MayHaveSequels = false};
     if (&View == &Device)
       Spec.Arch = U.Archs.back();
     DraftView Seen =
