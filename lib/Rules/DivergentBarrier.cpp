@@ -87,7 +87,7 @@ private:
   static bool isWholeWarps(ThreadPoint &At, const Presence *Threads) {
     for (ThreadId Thread = 0; Thread != At.terms().Count; ++Thread)
       if ((*Threads->Threads)[Thread] !=
-          (*Threads->Threads)[Thread / WarpSize * WarpSize])
+          (*Threads->Threads)[Thread - Thread % WarpSize])
         return false;
     return true;
   }
