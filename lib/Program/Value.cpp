@@ -33,8 +33,12 @@ bool Value::operator==(const Value &Other) const {
                                                  : Target == Other.Target);
 }
 
+/// The Stride of `8 * sizeof(T)`: a number of bits or of bytes, and so no proof
+/// of a count of either bytes or elements.
+static constexpr uint32_t BitsOrBytes = Value::OfFloats;
+
 bool Value::countsElementsOf(const Value &Bytes, uint32_t ElementSize) const {
-  if (K != Bytes.K || byteUnit() != 0 || Number == 0 || ElementSize < 2)
+  if (K != Bytes.K || Stride != 0 || Number == 0 || ElementSize < 2)
     return false;
   if (is(Kind::Integer))
     return Bytes.Number % ElementSize == 0 &&
@@ -217,10 +221,10 @@ static uint32_t byteUnitOf(BinaryOperator Operator, const Value &A,
   if (Operator != BinaryOperator::Multiply ||
       (A.byteUnit() != 0) == (B.byteUnit() != 0))
     return 0;
-  // `8 * sizeof(T)` is a number of bits.
+
   const Value &Bytes = A.byteUnit() ? A : B, &Factor = A.byteUnit() ? B : A;
   return Factor.asInteger() == 8 && Bytes.asInteger() == Bytes.byteUnit()
-             ? 0
+             ? BitsOrBytes
              : Bytes.Stride;
 }
 
