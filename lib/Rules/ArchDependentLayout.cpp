@@ -193,7 +193,7 @@ private:
     for (const Reached &R : M.reached(Side::Host)) {
       const Symbol &S = *R.S;
       if (!S.isKernel() || !S.IsDefined || S.IsLibrary ||
-          OnDevice.contains(S.Spelling))
+          OnDevice.contains(S.Spelling) || mayHaveTwin(M, S))
         continue;
       Location Launch = findUse(R);
       if (!Launch)
@@ -213,6 +213,24 @@ private:
               : "define and use it outside any test of __CUDA_ARCH__; its body "
                 "may have one");
     }
+  }
+
+  /// nvcc names the device's instantiation in the host's code, where a class
+  /// that only the device has may be an alias that leads to \p Kernel.
+  static bool mayHaveTwin(const Module &M, const Symbol &Kernel) {
+    const View &Host = M.Facts->Views[0], &Device = M.Facts->Views[1];
+    auto HasOwnClass = [&](const Symbol &Twin) {
+      return llvm::any_of(Device.Types.Classes, [&](const ClassLayout &Class) {
+        return Twin.Spelling.str().contains(Class.Spelling.str()) &&
+               llvm::none_of(Host.Types.Classes, [&](const ClassLayout &Other) {
+                 return Other.Spelling == Class.Spelling;
+               });
+      });
+    };
+    return Kernel.Template && llvm::any_of(Device.Symbols, [&](const auto &S) {
+             return S->Template == Kernel.Template &&
+                    !M.find(S->Key, Side::Host) && HasOwnClass(*S);
+           });
   }
 
   static Location findUse(const Reached &Kernel) {
