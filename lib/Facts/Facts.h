@@ -85,6 +85,8 @@ struct Symbol {
   uint32_t ElementSize = 0;
   /// The virtual table of such an element, if it has one.
   Name ElementTable;
+  /// The `allocate` of its allocator, if that is the project's.
+  Name Allocator;
   /// A container with an allocator of its own, or an algorithm with an
   /// execution policy or device iterators.
   bool MayUseDevice = false;
@@ -117,7 +119,7 @@ struct Symbol {
           IsImplicit, IsConstexpr, IsConst, HasInitialiser, IsHidden,
           HasExplicitVisibility, IsExternTemplate, Where, Template,
           Instantiation, LibraryName, Shapes, ElementSize, ElementTable,
-          MayUseDevice, Bytes, MostThreads, Code, Overrides);
+          Allocator, MayUseDevice, Bytes, MostThreads, Code, Overrides);
   }
 };
 

@@ -87,6 +87,8 @@ enum class Effect : uint8_t {
   TestsGrid,
   /// Reads or writes through each pointer that it is given.
   Touches,
+  /// A member of a number that is a class, which touches its references too.
+  TouchesNumber,
   /// Returns an object that wraps the pointer First.
   Wraps,
   /// Returns the pointer that the object at First wraps.

@@ -459,6 +459,9 @@ Register Lowering::lowerPlain(const Expr &E) {
     return E.isPRValue() ? folded(E).value_or(NoRegister) : NoRegister;
   for (const Stmt *Child : E.children())
     statement(Child);
+  // All that is kept of an atomic builtin is that other threads may have a say.
+  if (isa<AtomicExpr>(E))
+    load(NoRegister, Context.getVolatileType(Context.IntTy), at(E));
   if (isa<CXXThrowExpr>(E))
     Code.stop();
   return NoRegister;

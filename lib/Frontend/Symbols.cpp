@@ -62,14 +62,21 @@ static ParameterShape shapeOf(QualType Parameter, QualType Element) {
   return Type->isIntegerType() ? IntegerShape : OtherShape;
 }
 
+/// The class that is the last argument of the container that \p F is in.
+static const CXXRecordDecl *allocatorOf(const FunctionDecl &F) {
+  const auto *Class =
+      dyn_cast<ClassTemplateSpecializationDecl>(F.getDeclContext());
+  if (!Class)
+    return nullptr;
+  const TemplateArgument &Last = Class->getTemplateArgs().asArray().back();
+  return Last.getKind() == TemplateArgument::Type
+             ? Last.getAsType()->getAsCXXRecordDecl()
+             : nullptr;
+}
+
 static bool mayUseDevice(const FunctionDecl &F) {
-  if (const auto *Class =
-          dyn_cast<ClassTemplateSpecializationDecl>(F.getDeclContext())) {
-    const TemplateArgument &Last = Class->getTemplateArgs().asArray().back();
-    const CXXRecordDecl *Allocator =
-        Last.getKind() == TemplateArgument::Type
-            ? Last.getAsType()->getAsCXXRecordDecl()
-            : nullptr;
+  if (isa<ClassTemplateSpecializationDecl>(F.getDeclContext())) {
+    const CXXRecordDecl *Allocator = allocatorOf(F);
     return !Allocator ||
            (libraryName(*Allocator) != "std::allocator" &&
             libraryName(*Allocator) != "thrust::device_allocator");
@@ -174,6 +181,13 @@ void SymbolCollector::describeLibraryFunction(const FunctionDecl &F,
       Shapes.push_back(shapeOf(Parameter->getType(), Element));
     S.Shapes = Name(Shapes);
     S.MayUseDevice = mayUseDevice(F);
+    if (const CXXRecordDecl *Allocator = allocatorOf(F);
+        Allocator && Allocator->hasDefinition() &&
+        !Where.isLibrary(Allocator->getLocation()))
+      for (const CXXMethodDecl *Member : Allocator->methods())
+        if (Member->getIdentifier() && Member->getName() == "allocate" &&
+            Member->hasBody())
+          S.Allocator = use(*Member);
   }
 
   auto SelectsDevice = [&](const ParmVarDecl *Parameter) {

@@ -2,6 +2,9 @@
 // point at one block that has all its elements.
 
 #include "Program/Interpreter.h"
+#include "Program/Placement.h"
+
+#include "llvm/Support/SaveAndRestore.h"
 
 namespace culint {
 
@@ -10,7 +13,18 @@ using Kind = Value::Kind;
 static constexpr int64_t PointerSize = sizeof(void *);
 
 Memory Interpreter::memoryFor(const KnownFunction &Known,
-                              const Symbol &Callee) const {
+                              const Symbol &Callee) {
+  if (Callee.Allocator && side() == Side::Host) {
+    // It is run aside, only to see what kind of memory it gives.
+    llvm::SaveAndRestore Aside(Now);
+    llvm::SaveAndRestore Alive(IsAlive);
+    Value Block =
+        callFunction(Notes.P.resolve(module(), Callee.Allocator, side()), {});
+    const Value *Shared = Block.ifAlways([](const Value &Option) {
+      return isPinned(Option) || memoryAt(Option) == Memory::Managed;
+    });
+    return Shared ? memoryAt(*Shared) : Memory::Unknown;
+  }
   // A program may replace operator new, with managed memory for instance.
   bool IsReplaced = Known.In == Memory::HostHeap &&
                     Notes.P.provides(Name("_Znwm"), Side::Host);
@@ -27,6 +41,7 @@ Value Interpreter::elementsOf(const KnownFunction &Known, const Symbol &Callee,
   Block = allocate(memoryFor(Known, Callee),
                    Name(Callee.Spelling.str().rsplit("::").first), {}, Value());
   Block.Target->IsOlder = Block.Target->IsMany = true;
+  Block.Target->HasTwins = true;
   write(Container, PointerSize, Block);
   return Block;
 }

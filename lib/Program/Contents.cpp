@@ -43,7 +43,24 @@ Value seenThrough(Overlap How, const Value &V) {
   return isUniform(V) ? Value::of(V.K) : Value();
 }
 
+bool isOfFirst(const Value &V) {
+  return V.Sampled != Sampling::None || V.IsFirstTwin;
+}
+
+Value withoutSamples(Value V, ValuePool &Pool) {
+  auto Clear = [](Value &Option) {
+    Option.Sampled = Sampling::None;
+    Option.IsFirstTwin = false;
+  };
+  Clear(V);
+  return Pool.map(V, Clear);
+}
+
 } // namespace
+
+bool Span::mayOverlap(const Span &Other) const {
+  return overlap(*this, Other) != Overlap::None;
+}
 
 Value Contents::read(Span Where, ValuePool &Pool) const {
   Value Result = Value::unset();
@@ -94,6 +111,9 @@ void Contents::write(Span Where, const Value &V, bool IsCertain,
              bounds(C.Where).second <= Where.end();
     });
     overwrite(Where, V);
+  } else if (llvm::any_of(V.options(), isOfFirst)) {
+    // What holds of the first element would be read from any.
+    return write(Where, withoutSamples(V, Pool), IsCertain, Pool);
   } else if (!V.is(Kind::Unset)) {
     // A cell that is wider than the write is a fill, through which it shows.
     for (Cell &C : Exact)

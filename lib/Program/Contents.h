@@ -21,6 +21,7 @@ struct Span {
   }
   bool isExact() const { return Stride == 0; }
   int64_t end() const { return Offset + Size; }
+  bool mayOverlap(const Span &Other) const;
   bool operator==(const Span &) const = default;
 };
 

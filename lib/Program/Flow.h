@@ -12,6 +12,7 @@
 namespace culint {
 
 struct AsmVisit;
+struct Conflict;
 
 /// An argument, evaluated.
 struct Passed {
@@ -49,6 +50,9 @@ struct Launch {
   std::array<Value, 3> Grid, Block;
   Value SharedBytes;
   bool MayBeCooperative = false;
+  /// None where the library that launches it is left to choose.
+  std::optional<Value> Stream;
+  bool MayRecordEvent = false;
   /// The kernel's own. They last only as long as FlowObserver::onLaunch runs.
   ArrayRef<Passed> Arguments;
 };
@@ -98,6 +102,10 @@ public:
   virtual void onAsm(FlowPoint &, const AsmVisit &) {}
   /// Host code hands a pointer to a kernel or puts it in the device's memory.
   virtual void onTransfer(FlowPoint &, const Value & /*Pointer*/) {}
+  /// The host reads what earlier work may still be writing.
+  virtual void onEarlyRead(FlowPoint &, const Conflict &) {}
+  /// Work is put in a stream while work in another may be using its memory.
+  virtual void onUnorderedWork(FlowPoint &, const Conflict &) {}
 };
 
 /// Starts from `main`, and then with unknown arguments from each function in

@@ -74,6 +74,15 @@ bool Interpreter::isInitialised(const Value &Address, int64_t Size) {
                                     .is(Kind::Unset);
 }
 
+static Use useBy(const ptx::Instruction &I) {
+  bool IsPlain = I.name() == "ld" || I.name() == "st";
+  if (!IsPlain && I.name() != "atom" && I.name() != "red")
+    return Use::Unknown;
+  for (StringRef Ordering : {"volatile", "relaxed", "acquire", "release"})
+    IsPlain &= !I.hasModifier(Ordering);
+  return !IsPlain ? Use::Signal : I.name() == "ld" ? Use::Read : Use::Write;
+}
+
 /// Returns false if it may write to memory that is not known.
 bool Interpreter::runPtx(const ptx::Instruction &I, PtxRegisters &Registers,
                          AsmVisit &Visit) {
@@ -86,6 +95,7 @@ bool Interpreter::runPtx(const ptx::Instruction &I, PtxRegisters &Registers,
       continue;
     Value Address = Registers.get(A);
     Visit.Accesses.push_back({&I, &A, Address});
+    noteUse(Address, std::max<int64_t>(A.Bytes, 1), useBy(I));
     if (I.name() == "ld" && A.Bytes == PointerSize)
       Result = read(Address, PointerSize);
     if (!A.Stores)
@@ -113,6 +123,7 @@ bool Interpreter::runPtx(const ptx::Instruction &I, PtxRegisters &Registers,
 }
 
 Value Interpreter::runAsm(const Instruction &I, const Call &C) {
+  mayWaitForAll();
   if (side() == Side::Host)
     return callUnknown(C, /*IsProjectCode=*/false);
   CallPath Path = callPath();

@@ -55,13 +55,17 @@ Value Interpreter::enter(Definition Callee, Side On, const Call &C,
   return runBody(F);
 }
 
-Value Interpreter::callUnknown(const Call &C, bool IsProjectCode) {
+Value Interpreter::callUnknown(const Call &C, bool IsProjectCode,
+                               bool IsForeign) {
+  if (IsProjectCode || IsForeign)
+    mayWaitForAll();
   for (const Passed &Each : C.Arguments) {
     // A library that is given a callback runs the project's code.
     IsProjectCode |= llvm::any_of(Each.V.options(), [](const Value &Option) {
       return Option.is(Kind::Function) && !Option.Named->isKernel();
     });
-    forget(Each.V, Each.PointsToConst, IsProjectCode);
+    // Either may pin what it is given.
+    forget(Each.V, Each.PointsToConst, IsProjectCode || IsForeign);
   }
   if (C.Result)
     forget(*C.Result);
@@ -70,37 +74,56 @@ Value Interpreter::callUnknown(const Call &C, bool IsProjectCode) {
   return {};
 }
 
+static bool isThreadRank(const Symbol &Callee) {
+  std::optional<ThreadRole> Role = threadRoleOf(Callee.LibraryName);
+  return Role == ThreadRole::BlockRank || Role == ThreadRole::GridRank ||
+         Role == ThreadRole::TileRank || Role == ThreadRole::GroupRank;
+}
+
 static Name parameterName(const Symbol &Function, size_t Index) {
   const std::vector<Name> &Names = Function.Code.Parameters;
   return Index < Names.size() ? Names[Index] : Name();
+}
+
+void Interpreter::touch(const KnownFunction &Known, const Symbol &Callee,
+                        const Call &C) {
+  bool IsNumber = Known.Does == Effect::TouchesNumber;
+  for (const Passed &Each : C.Arguments) {
+    if ((Each.PointeeSize != 0 || IsNumber) && !Callee.MayUseDevice)
+      accessed(Each.V, Callee.Spelling);
+    if (IsNumber && Each.PointsToConst)
+      noteUse(Each.V, 1, Use::Read);
+  }
 }
 
 Value Interpreter::callFunction(Definition Callee, Call C) {
   if (!Callee)
     return callUnknown(C, /*IsProjectCode=*/true);
   const Symbol &S = *Callee.S;
+  if (S.IsLibrary && orderCall(S, C))
+    return {};
   if (const KnownFunction *Known = findKnownFunction(S.LibraryName)) {
     if (Known->Does == Effect::CopiesVolume)
       return copyVolume(S, C);
     for (FlowObserver *Observer : Observers)
       Observer->onKnownCall(*this, *Known, S, C);
-    if (Known->Does != Effect::Touches)
+    if (Known->Does != Effect::Touches && Known->Does != Effect::TouchesNumber)
       return callKnown(*Known, S, C);
-    for (const Passed &Each : C.Arguments)
-      if ((Each.PointeeSize != 0 || Known->First != 0) && !S.MayUseDevice)
-        accessed(Each.V, S.Spelling);
+    touch(*Known, S, C);
   }
   if (S.IsLibrary && side() == Side::Host &&
       isDeviceAlgorithm(S.LibraryName.str()))
     return callAlgorithm(Callee, C);
   bool RunsHere = side() == Side::Host ? S.hasHostCode() : S.hasDeviceCode();
   if (S.Code.empty() || !RunsHere || !mayEnter(Callee, side())) {
-    // Another's library may pin what it is given.
-    for (const Passed &Each : C.Arguments)
-      if (!S.IsLibrary)
-        forget(Each.V, Each.PointsToConst, /*MayRegister=*/true);
-    return callUnknown(C, !S.IsLibrary && (S.IsDefined || Notes.P.isOpen() ||
-                                           !Notes.P.isComplete()));
+    if (!S.Code.empty())
+      mayWaitForAll();
+    if (S.IsLibrary && KernelUses && isThreadRank(S))
+      return Value::sampled(0, Sampling::FirstThread);
+    return callUnknown(C,
+                       !S.IsLibrary && (S.IsDefined || Notes.P.isOpen() ||
+                                        !Notes.P.isComplete()),
+                       /*IsForeign=*/!S.IsLibrary);
   }
 
   if (S.IsLibrary || Top->Function.S->IsLibrary)
@@ -221,6 +244,11 @@ void Interpreter::launchKernel(Launch How, Call C) {
     Each.V = newSlot(Index + 1);
     paste(Each.V, Each.ObjectSize, Bytes);
   }
+  startKernel(Started, C);
+}
+
+void Interpreter::runKernel(const Launch &Started, Call C) {
+  Definition Kernel = Started.Kernel;
   if (!Kernel || Kernel.S->Code.empty() || !mayEnter(Kernel, Side::Device)) {
     callUnknown(C, /*IsProjectCode=*/false);
     for (Object *Variable : MutableGlobals)
@@ -283,6 +311,7 @@ Value Interpreter::call(const Instruction &I) {
     Launch How = configuration(C[0], C[1], C[2]);
     // With a label, it stands for whatever launch that wrapper makes.
     How.MayBeCooperative = static_cast<bool>(I.Label);
+    How.Stream = streamHandle(C[3], {});
     C.Arguments.erase(C.Arguments.begin(),
                       C.Arguments.begin() + LaunchConfigSize);
     launchEach(F[I.A], How, [&](const Symbol &) { return C; });

@@ -88,10 +88,14 @@ Value Interpreter::identified(Value V) const {
   return V;
 }
 
-bool Interpreter::joinStores(Store &Into, const Store &From) {
-  return Into.join(
+bool Interpreter::joinStores(Store &Into, const Store &From,
+                             const Block *LoopEnd) {
+  Into.IsOffSample &= From.IsOffSample;
+  bool Changed = Into.Order.join(From.Order, LoopEnd);
+  Changed |= Into.join(
       From, [&](unsigned Index) -> const Contents & { return *Initial[Index]; },
       Pool);
+  return Changed;
 }
 
 Value Interpreter::runBody(Frame &F) {
@@ -112,6 +116,20 @@ Value Interpreter::runBody(Frame &F) {
   return F.Returned;
 }
 
+/// Past a loop, its counters are no longer what they were at first, and the
+/// work that it starts has been started.
+void Interpreter::enterBlock(Frame &F, const ProgramNotes::Loops &Loops) {
+  if (F.InBlock == 0)
+    return;
+  for (BlockId Head : F.code().Blocks[F.InBlock - 1].Next) {
+    if (Head >= F.InBlock)
+      continue;
+    for (uint32_t Local : Loops.find(Head)->second)
+      F.Locals[Local].Sampled = Sampling::None;
+    Now.Order.reach(F.code().Blocks[F.InBlock]);
+  }
+}
+
 /// Always takes the earliest block that waits. Blocks are in source order, so
 /// branches meet before they go on, and a loop settles before it is left.
 void Interpreter::runBlocks(Frame &F) {
@@ -121,12 +139,19 @@ void Interpreter::runBlocks(Frame &F) {
   DenseMap<BlockId, unsigned> Passes;
   bool IsBorrowed = Notes.isBorrowed(*F.Function.In);
 
-  auto Join = [&](State &Into, const State &From) {
-    bool Changed = joinStores(Into.Memory, From.Memory);
+  Sampling OfLoop =
+      F.On == Side::Host ? Sampling::FirstPass : Sampling::FirstThread;
+  auto Join = [&](State &Into, const State &From, bool IsBack) {
+    // A loop ends after the block that jumps back.
+    bool Changed =
+        joinStores(Into.Memory, From.Memory,
+                   IsBack ? Code.Blocks.data() + F.InBlock + 1 : nullptr);
     for (auto [Old, Other] : llvm::zip_equal(Into.Locals, From.Locals))
       if (Old != Other) {
         Value New = Pool.join(Old, Other);
         Changed |= isNews(Old, New);
+        if (IsBack && !New.is(Kind::Choice))
+          New.setSample(Old.sample(), std::max(Old.Sampled, OfLoop));
         Old = New;
       }
     F.Pays->Spent += Into.Locals.size() / 8;
@@ -138,13 +163,17 @@ void Interpreter::runBlocks(Frame &F) {
       // A counter would only cost a pass to become unknown.
       for (uint32_t Local : Loop->second)
         if (Value &V = Carried.Locals[Local]; V.is(Kind::Integer) && !IsBack)
-          V = Value();
+          V = Value::sampled(V.Number, OfLoop);
       auto [Head, IsNew] = LoopHeads.try_emplace(To, Carried);
-      bool Changed = IsNew || Join(Head->second, Carried);
-      if (!IsBack || (Changed && ++Passes[To] < MostPasses))
-        Waiting[To] = Head->second;
+      bool Changed = IsNew || Join(Head->second, Carried, IsBack);
+      if (IsBack && (!Changed || ++Passes[To] >= MostPasses))
+        return;
+      State &Next = Waiting[To] = Head->second;
+      // No pass will follow that could show what this one waits for.
+      if (Passes.lookup(To) + 1 >= MostPasses && F.On == Side::Host)
+        Next.Memory.Order.wait(AllQueues);
     } else if (auto It = Waiting.find(To); It != Waiting.end()) {
-      Join(It->second, Carried);
+      Join(It->second, Carried, /*IsBack=*/false);
     } else {
       Waiting.emplace(To, std::move(Carried));
     }
@@ -158,6 +187,8 @@ void Interpreter::runBlocks(Frame &F) {
     F.Pays->Spent += B.End - B.Begin;
     Notes.SpentOnBorrowed += IsBorrowed ? B.End - B.Begin : 0;
     IsAlive = true;
+    if (!Loops.empty())
+      enterBlock(F, Loops);
     for (Register R = B.Begin; R != B.End && IsAlive; ++R) {
       F.At = &Code.Instructions[R];
       if (Notes.Used && F.At->usesSymbol())
@@ -171,8 +202,12 @@ void Interpreter::runBlocks(Frame &F) {
       First = Condition.isNull() ? Second : First;
       Second = NoBlock;
     }
-    if (IsAlive && Second != NoBlock)
-      Send(Second, {Now, F.Locals});
+    if (IsAlive && Second != NoBlock) {
+      State Other{Now, F.Locals};
+      takeBranch(0, Now);
+      takeBranch(1, Other.Memory);
+      Send(Second, std::move(Other));
+    }
     if (IsAlive && First != NoBlock)
       Send(First, {std::move(Now), std::move(F.Locals)});
     if (Waiting.empty())
@@ -244,12 +279,40 @@ Name Interpreter::nameOfPlace(Register Address) const {
   return {};
 }
 
+static bool isThreadIndex(const Body &Code, Register Address) {
+  if (Address == NoRegister || Code.Instructions[Address].Op != Opcode::Field ||
+      Code.Instructions[Address].A == NoRegister)
+    return false;
+  const Instruction &Whole = Code.Instructions[Code.Instructions[Address].A];
+  Coordinate Is = Whole.Op == Opcode::Global ? coordinateOf(Whole.Label.str())
+                                             : Coordinate::None;
+  return Is == Coordinate::ThreadIndex || Is == Coordinate::BlockIndex;
+}
+
+Value Interpreter::load(const Instruction &I) {
+  Value Address = (*Top)[I.A];
+  // That is how the host polls a flag.
+  if (I.IsVolatile)
+    mayWaitForAll();
+  if (!Address.isPointer())
+    return KernelUses && isThreadIndex(Top->code(), I.A)
+               ? Value::sampled(0, Sampling::FirstThread)
+               : Value();
+  noteUse(Address, I.Size, I.IsVolatile ? Use::Signal : Use::Read);
+  Value V = read(accessed(Address), I.Size);
+  if (V.isPointer() && Address.Sampled == Sampling::FirstPass &&
+      Address.sample() == Address.Number)
+    return Pool.map(V, [](Value &Option) { Option.IsFirstTwin = true; });
+  return V;
+}
+
 void Interpreter::store(const Instruction &I) {
   Value Address = (*Top)[I.A], V = (*Top)[I.B];
   if (V.isPointer() && I.Where && !Top->Function.S->IsLibrary)
     if (Name Place = nameOfPlace(I.A))
       V = traced(V, Step::Kind::Stored, Place);
   noteTransfer(Address, V);
+  noteUse(Address, I.Size, I.IsVolatile ? Use::Signal : Use::Write);
   write(accessed(Address), I.Size, identified(V));
 }
 
@@ -292,14 +355,17 @@ Value Interpreter::execute(const Instruction &I) {
     tableOf(F[I.A], /*IsForBase=*/true);
     return Pool.advance(F[I.A], Value(), 1);
   case Opcode::Load:
-    return read(accessed(F[I.A]), I.Size);
+    return load(I);
   case Opcode::Store:
     store(I);
     return {};
   case Opcode::Copy:
+    noteUse(F[I.B], I.Number, Use::Read);
+    noteUse(F[I.A], I.Number, Use::Write);
     paste(accessed(F[I.A]), I.Number, extract(accessed(F[I.B]), I.Number));
     return {};
   case Opcode::Clear:
+    noteUse(F[I.A], I.Number, Use::Write);
     write(accessed(F[I.A]), I.Number, Value::integer(0));
     return {};
   case Opcode::GetLocal:

@@ -3,8 +3,10 @@
 #ifndef CULINT_PROGRAM_INTERPRETER_H
 #define CULINT_PROGRAM_INTERPRETER_H
 
+#include "Facts/StreamFunctions.h"
 #include "Program/DeviceWrites.h"
 #include "Program/Flow.h"
+#include "Program/Handles.h"
 #include "Program/ProgramNotes.h"
 #include "Program/PtxRegisters.h"
 #include "Program/Store.h"
@@ -68,10 +70,13 @@ private:
   void runBlocks(Frame &F);
   Value execute(const Instruction &I);
   Value addressOfSymbol(const Instruction &I);
+  void enterBlock(Frame &F, const ProgramNotes::Loops &Loops);
+  Value load(const Instruction &I);
   void store(const Instruction &I);
   Value dimensions(ArrayRef<Value> Sizes);
   Name nameOfPlace(Register Address) const;
-  bool joinStores(Store &Into, const Store &From);
+  bool joinStores(Store &Into, const Store &From,
+                  const Block *LoopEnd = nullptr);
   Value traced(const Value &V, Step::Kind K, Name Subject, Name Detail = {});
 
   // InterpretCalls.cpp
@@ -82,12 +87,15 @@ private:
   Value enter(Definition Callee, Side On, const Call &C,
               const Launch *Under = nullptr);
   bool mayEnter(Definition Function, Side On);
-  Value callUnknown(const Call &C, bool IsProjectCode);
+  /// Foreign code is another's, but in no system header.
+  Value callUnknown(const Call &C, bool IsProjectCode, bool IsForeign = false);
+  void touch(const KnownFunction &Known, const Symbol &Callee, const Call &C);
   Launch configuration(const Value &Grid, const Value &Block,
                        const Value &SharedBytes);
   void launchEach(const Value &Kernel, const Launch &How,
                   function_ref<Call(const Symbol &)> ArgumentsFor);
   void launchKernel(Launch How, Call C);
+  void runKernel(const Launch &Started, Call C);
   Value tableOf(const Value &Address, bool IsForBase);
   /// Runs \p Take for each of \p Count paths from here, and joins them.
   Value onEachPath(size_t Count, function_ref<Value(size_t)> Take);
@@ -102,6 +110,37 @@ private:
   CallPath callPath() const;
   void noteDeviceWrite(const Value &Address, int64_t Size);
 
+  // InterpretStreams.cpp
+  /// Returns whether that is all that the library's \p Callee does.
+  bool orderCall(const Symbol &Callee, const Call &C);
+  /// \p Given, with null as the running code means it.
+  Value streamHandle(const Value &Given, Name Callee) const;
+  Object &newHandle(const Value &Into, Name By);
+  void enqueue(const Stream &On);
+  void waitFor(QueueSet Queues, Name By);
+  void mayWaitForAll();
+  void orderEvent(StreamRole Does, const Stream &On, const Value &Event,
+                  Name By);
+  void launchGraph(const Stream &On, const Value &Handle, Name By);
+  /// On taking successor \p Way of the running block's branch.
+  void takeBranch(unsigned Way, Store &Taken) const;
+
+  // InterpretWork.cpp
+  std::optional<BufferUse> shownHere(std::optional<BufferUse> Own) const;
+  void noteUse(const Value &Address, int64_t Size, Use How, Name By = {});
+  void noteRangeReads(const StreamFunction &F, const Symbol &Callee,
+                      const Call &C);
+  void noteHostRead(const std::optional<BufferUse> &Read, Name By);
+  void startKernel(const Launch &How, const Call &C);
+  void startTransfer(const StreamFunction &F, const Symbol &Callee,
+                     const Stream &On, const Call &C);
+  void startWork(Work What, ArrayRef<BufferUse> Uses);
+  const Work &keepWork(Work New, ArrayRef<BufferUse> Uses);
+  bool isSharedWithHost(const Object &Buffer) const;
+  Value pointerIn(const Call &C, size_t Index);
+  Value endOfCopy(const Value &Parameters, unsigned Axes,
+                  CopyParameters::End End);
+
   // LibraryModels.cpp
   Value callKnown(const KnownFunction &Known, const Symbol &Callee,
                   const Call &C);
@@ -109,15 +148,18 @@ private:
                       const Call &C);
   Value elementsOf(const KnownFunction &Known, const Symbol &Callee,
                    const Value &Container);
-  Memory memoryFor(const KnownFunction &Known, const Symbol &Callee) const;
+  Memory memoryFor(const KnownFunction &Known, const Symbol &Callee);
   Value copyVolume(const Symbol &Callee, const Call &C);
+  /// To and from, with any symbol as the device's address.
+  std::pair<Value, Value> endsOfCopy(const KnownFunction &Known, const Call &C);
   void copy(const KnownFunction &Known, const Symbol &Callee, const Call &C);
   void constructElement(const Symbol &Callee, const Value &Block);
   void assignContainer(const KnownFunction &Known, const Symbol &Callee,
                        const Call &C);
   void callOnDevice(const Value &Function, Name By);
   Value callAlgorithm(Definition Algorithm, const Call &C);
-  void launchIndirectly(const KnownFunction &Known, const Call &C);
+  void launchIndirectly(const KnownFunction &Known, const Symbol &Callee,
+                        const Call &C);
   Value allocate(Memory In, Name By, const Value &Bytes,
                  Value Holds = Value::unset());
   Value give(const Value &Pointer, const Call &C);
@@ -165,6 +207,12 @@ private:
   std::vector<Object *> MutableGlobals;
   bool GlobalsAreFresh = false;
   DeviceWrites Writes;
+
+  Handles Made;
+  DenseMap<std::pair<unsigned, const Instruction *>, unsigned> WorkSites;
+  unsigned WorkCount = 0;
+  /// Of the launch that is being followed.
+  std::vector<BufferUse> *KernelUses = nullptr;
 };
 
 } // namespace culint

@@ -24,6 +24,8 @@ Value Interpreter::allocate(Memory In, Name By, const Value &Bytes,
   Block.Bytes = Bytes;
   if (Block.Index) {
     Block.IsMany = true;
+    Block.HasTwins |= !std::exchange(Block.IsFreed, false);
+    Now.Order.retire(Block);
   } else {
     Block.Index = Initial.size();
     Initial.push_back(std::make_shared<Contents>(Holds));
@@ -38,13 +40,18 @@ Value Interpreter::give(const Value &Pointer, const Call &C) {
   return Pointer;
 }
 
-void Interpreter::launchIndirectly(const KnownFunction &Known, const Call &C) {
+void Interpreter::launchIndirectly(const KnownFunction &Known,
+                                   const Symbol &Callee, const Call &C) {
   // The Ex forms take a cudaLaunchConfig_t first.
   Launch How = Known.First == 0
                    ? configuration(C[1], C[2], C[4])
                    : configuration(C[0], Pool.offset(C[0], 12),
                                    read(Pool.offset(C[0], 24), sizeof(size_t)));
   How.MayBeCooperative = Known.IsCooperative;
+  How.MayRecordEvent = Known.First != 0;
+  How.Stream = streamHandle(
+      Known.First == 0 ? C[5] : read(Pool.offset(C[0], 32), PointerSize),
+      Callee.LibraryName);
   launchEach(C[Known.First], How, [&](const Symbol &Kernel) {
     Call Given;
     if (Kernel.Code.empty())
@@ -98,16 +105,23 @@ static Value onDevice(const Value &Symbol, ValuePool &Pool) {
   return Pool.map(Symbol, [](Value &Option) { Option.Taken = Side::Device; });
 }
 
-void Interpreter::copy(const KnownFunction &Known, const Symbol &Callee,
-                       const Call &C) {
+std::pair<Value, Value> Interpreter::endsOfCopy(const KnownFunction &Known,
+                                                const Call &C) {
   Value To = C[Known.First], From = C[Known.Second];
-  if (Known.isPlainC()) {
-    accessed(To, Callee.Spelling);
-    accessed(From, Callee.Spelling);
-  }
   if (Known.Does != Effect::Copies) {
     Value &Symbol = Known.Does == Effect::CopiesToSymbol ? To : From;
     Symbol = Pool.advance(onDevice(Symbol, Pool), C[Known.Third + 1], 1);
+  }
+  return {To, From};
+}
+
+void Interpreter::copy(const KnownFunction &Known, const Symbol &Callee,
+                       const Call &C) {
+  auto [To, From] = endsOfCopy(Known, C);
+  if (Known.isPlainC()) {
+    accessed(To, Callee.Spelling);
+    accessed(From, Callee.Spelling);
+    noteUse(To, 1, Use::Write);
   }
   Step Copy{Step::Kind::Copied, here(), Callee.Spelling};
   if (To.is(Kind::Address) && To.Target->Variable)
@@ -159,6 +173,9 @@ Value Interpreter::callKnown(const KnownFunction &Known, const Symbol &Callee,
     return Callee.Shapes.str().starts_with(ReferenceShape) ? Value()
                                                            : give(First, C);
   case Effect::Frees:
+    if (First.is(Kind::Address))
+      First.Target->IsFreed = true;
+    return {};
   case Effect::ConfiguresKernel:
   case Effect::SynchronisesGrid:
   case Effect::TestsGrid:
@@ -194,6 +211,8 @@ Value Interpreter::callKnown(const KnownFunction &Known, const Symbol &Callee,
     copy(Known, Callee, C);
     return Known.isPlainC() ? First : Value();
   case Effect::Fills:
+    if (Known.isPlainC())
+      noteUse(First, 1, Use::Write);
     write(Known.isPlainC() ? accessed(First, Callee.Spelling) : First,
           Known.IsPitched ? Span::Unbounded : byteCount(C[Known.Third]),
           Second.isNull() ? Value::integer(0) : Value());
@@ -208,11 +227,12 @@ Value Interpreter::callKnown(const KnownFunction &Known, const Symbol &Callee,
   case Effect::TestsAddress:
     return testAddress(First, Known.In);
   case Effect::Atomic:
+    noteUse(First, 1, Use::Signal);
     write(accessed(First, Callee.Spelling), PointerSize, Value());
     return {};
   case Effect::LaunchesWithArray:
   case Effect::LaunchesWithArguments:
-    launchIndirectly(Known, C);
+    launchIndirectly(Known, Callee, C);
     return {};
   default:
     return callContainer(Known, Callee, C);

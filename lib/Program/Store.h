@@ -2,6 +2,7 @@
 #define CULINT_PROGRAM_STORE_H
 
 #include "Program/Contents.h"
+#include "Program/StreamOrder.h"
 
 namespace culint {
 
@@ -19,6 +20,11 @@ public:
   bool join(const Store &Other,
             function_ref<const Contents &(unsigned)> InitialOf,
             ValuePool &Pool);
+
+  /// These go along the same paths, but are joined apart.
+  StreamOrder Order;
+  /// Each path here has taken a branch that the samples of values would not.
+  bool IsOffSample = false;
 
 private:
   static constexpr unsigned PageSize = 32;

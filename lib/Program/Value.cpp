@@ -63,15 +63,27 @@ static void spread(Value &Address, int64_t Bytes) {
   Address.Number = llvm::mod(Address.Number, int64_t{Address.Stride});
 }
 
+/// Where paths meet, a sample stays only if both have it.
+static Value withCommonSample(Value Joined, const Value &A, const Value &B) {
+  if (A.Sampled != Sampling::None || B.Sampled != Sampling::None)
+    Joined.setSample(A.sample() == B.sample() ? A.sample() : std::nullopt,
+                     std::max(A.Sampled, B.Sampled));
+  Joined.IsFirstTwin = A.IsFirstTwin && B.IsFirstTwin;
+  return Joined;
+}
+
 static void addOption(SmallVector<Value, 4> &Options, Value New) {
   if (!New.isPointer() && !New.isNull())
     New = Value();
   for (Value &Old : Options) {
+    bool IsInSameObject = Old.is(Kind::Address) && New.is(Kind::Address) &&
+                          Old.Target == New.Target && Old.Taken == New.Taken &&
+                          Old.Window == New.Window;
+    if (IsInSameObject)
+      Old = withCommonSample(Old, Old, New);
     if (Old == New)
       return;
-    if (Old.is(Kind::Address) && New.is(Kind::Address) &&
-        Old.Target == New.Target && Old.Taken == New.Taken &&
-        Old.Window == New.Window)
+    if (IsInSameObject)
       return spread(Old,
                     std::gcd(New.Number - Old.Number, int64_t{New.Stride}));
   }
@@ -96,20 +108,26 @@ Value ValuePool::choose(ArrayRef<Value> Options) {
 }
 
 Value ValuePool::join(const Value &A, const Value &B) {
-  if (B.is(Kind::Unset) || A == B)
+  if (B.is(Kind::Unset))
     return A;
+  if (A == B)
+    return A.Sampled == Sampling::None && !A.IsFirstTwin
+               ? A
+               : withCommonSample(A, A, B);
   if (A.is(Kind::Unset))
     return B;
   if (!A.isPointer() && !B.isPointer()) {
     Value Either;
     Either.Stride = A.Stride == B.Stride ? A.Stride : 0;
-    return Either;
+    return withCommonSample(Either, A, B);
   }
   SmallVector<Value, 4> Options;
   for (const Value *Each : {&A, &B})
     for (const Value &Option : Each->options())
       addOption(Options, Option);
-  return ArrayRef(Options) == A.options() ? A : choose(Options);
+  return A.is(Kind::Choice) && ArrayRef(Options) == A.options()
+             ? A
+             : choose(Options);
 }
 
 Value ValuePool::map(const Value &V, function_ref<void(Value &)> Change) {
@@ -133,15 +151,18 @@ Value ValuePool::advance(const Value &Address, const Value &Index,
                          int64_t Stride, uint32_t Count) {
   if (!Address.isPointer())
     return {};
+  // No object is this large, and no sum of offsets below it overflows.
+  constexpr int64_t Far = int64_t{1} << 40;
+  int64_t Bytes = 0;
+  std::optional<int64_t> Steps =
+      Index.isPointer() ? std::nullopt : Index.sample();
+  bool HasBytes = Steps && !llvm::MulOverflow(*Steps, Stride, Bytes) &&
+                  Bytes < Far && Bytes > -Far;
   return map(Address, [&](Value &Option) {
-    // No object is this large, and no sum of offsets below it overflows.
-    constexpr int64_t Far = int64_t{1} << 40;
-    int64_t Bytes = 0;
+    std::optional<int64_t> From = HasBytes ? Option.sample() : std::nullopt;
     if (!Option.is(Kind::Address)) {
       Option = Value();
-    } else if (Index.is(Kind::Integer) &&
-               !llvm::MulOverflow(Index.Number, Stride, Bytes) && Bytes < Far &&
-               Bytes > -Far) {
+    } else if (Index.is(Kind::Integer) && HasBytes) {
       Option.Number += Bytes;
     } else if (Count != 0 && Option.Stride == 0 && Stride < UINT32_MAX) {
       Option.Stride = Stride;
@@ -149,6 +170,9 @@ Value ValuePool::advance(const Value &Address, const Value &Index,
     } else {
       spread(Option, Stride);
     }
+    if (Option.Stride != 0)
+      Option.setSample(From ? std::optional(*From + Bytes) : std::nullopt,
+                       std::max(Option.Sampled, Index.Sampled));
   });
 }
 
@@ -250,6 +274,23 @@ static int64_t identityOf(BinaryOperator Operator, const Value &A,
                                    : llvm::hash_combine(Operator, Of(A), Of(B));
 }
 
+static std::optional<int64_t> sampleOf(BinaryOperator Operator, const Value &A,
+                                       const Value &B) {
+  using enum BinaryOperator;
+  std::optional<int64_t> Left = A.sample(), Right = B.sample();
+  if ((Left == 0 && Operator >= Multiply && Operator <= And) ||
+      (Right == 0 && (Operator == Multiply || Operator == And)))
+    return 0;
+  // An index starts below any bound that is not known.
+  if (!Left && Right == 0 && !B.is(Kind::Integer) && Operator >= Less)
+    return 0;
+  if (!Left || !Right)
+    return std::nullopt;
+  std::optional<llvm::APSInt> Result =
+      apply(Operator, llvm::APSInt::get(*Left), llvm::APSInt::get(*Right));
+  return Result ? std::optional(Result->getExtValue()) : std::nullopt;
+}
+
 static bool takesBitsApart(const Instruction &I) {
   auto Operator = static_cast<BinaryOperator>(I.Number);
   return I.Op == Opcode::Convert ? I.Size < 64
@@ -291,11 +332,13 @@ Value compute(const Instruction &I, const Value &A, const Value &B,
   if (B.isPointer())
     return {};
   Value Result;
-  if (!A.is(Kind::Integer) || !B.is(Kind::Integer))
+  if (!A.is(Kind::Integer) || !B.is(Kind::Integer)) {
     Result.Number = identityOf(Operator, A, B);
-  else if (std::optional<llvm::APSInt> Known =
-               apply(Operator, Sized(A), Sized(B)))
+    Result.setSample(sampleOf(Operator, A, B), std::max(A.Sampled, B.Sampled));
+  } else if (std::optional<llvm::APSInt> Known =
+                 apply(Operator, Sized(A), Sized(B))) {
     Result = Widened(*Known);
+  }
   Result.Stride = byteUnitOf(Operator, A, B);
   return Result;
 }

@@ -18,6 +18,8 @@ struct Step {
     AddressTaken,
     Constructed,
     Allocated,
+    /// The origin of a stream or another handle, by function Subject.
+    Created,
     /// The call of function Subject that the origin is in.
     InCall,
     /// To function or kernel Subject, as parameter Detail.
@@ -37,6 +39,15 @@ struct Step {
 };
 
 struct Object;
+
+/// When a value that is not known is its Sample.
+enum class Sampling : uint8_t {
+  None,
+  /// In the first thread of a kernel, and the first pass of that one's loops.
+  FirstThread,
+  /// Only in the first pass of the host's loops as well.
+  FirstPass,
+};
 
 struct Value {
   enum class Kind : uint8_t {
@@ -60,10 +71,17 @@ struct Value {
   /// Unless Unknown, the address is not generic but an offset into this
   /// memory, as `cvta` gives. It then fits in 32 bits.
   Memory Window = Memory::Unknown;
+  Sampling Sampled : 2 = Sampling::None;
+  /// Target has twins, and this was read from the start of their array in the
+  /// first pass of a loop.
+  bool IsFirstTwin : 1 = false;
   /// For a number, see byteUnit().
   uint32_t Stride = 0;
   /// Zero for no bound in either direction.
   uint32_t Count = 0;
+  /// One number or offset that it does take. That shows two accesses to meet,
+  /// where all that they may touch could not.
+  uint32_t Sample = 0;
   int64_t Number = 0;
   union {
     Object *Target = nullptr;
@@ -91,6 +109,24 @@ struct Value {
     return is(Kind::Integer) ? std::optional(Number) : std::nullopt;
   }
 
+  /// The number or the offset if that is known, or else Sample.
+  std::optional<int64_t> sample() const {
+    if (is(Kind::Integer) || (is(Kind::Address) && Stride == 0))
+      return Number;
+    return Sampled == Sampling::None ? std::nullopt
+                                     : std::optional<int64_t>(Sample);
+  }
+  void setSample(std::optional<int64_t> Case, Sampling When) {
+    bool Fits = Case && *Case >= 0 && *Case <= INT32_MAX;
+    Sampled = Fits ? std::max(When, Sampling::FirstThread) : Sampling::None;
+    Sample = Fits ? *Case : 0;
+  }
+  static Value sampled(std::optional<int64_t> Case, Sampling When) {
+    Value V;
+    V.setSample(Case, When);
+    return V;
+  }
+
   /// If it is a count of bytes: the `sizeof` that it was multiplied by, or
   /// Pitch. An Unknown's Number then stands for the count of elements.
   uint32_t byteUnit() const { return isPointer() ? 0 : Stride & ~OfFloats; }
@@ -108,7 +144,7 @@ struct Value {
   /// unknown origin proves nothing.
   const Value *ifAlways(function_ref<bool(const Value &)> Holds) const;
 
-  /// Traces do not count.
+  /// Traces and samples do not count.
   bool operator==(const Value &Other) const;
 };
 
@@ -123,6 +159,9 @@ struct Object {
   std::optional<unsigned> Index;
   /// It stands for each block that a loop allocates, so a write may miss.
   bool IsMany = false;
+  /// Several of those blocks may be alive at once.
+  bool HasTwins = false;
+  bool IsFreed = false;
   /// A pointer that is no longer followed may change it at any time.
   bool IsLost = false;
   /// It has been given to cudaHostRegister, or to code that may have done so.
@@ -161,6 +200,9 @@ public:
 
   Object *newObject(Memory In) { return keep(Object{In}); }
   template <class T> T *keep(const T &Plain) { return new (Arena) T(Plain); }
+  template <class T> ArrayRef<T> keepAll(ArrayRef<T> Plain) {
+    return Plain.copy(Arena);
+  }
 
 private:
   Value choose(ArrayRef<Value> Options);

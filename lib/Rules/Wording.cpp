@@ -120,6 +120,8 @@ static std::string describe(const Step &S) {
     return Subject + " is constructed here";
   case Step::Kind::Allocated:
     return "allocated by " + Subject;
+  case Step::Kind::Created:
+    return "the stream is created by " + Subject;
   case Step::Kind::InCall:
     return "in this call of " + Subject;
   case Step::Kind::Passed:

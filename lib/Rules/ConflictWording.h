@@ -1,0 +1,28 @@
+// The phrases and notes for work that is not ordered.
+
+#ifndef CULINT_RULES_CONFLICTWORDING_H
+#define CULINT_RULES_CONFLICTWORDING_H
+
+#include "Program/Work.h"
+#include "Rules/Finding.h"
+
+namespace culint {
+
+/// "kernel 'k'", "'cudaMemcpyAsync'", "host code".
+std::string describe(const Work &W);
+
+/// "reads", "writes".
+StringRef describe(Use How);
+
+/// The calls that lead to \p W and not to \p Other, and then its own place.
+ArrayRef<CallSite> callsApart(const Work &W, const Work &Other);
+
+/// Adds notes for those calls, from the innermost.
+void noteCalls(Finding &F, const Work &W, const Work &Other);
+
+/// Adds notes for the wait that does not help, and for the buffer's origin.
+void noteCircumstances(Finding &F, const Conflict &Found);
+
+} // namespace culint
+
+#endif

@@ -1,0 +1,74 @@
+#include "Rules/Check.h"
+#include "Rules/ConflictWording.h"
+#include "Rules/Wording.h"
+
+namespace culint {
+namespace {
+
+/// Whether work on \p Default neither waits for \p Other nor holds it up.
+bool runsBeside(const Stream &Default, const Stream &Other) {
+  return Default.isDefault() && (Other.K == Stream::Kind::NonBlocking ||
+                                 (Other.K == Stream::Kind::Blocking &&
+                                  Default.K == Stream::Kind::PerThread));
+}
+
+class DefaultStreamMixCheck : public FlowCheck {
+public:
+  using FlowCheck::FlowCheck;
+
+  void onUnorderedWork(FlowPoint &At, const Conflict &Found) override {
+    const Work &Earlier = *Found.Earlier, &Later = *Found.Later;
+    if (runsBeside(Earlier.On, Later.On))
+      once(At, Earlier.where(), [this, Found] { reportMix(Found, true); });
+    else if (runsBeside(Later.On, Earlier.On))
+      once(At, Later.where(), [this, Found] { reportMix(Found, false); });
+  }
+
+private:
+  void reportMix(const Conflict &Found, bool IsDefaultFirst) {
+    const Work *Default = Found.Earlier, *Other = Found.Later;
+    Use ByDefault = Found.EarlierUse->How, ByOther = Found.LaterUse->How;
+    if (!IsDefaultFirst) {
+      std::swap(Default, Other);
+      std::swap(ByDefault, ByOther);
+    }
+    bool IsPerThread = Default->On.K == Stream::Kind::PerThread;
+    Finding &F = report(
+        IsPerThread         ? "per-thread"
+        : Default->IsKernel ? "launch"
+                            : "copy",
+        Default->where(),
+        formatv("{0} on the {1}default stream {2} memory that {3} {4} on {5} "
+                "stream, and nothing orders the two",
+                describe(*Default), IsPerThread ? "per-thread " : "",
+                describe(ByDefault), describe(*Other), describe(ByOther),
+                IsPerThread ? "another" : "a non-blocking"));
+    noteCalls(F, *Default, *Other);
+    F.Notes.push_back(
+        {Other->where(),
+         describe(*Other) + " is started here, and " +
+             (IsDefaultFirst ? "may overtake it" : "may still be running")});
+    noteCalls(F, *Other, *Default);
+    if (std::vector<Step> Steps = stepsTo(Other->On.Trace); !Steps.empty())
+      noteSteps(F, Steps.front());
+    noteCircumstances(F, Found);
+    F.Help.emplace_back(
+        Default->IsKernel
+            ? "give the launch the same stream: <<<grid, block, 0, stream>>>"
+            : "give it the same stream, with the Async form of a copy or set");
+    F.Help.emplace_back("or order the two streams, with cudaEventRecord and "
+                        "cudaStreamWaitEvent or with cudaStreamSynchronize");
+  }
+};
+
+constexpr StringLiteral Patterns[] = {"launch", "copy", "per-thread"};
+
+} // namespace
+
+extern const Rule DefaultStreamMix = {
+    "default-stream-mix", Level::Warning,
+    "Work on the default stream shares memory with work on a stream that it is "
+    "not ordered with",
+    Patterns, create<DefaultStreamMixCheck>};
+
+} // namespace culint

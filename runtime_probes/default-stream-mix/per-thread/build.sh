@@ -1,0 +1,2 @@
+nvcc --default-stream per-thread -c main.cu -o main.o
+nvcc main.o -o app
