@@ -71,17 +71,17 @@ struct Value {
   /// Unless Unknown, the address is not generic but an offset into this
   /// memory, as `cvta` gives. It then fits in 32 bits.
   Memory Window = Memory::Unknown;
-  Sampling Sampled : 2 = Sampling::None;
-  /// Target has twins, and this was read from the start of their array in the
-  /// first pass of a loop.
-  bool IsFirstTwin : 1 = false;
+  Sampling Sampled = Sampling::None;
   /// For a number, see byteUnit().
   uint32_t Stride = 0;
   /// Zero for no bound in either direction.
   uint32_t Count = 0;
   /// One number or offset that it does take. That shows two accesses to meet,
   /// where all that they may touch could not.
-  uint32_t Sample = 0;
+  uint32_t Sample : 31 = 0;
+  /// Target has twins, and this was read from the start of their array in the
+  /// first pass of a loop.
+  bool IsFirstTwin : 1 = false;
   int64_t Number = 0;
   union {
     Object *Target = nullptr;
