@@ -25,32 +25,36 @@ async function addressIn(log: Readable): Promise<string> {
 }
 
 async function drive(page: Page): Promise<void> {
-  const faults = page.locator(".squiggly-error");
   const problems = (count: number) =>
     page.locator(`[id="status.problems"][aria-label^="Errors: ${String(count)}"]`).waitFor();
+  const goTo = async (place: string) => {
+    await page.keyboard.press("Control+g");
+    await page.locator(".quick-input-box input").fill(`:${place}`);
+    await page.locator(".quick-input-list", { hasText: `line ${place.split(":")[0]}` }).waitFor();
+    await page.keyboard.press("Enter");
+  };
 
   await page.getByRole("treeitem", { name: "main.cu" }).click();
   await problems(3);
-  await faults.first().waitFor();
+  await page.locator(".view-lines").click();
   await page.keyboard.press("Control+b");
-  await page.keyboard.press("Control+g");
-  await page.keyboard.type("30:4\n");
+  await goTo("30:4");
+  await page.locator(".squiggly-error").first().waitFor();
   await page.keyboard.press("Control+k");
   await page.keyboard.press("Control+i");
   await page.locator(".monaco-hover", { hasText: "The fixed side passes" }).waitFor();
   await page.keyboard.press("Escape");
 
   await page.keyboard.press("Control+Shift+m");
-  await page.locator(".markers-panel", { hasText: "missing-rdc" }).waitFor();
-  await page.keyboard.press("Control+1");
+  await page.locator(".markers-panel", { hasText: "uninstantiated-kernel-template" }).waitFor();
+  await page.locator(".view-line", { hasText: "scale(masses" }).getByText("scale").click();
   await page.keyboard.press("Control+.");
   await page.locator(".action-widget", { hasText: "Instantiate" }).waitFor();
   await page.screenshot({ path: join(top, "docs/images/vscode.png") });
   await page.keyboard.press("Enter");
   await problems(2);
 
-  await page.keyboard.press("Control+g");
-  await page.keyboard.type("26:24\n");
+  await goTo("26:24");
   await page.keyboard.press("F1");
   await page.keyboard.type("culint: Run the Probe");
   await page.locator(".quick-input-list", { hasText: "at the Cursor" }).waitFor();
@@ -62,22 +66,24 @@ async function main(scratch: string): Promise<void> {
   const project = join(scratch, "demo");
   cpSync(join(top, "examples/demo"), project, { recursive: true });
   execFileSync("cmake", ["-S", project, "-B", join(project, "build")]);
-  mkdirSync(join(scratch, "User"));
-  writeFileSync(
-    join(scratch, "User/settings.json"),
-    JSON.stringify({
-      "culint.path": join(build, "bin/culint"),
-      "culint.arguments": ["--cache-dir", join(scratch, "cache")],
-      "chat.disableAIFeatures": true,
-      "editor.minimap.enabled": false,
-      "editor.stickyScroll.enabled": false,
-      "extensions.ignoreRecommendations": true,
-      "workbench.secondarySideBar.defaultVisibility": "hidden",
-      "workbench.startupEditor": "none",
-    }),
-  );
+  const settings = JSON.stringify({
+    "culint.path": join(build, "bin/culint"),
+    "culint.arguments": ["--cache-dir", join(scratch, "cache")],
+    "chat.disableAIFeatures": true,
+    "editor.minimap.enabled": false,
+    "editor.stickyScroll.enabled": false,
+    "extensions.ignoreRecommendations": true,
+    "telemetry.telemetryLevel": "off",
+    "workbench.secondarySideBar.defaultVisibility": "hidden",
+    "workbench.startupEditor": "none",
+  });
+  // The program's path is a setting of the machine's.
+  for (const scope of ["User", "Machine"]) {
+    mkdirSync(join(scratch, scope));
+    writeFileSync(join(scratch, scope, "settings.json"), settings);
+  }
   const options = ["--config", join(scratch, "config.yaml"), "--user-data-dir", scratch];
-  // With no gallery, nothing but this machine is contacted.
+  options.push("--extensions-dir", join(scratch, "extensions"));
   const env = { ...process.env, EXTENSIONS_GALLERY: "{}" };
   execFileSync("code-server", [...options, "--install-extension", join(build, "culint.vsix")], { env });
   options.push("--auth=none", "--bind-addr=127.0.0.1:0", "--disable-workspace-trust");
@@ -90,7 +96,7 @@ async function main(scratch: string): Promise<void> {
       args: ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
     });
     const page = await browser.newPage({ viewport: { width: 960, height: 560 } });
-    page.setDefaultTimeout(100_000);
+    page.setDefaultTimeout(45_000);
     try {
       await page.goto(address);
       await drive(page);
@@ -104,6 +110,7 @@ async function main(scratch: string): Promise<void> {
   } finally {
     editor.kill();
     await once(editor, "exit");
+    editor.stdout.destroy();
   }
   console.log("the finding was shown, explained and fixed, and a probe was run");
 }
