@@ -1,5 +1,5 @@
 // What culint knows about the functions of CUDA, Thrust and the standard
-// library. No other file compares their names.
+// library. Only the tables in this folder compare their names.
 
 #ifndef CULINT_FACTS_KNOWNFUNCTIONS_H
 #define CULINT_FACTS_KNOWNFUNCTIONS_H

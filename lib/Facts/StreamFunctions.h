@@ -1,5 +1,4 @@
-// What library functions do to the order of work. The table is with the others,
-// in KnownFunctions.cpp.
+// What library functions do to the order of work.
 
 #ifndef CULINT_FACTS_STREAMFUNCTIONS_H
 #define CULINT_FACTS_STREAMFUNCTIONS_H
