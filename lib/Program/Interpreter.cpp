@@ -2,14 +2,9 @@
 
 #include "llvm/Support/SaveAndRestore.h"
 
-#include <map>
-
 namespace culint {
 
 using Kind = Value::Kind;
-
-/// Nearly every loop settles in one pass or two.
-static constexpr unsigned MostPasses = 6;
 
 void Interpreter::runMain(Definition Main) {
   GlobalsAreFresh = true;
@@ -86,137 +81,6 @@ Value Interpreter::identified(Value V) const {
   if (V.is(Kind::Unknown) && V.Number == 0 && V.byteUnit() == 0)
     V.Number = llvm::hash_combine(Top->Context, Top->At);
   return V;
-}
-
-bool Interpreter::joinStores(Store &Into, const Store &From,
-                             const Block *LoopEnd) {
-  Into.IsOffSample &= From.IsOffSample;
-  bool Changed = Into.Order.join(From.Order, LoopEnd);
-  Changed |= Into.join(
-      From, [&](unsigned Index) -> const Contents & { return *Initial[Index]; },
-      Pool);
-  return Changed;
-}
-
-Value Interpreter::runBody(Frame &F) {
-  const Body &Code = F.code();
-  F.Registers.resize(Code.Instructions.size());
-  F.Locals.resize(Code.LocalCount, Value::unset());
-  F.Pays->Spent += 1 + Code.Instructions.size() / 8;
-  Top = &F;
-  runBlocks(F);
-  Top = F.Caller;
-
-  IsAlive = F.Exit.has_value();
-  Now = IsAlive ? std::move(*F.Exit) : Store();
-  for (Object *Slot : F.Slots)
-    release(*Slot);
-  for (auto &[Block, Later] : F.Unsettled)
-    onceSettled(std::move(Later));
-  return F.Returned;
-}
-
-/// Past a loop, its counters are no longer what they were at first, and the
-/// work that it starts has been started.
-void Interpreter::enterBlock(Frame &F, const ProgramNotes::Loops &Loops) {
-  if (F.InBlock == 0)
-    return;
-  for (BlockId Head : F.code().Blocks[F.InBlock - 1].Next) {
-    if (Head >= F.InBlock)
-      continue;
-    for (uint32_t Local : Loops.find(Head)->second)
-      F.Locals[Local].Sampled = Sampling::None;
-    Now.Order.reach(F.code().Blocks[F.InBlock]);
-  }
-}
-
-/// Always takes the earliest block that waits. Blocks are in source order, so
-/// branches meet before they go on, and a loop settles before it is left.
-void Interpreter::runBlocks(Frame &F) {
-  const Body &Code = F.code();
-  const ProgramNotes::Loops &Loops = Notes.loopsOf(Code);
-  std::map<BlockId, State> Waiting, LoopHeads;
-  DenseMap<BlockId, unsigned> Passes;
-  bool IsBorrowed = Notes.isBorrowed(*F.Function.In);
-
-  Sampling OfLoop =
-      F.On == Side::Host ? Sampling::FirstPass : Sampling::FirstThread;
-  auto Join = [&](State &Into, const State &From, bool IsBack) {
-    // A loop ends after the block that jumps back.
-    bool Changed =
-        joinStores(Into.Memory, From.Memory,
-                   IsBack ? Code.Blocks.data() + F.InBlock + 1 : nullptr);
-    for (auto [Old, Other] : llvm::zip_equal(Into.Locals, From.Locals))
-      if (Old != Other) {
-        Value New = Pool.join(Old, Other);
-        Changed |= isNews(Old, New);
-        if (IsBack && !New.is(Kind::Choice))
-          New.setSample(Old.sample(), std::max(Old.Sampled, OfLoop));
-        Old = New;
-      }
-    F.Pays->Spent += Into.Locals.size() / 8;
-    return Changed;
-  };
-  auto Send = [&](BlockId To, State Carried) {
-    if (auto Loop = Loops.find(To); Loop != Loops.end()) {
-      bool IsBack = To <= F.InBlock;
-      // A counter would only cost a pass to become unknown.
-      for (uint32_t Local : Loop->second)
-        if (Value &V = Carried.Locals[Local]; V.is(Kind::Integer) && !IsBack)
-          V = Value::sampled(V.Number, OfLoop);
-      auto [Head, IsNew] = LoopHeads.try_emplace(To, Carried);
-      bool Changed = IsNew || Join(Head->second, Carried, IsBack);
-      if (IsBack && (!Changed || ++Passes[To] >= MostPasses))
-        return;
-      State &Next = Waiting[To] = Head->second;
-      // No pass will follow that could show what this one waits for.
-      if (Passes.lookup(To) + 1 >= MostPasses && F.On == Side::Host)
-        Next.Memory.Order.wait(AllQueues);
-    } else if (auto It = Waiting.find(To); It != Waiting.end()) {
-      Join(It->second, Carried, /*IsBack=*/false);
-    } else {
-      Waiting.emplace(To, std::move(Carried));
-    }
-  };
-
-  for (F.InBlock = 0;;) {
-    const Block &B = Code.Blocks[F.InBlock];
-    if (!Loops.empty())
-      llvm::erase_if(F.Unsettled,
-                     [&](const auto &Each) { return Each.first == F.InBlock; });
-    F.Pays->Spent += B.End - B.Begin;
-    Notes.SpentOnBorrowed += IsBorrowed ? B.End - B.Begin : 0;
-    IsAlive = true;
-    if (!Loops.empty())
-      enterBlock(F, Loops);
-    for (Register R = B.Begin; R != B.End && IsAlive; ++R) {
-      F.At = &Code.Instructions[R];
-      if (Notes.Used && F.At->usesSymbol())
-        Notes.Used->insert(F.At->Label);
-      F.Registers[R] = execute(*F.At);
-    }
-
-    auto [First, Second] = B.Next;
-    if (Value Condition = F[B.Condition];
-        Second != NoBlock && Condition.is(Kind::Integer)) {
-      First = Condition.isNull() ? Second : First;
-      Second = NoBlock;
-    }
-    if (IsAlive && Second != NoBlock) {
-      State Other{Now, F.Locals};
-      takeBranch(0, Now);
-      takeBranch(1, Other.Memory);
-      Send(Second, std::move(Other));
-    }
-    if (IsAlive && First != NoBlock)
-      Send(First, {std::move(Now), std::move(F.Locals)});
-    if (Waiting.empty())
-      return;
-    auto Next = Waiting.extract(Waiting.begin());
-    F.InBlock = Next.key();
-    Now = std::move(Next.mapped().Memory);
-    F.Locals = std::move(Next.mapped().Locals);
-  }
 }
 
 Value Interpreter::dimensions(ArrayRef<Value> Sizes) {

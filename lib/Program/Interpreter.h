@@ -66,18 +66,20 @@ private:
   void onceSettled(Action Later) override;
 
   // Interpreter.cpp
-  Value runBody(Frame &F);
-  void runBlocks(Frame &F);
   Value execute(const Instruction &I);
   Value addressOfSymbol(const Instruction &I);
-  void enterBlock(Frame &F, const ProgramNotes::Loops &Loops);
   Value load(const Instruction &I);
   void store(const Instruction &I);
   Value dimensions(ArrayRef<Value> Sizes);
   Name nameOfPlace(Register Address) const;
+  Value traced(const Value &V, Step::Kind K, Name Subject, Name Detail = {});
+
+  // InterpretBlocks.cpp
+  Value runBody(Frame &F);
+  void runBlocks(Frame &F);
+  void enterBlock(Frame &F, const ProgramNotes::Loops &Loops);
   bool joinStores(Store &Into, const Store &From,
                   const Block *LoopEnd = nullptr);
-  Value traced(const Value &V, Step::Kind K, Name Subject, Name Detail = {});
 
   // InterpretCalls.cpp
   Value call(const Instruction &I);
