@@ -14,7 +14,8 @@ Tokens offsetIn(Tokens Whole) {
   if (!Last.empty() && (isOneOf(lastOf(Front), {"+", "-", "+=", "-="}) ||
                         (Last.front() == "[" && isPostfixExpression(Whole))))
     return inside(Last);
-  for (const StringRef *Token : llvm::reverse(outermost(Whole)))
+  SmallVector<const StringRef *> Outermost = outermost(Whole);
+  for (const StringRef *Token : llvm::reverse(Outermost))
     if (isOneOf(*Token, {"+", "-", "+=", "-="}))
       return {Token + 1, Whole.end()};
   return {};
