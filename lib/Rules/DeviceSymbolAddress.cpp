@@ -27,9 +27,10 @@ public:
                           ? Known.Does == Effect::CopiesToSymbol
                           : Known.Does == Effect::CopiesFromSymbol ||
                                 Known.Does == Effect::MapsAddress;
+      Value Given = C[Index];
       if (IsSymbol)
-        checkSymbol(At, Callee, C[Index], Index);
-      else if (const Value *StandIn = C[Index].ifAlways(isStandIn);
+        checkSymbol(At, Callee, Given, Index);
+      else if (const Value *StandIn = Given.ifAlways(isStandIn);
                StandIn && Known.Does != Effect::MapsAddress)
         reportPointer(At, *StandIn,
                       "given to " + quoted(Callee.Spelling) + " here");
