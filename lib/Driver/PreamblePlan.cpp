@@ -80,10 +80,12 @@ std::vector<Run *> addRuns(const SurveyedUnit &Each, ArrayRef<Prefix> Prefixes,
 std::vector<Preamble> planPreambles(
     llvm::MutableArrayRef<SurveyedUnit> Units, ArrayRef<Prefix> Prefixes,
     function_ref<bool(const SurveyedUnit &, const Preamble &)> Exists) {
-  std::map<std::pair<std::vector<std::string>, std::optional<size_t>>, Run> Groups;
+  std::map<std::pair<std::vector<std::string>, std::optional<size_t>>, Run>
+      Groups;
   std::vector<Run *> Runs;
   for (auto [Index, Each] : llvm::enumerate(Units))
-    for (Run *R : addRuns(Each, Prefixes, Groups[{sharedSettings(*Each.U), Each.Chosen}])) {
+    for (Run *R : addRuns(Each, Prefixes,
+                          Groups[{sharedSettings(*Each.U), Each.Chosen}])) {
       if (R->Units.empty()) {
         R->Exists = R->Cost > CostToLoad && Exists(Each, R->includes());
         Runs.push_back(R);

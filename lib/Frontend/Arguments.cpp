@@ -72,7 +72,9 @@ void addCudaMode(const Unit &U, const ViewSpec &Spec, Arguments &Into) {
 void addToolkitFolders(const Toolkit &Cuda, Arguments &Into) {
   std::string Main = "-isystem" + Cuda.IncludeDir, Cccl = Main + "/cccl";
   for (const std::string &Folder : {Cccl, Main})
-    if (auto Last = llvm::find_if(llvm::reverse(Into), [](StringRef Flag) { return Flag.starts_with("-isystem"); });
+    if (auto Last = llvm::find_if(
+            llvm::reverse(Into),
+            [](StringRef Flag) { return Flag.starts_with("-isystem"); });
         Last != Into.rend() && *Last == Folder)
       Into.erase(std::prev(Last.base()));
   // Out of its usual place, /usr/include breaks libstdc++'s #include_next.

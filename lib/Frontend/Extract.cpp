@@ -129,8 +129,8 @@ void noteDamage(const FunctionDecl &F, StringRef Why, Location Where,
 
 void extractView(Sema &Analysis, Places &Where, View Sides,
                  ArrayRef<const Decl *> TopLevel,
-                 const std::vector<const FunctionDecl *> &LibraryKernels, const OwnFunctions *Own,
-                 ParsedView &Into) {
+                 const std::vector<const FunctionDecl *> &LibraryKernels,
+                 const OwnFunctions *Own, ParsedView &Into) {
   SymbolCollector Symbols(Analysis, Where, Sides);
   Symbols.Own = Own;
   Definitions All(Where);

@@ -17,8 +17,8 @@ namespace culint {
 /// those that the unit instantiates from libraries; they may call its code.
 void extractView(clang::Sema &Analysis, Places &Where, View Sides,
                  ArrayRef<const clang::Decl *> TopLevel,
-                 const std::vector<const clang::FunctionDecl *> &LibraryKernels, const OwnFunctions *Own,
-                 ParsedView &Into);
+                 const std::vector<const clang::FunctionDecl *> &LibraryKernels,
+                 const OwnFunctions *Own, ParsedView &Into);
 
 } // namespace culint
 

@@ -40,10 +40,13 @@ bool mayNeedRespelling(StringRef Text) {
     if (Text.substr(At + 2).ltrim().starts_with("<") ||
         Text.take_front(At).rtrim().ends_with("<"))
       return true;
-  for (size_t At = Text.find('='); At != StringRef::npos; At = Text.find('=', At + 1))
-    if (StringRef Word = Text.substr(At + 1).ltrim().take_while([](char C) { return clang::isAsciiIdentifierContinue(C); });
-        !Word.empty() && (Word == "class" || Word == "struct" ||
-                          Text.take_front(At).rtrim().ends_with((" " + Word).str())))
+  for (size_t At = Text.find('='); At != StringRef::npos;
+       At = Text.find('=', At + 1))
+    if (StringRef Word = Text.substr(At + 1).ltrim().take_while(
+            [](char C) { return clang::isAsciiIdentifierContinue(C); });
+        !Word.empty() &&
+        (Word == "class" || Word == "struct" ||
+         Text.take_front(At).rtrim().ends_with((" " + Word).str())))
       return true;
   return Text.contains("< < <") || Text.contains("asm");
 }
@@ -111,7 +114,8 @@ private:
           Tokens[I + 3].Kind == tok::coloncolon)
         Blank();
     } else if (Value == Tokens[I - 1].Text &&
-               llvm::is_contained({tok::r_paren, tok::comma}, Tokens[I + 2].Kind)) {
+               llvm::is_contained({tok::r_paren, tok::comma},
+                                  Tokens[I + 2].Kind)) {
       Blank();
       at(Value.begin()) = '$';
     }

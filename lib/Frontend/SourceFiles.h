@@ -17,7 +17,8 @@ FileSystem filesFor(const Unit &U, const FileSystem &Disk);
 /// - `<< <` and `>> >` around a launch's configuration.
 /// - Operands of an asm statement with no comma between them.
 /// - `class A = class T::alias` among a template's parameters.
-/// - `int n = n` among a function's, where nvcc takes an outer `n`. That becomes
+/// - `int n = n` among a function's, where nvcc takes an outer `n`. That
+/// becomes
 ///   the prelude's `$`, whose value is not known.
 void respellForClang(llvm::MutableArrayRef<char> Text);
 

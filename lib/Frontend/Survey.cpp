@@ -95,7 +95,7 @@ private:
       return;
     }
     // A header of the project's may stand in for one that a library includes.
-    if (!File || llvm::is_contained(U.Flags, ("-I" + SearchPath).str())) 
+    if (!File || llvm::is_contained(U.Flags, ("-I" + SearchPath).str()))
       return stayIf(true);
     Headers[Open.back()].Includes.push_back(&File->getFileEntry());
     auto Known = Headers.find(&File->getFileEntry());

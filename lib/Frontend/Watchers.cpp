@@ -38,13 +38,15 @@ private:
 /// It is among the callbacks only so that the preprocessor owns it.
 class NolintWatcher : public clang::PPCallbacks, clang::CommentHandler {
 public:
-  NolintWatcher(clang::Preprocessor &PP, Places &Where, std::vector<Location> &Into)
+  NolintWatcher(clang::Preprocessor &PP, Places &Where,
+                std::vector<Location> &Into)
       : Where(Where), Into(Into) {
     PP.addCommentHandler(this);
   }
 
 private:
-  bool HandleComment(clang::Preprocessor &PP, clang::SourceRange Range) override {
+  bool HandleComment(clang::Preprocessor &PP,
+                     clang::SourceRange Range) override {
     if (Where.isLibrary(Range.getBegin()))
       return false;
     const clang::SourceManager &Sources = PP.getSourceManager();
@@ -139,7 +141,8 @@ Places &ErrorWatcher::watch(clang::CompilerInstance &Compiler) {
   Watched = &Compiler;
   clang::Preprocessor &PP = Compiler.getPreprocessor();
   Where.emplace(PP.getSourceManager(), PP.getLangOpts());
-  PP.addPPCallbacks(std::make_unique<NolintWatcher>(PP, *Where, Into.Facts.Nolints));
+  PP.addPPCallbacks(
+      std::make_unique<NolintWatcher>(PP, *Where, Into.Facts.Nolints));
   if (U.isCuda())
     MacroTests::listen(PP, std::make_unique<ArchMacroWatcher>(Into));
   else

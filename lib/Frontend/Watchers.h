@@ -25,7 +25,8 @@ public:
                         const clang::Diagnostic &Info) override;
 
   /// Also sets the view's DependsOnSide and DependsOnArch as \p Compiler reads,
-  /// and records NOLINT comments and the CUDA syntax that reaches a host compiler.
+  /// and records NOLINT comments and the CUDA syntax that reaches a host
+  /// compiler.
   Places &watch(clang::CompilerInstance &Compiler);
 
   /// Among the errors that are dropped as a library's. Later in the unit, the
