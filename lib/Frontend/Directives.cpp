@@ -82,6 +82,12 @@ void DirectiveReader::run(const Unit &U, const ViewSpec &Spec,
   clang::IgnoringDiagConsumer Ignore;
   ScanAction Action(Scanned, InPlaceOfLibraries, Watch);
   if (auto Compiler = makeCompiler(U, Spec, Files, Ignore)) {
+    if (!Found) {
+      Compiler->createFileManager();
+      Found = Compiler->getFileManagerPtr();
+    }
+    Compiler->setVirtualFileSystem(Found->getVirtualFileSystemPtr());
+    Compiler->setFileManager(Found);
     Compiler->getFrontendOpts().DisableFree = false;
     Compiler->ExecuteAction(Action);
   }

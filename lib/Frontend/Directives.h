@@ -5,6 +5,7 @@
 
 #include "Frontend/Parse.h"
 
+#include "clang/Basic/FileManager.h"
 #include "clang/Lex/DependencyDirectivesScanner.h"
 #include "llvm/ADT/SetVector.h"
 
@@ -15,7 +16,8 @@ class IdentifierInfo;
 
 namespace culint {
 
-/// Each file is scanned once, however many runs read it.
+/// Each file is looked up and scanned once, however many runs need it. So
+/// all runs must be over the same files.
 class DirectiveReader {
 public:
   /// \p Watch sets up the callbacks.
@@ -30,6 +32,7 @@ public:
   std::optional<std::string> InPlaceOfLibraries;
 
   struct ScannedFile {
+
     SmallVector<clang::dependency_directives_scan::Token, 0> Tokens;
     SmallVector<clang::dependency_directives_scan::Directive, 0> Directives;
     bool Failed = true;
@@ -38,6 +41,7 @@ public:
   };
 
 private:
+  llvm::IntrusiveRefCntPtr<clang::FileManager> Found;
   StringMap<ScannedFile> Scanned;
   llvm::SetVector<const clang::IdentifierInfo *> Named;
   std::string MacroLines;
