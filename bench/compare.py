@@ -6,14 +6,12 @@ names, and their time is scaled to the whole. The project is not changed.
 """
 
 import argparse
-import json
-import shutil
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, Callable
 
-from measure import Run, check, reported, run
+from measure import Run, check, list_units, reported, require, run
 
 Unit = dict[str, Any]
 
@@ -63,13 +61,8 @@ def main() -> None:
     options = parse_arguments()
     build = options.build.resolve()
     programs = options.bin.resolve()
-    for program in (options.clang_tidy, options.nvcc, programs / "culint-list-units"):
-        if not shutil.which(program):
-            raise SystemExit(f"cannot find {program}")
-    listed = run([programs / "culint-list-units", build], build)
-    if listed.status != 0:
-        raise SystemExit(listed.errors)
-    project = json.loads(listed.output)
+    require(options.clang_tidy, options.nvcc)
+    project = list_units(programs, build)
     units = sorted(project["units"], key=lambda unit: str(unit["source"]))
     sample = units[min(options.every, len(units)) // 2::options.every]
 

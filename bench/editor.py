@@ -10,7 +10,6 @@ import argparse
 import json
 import math
 import re
-import shutil
 import statistics
 import subprocess
 import tempfile
@@ -19,7 +18,7 @@ from pathlib import Path
 from typing import Any
 
 from lsp_client import Client
-from measure import run
+from measure import list_units, require
 
 # For culint, a free that does not match. For clangd, a division by zero.
 ADDED = """
@@ -142,13 +141,8 @@ def main() -> None:
     options = parse_arguments()
     build, programs = options.build.resolve(), options.bin.resolve()
     files = [file.resolve() for file in options.files]
-    for program in (options.clangd, programs / "culint-list-units"):
-        if not shutil.which(program):
-            raise SystemExit(f"cannot find {program}")
-    listed = run([programs / "culint-list-units", build], build)
-    if listed.status != 0:
-        raise SystemExit(listed.errors)
-    project = json.loads(listed.output)
+    require(options.clangd)
+    project = list_units(programs, build)
     for file in files:
         if not any(unit["cuda"] and unit["source"] == str(file) for unit in project["units"]):
             raise SystemExit(f"the build does not compile {file} as CUDA")

@@ -1,12 +1,14 @@
-"""What both benchmarks need in order to time a command."""
+"""What the benchmarks need in order to read a build and time a command."""
 
+import json
 import os
 import re
+import shutil
 import subprocess
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Sequence
+from typing import Any, Sequence
 
 
 @dataclass
@@ -32,6 +34,22 @@ def run(command: Sequence[object], folder: Path) -> Run:
             output.read().decode(errors="replace"),
             errors.read().decode(errors="replace"),
         )
+
+
+def require(*programs: str | Path) -> None:
+    for program in programs:
+        if not shutil.which(program):
+            raise SystemExit(f"cannot find {program}")
+
+
+def list_units(programs: Path, build: Path) -> dict[str, Any]:
+    """The build as culint reads it."""
+    require(programs / "culint-list-units")
+    listed = run([programs / "culint-list-units", build], build)
+    if listed.status != 0:
+        raise SystemExit(listed.errors)
+    project: dict[str, Any] = json.loads(listed.output)
+    return project
 
 
 def check(culint: Path, arguments: Sequence[object], folder: Path) -> Run:
