@@ -1,5 +1,6 @@
 #include "Build/Assemble.h"
 
+#include "Build/SystemHeaders.h"
 #include "Build/Units.h"
 #include "Support/Files.h"
 #include "Support/Text.h"
@@ -131,6 +132,8 @@ private:
       Expected<Unit> U = makeUnit(I, In.Name, *In.Lang, Toolkits);
       if (!U)
         return U.takeError();
+      ArrayRef<std::string> Headers = SystemHeaders.flagsFor(I);
+      U->Flags.insert(U->Flags.begin(), Headers.begin(), Headers.end());
       for (const std::string &Script : I.NotRun)
         note("'" + Script +
              "' was not run, so what it prints is missing from "
@@ -317,6 +320,7 @@ private:
 
   const BuildSteps &Steps;
   ToolkitFinder Toolkits;
+  SystemHeaderFinder SystemHeaders;
   Project Result;
   /// By path; ordered, as the shell expands a pattern.
   std::map<std::string, std::vector<Producer>> Producers;

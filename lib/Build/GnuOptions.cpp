@@ -120,6 +120,12 @@ bool readPreprocessorOption(StringRef Argument, ArrayRef<std::string> &Rest,
 bool readClangCudaOption(StringRef Argument, Invocation &Into) {
   if (Argument == "-fgpu-rdc" || Argument == "-fcuda-rdc")
     Into.Common.Relocatable = true;
+  else if (Argument == "-fno-gpu-rdc" || Argument == "-fno-cuda-rdc")
+    Into.Common.Relocatable = false;
+  else if (Argument == "-fgpu-default-stream=per-thread")
+    Into.Common.Flags.emplace_back("-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1");
+  else if (Argument.consume_front("--gcc-toolchain="))
+    Into.HostCompiler = (Argument + "/bin").str();
   else if (Argument == "--offload-link" || Argument == "--offload-new-driver")
     Into.LinksDeviceCode = true;
   else if (Argument.consume_front("--cuda-path="))

@@ -23,15 +23,6 @@ std::optional<Language> languageOf(StringRef Spelling) {
       .Default(std::nullopt);
 }
 
-std::vector<std::string> filesMatching(const std::string &Pattern) {
-  glob_t Matches{};
-  glob(Pattern.c_str(), 0, nullptr, &Matches);
-  std::vector<std::string> Files(Matches.gl_pathv,
-                                 Matches.gl_pathv + Matches.gl_pathc);
-  globfree(&Matches);
-  return Files;
-}
-
 Error expandInto(ArrayRef<std::string> Arguments, StringRef Directory,
                  std::vector<std::string> &Open,
                  std::vector<std::string> &Result) {
@@ -81,6 +72,15 @@ std::optional<Language> languageOfFile(StringRef Path) {
   return languageOf(llvm::sys::path::extension(Path).substr(1));
 }
 
+std::vector<std::string> filesMatching(const std::string &Pattern) {
+  glob_t Matches{};
+  glob(Pattern.c_str(), 0, nullptr, &Matches);
+  std::vector<std::string> Files(Matches.gl_pathv,
+                                 Matches.gl_pathv + Matches.gl_pathc);
+  globfree(&Matches);
+  return Files;
+}
+
 bool isBinary(StringRef Path) {
   StringRef File = llvm::sys::path::filename(Path);
   return File.contains(".so.") || llvm::is_contained<StringRef>(
@@ -113,11 +113,8 @@ void Invocation::forceLanguage(StringRef Spelling) {
 }
 
 void Invocation::addArch(StringRef Spelling) {
-  if (Spelling == "all" || Spelling == "all-major") {
-    for (unsigned Number : {75, 80, 90, 100, 120})
-      Common.Archs.push_back({Number, 0});
-    return;
-  }
+  if (Spelling == "all" || Spelling == "all-major" || Spelling == "native")
+    ArchGroup = Spelling;
   StringRef Version = Spelling.split('_').second;
   if (unsigned Number = 0; !Version.consumeInteger(10, Number))
     Common.Archs.push_back({Number, Version.empty() ? '\0' : Version.front()});

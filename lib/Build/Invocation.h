@@ -55,6 +55,12 @@ struct Invocation {
   std::optional<bool> HiddenKernels;
   /// Where Clang, as the CUDA compiler, is told the toolkit is.
   std::string CudaPath;
+  /// As nvcc's -ccbin or Clang's --gcc-toolchain names it: a program, or its
+  /// folder.
+  std::string HostCompiler;
+  /// Architectures that only the toolkit's version settles: `all`, `all-major`
+  /// or `native`.
+  std::string ArchGroup;
 
   /// State that applies to the inputs that follow.
   std::optional<Language> ForcedLanguage;
@@ -87,6 +93,8 @@ bool isBinary(StringRef Path);
 
 /// Whether the shell would expand \p Path to the names that match it.
 inline bool isPattern(StringRef Path) { return Path.contains('*'); }
+
+std::vector<std::string> filesMatching(const std::string &Pattern);
 
 /// \p Arguments with the words of each `@file` and, for nvcc, each
 /// `--options-file` in its place.

@@ -35,6 +35,7 @@ enum class Effect : uint8_t {
   Language,
   Standard,
   TemplateDepth,
+  NoExceptions,
   RelaxedConstexpr,
   ExtendedLambda,
   DefaultStream,
@@ -46,6 +47,7 @@ enum class Effect : uint8_t {
   HiddenKernels,
   Arch,
   GenerateCode,
+  HostProgram,
   HostCompiler,
   HostLinker,
 };
@@ -112,6 +114,7 @@ public:
       else if (!Argument.empty())
         Host.push_back(Argument.str());
     }
+    Into.addArch(LastArch);
     // Unlike GCC's, nvcc's -x also applies to the files before it.
     Into.forceLanguage(LanguageName);
     if (Error E = readGnuOptions(Host, Into))
@@ -172,7 +175,7 @@ private:
     case Effect::DeviceLink:
       if (Into.Does != Action::Archive)
         Into.Does = Action::DeviceLink;
-      AsksForDeviceLink = Into.LinksDeviceCode = true;
+      Common.Relocatable = AsksForDeviceLink = Into.LinksDeviceCode = true;
       break;
     case Effect::Lib:
       Into.Does = Action::Archive;
@@ -180,6 +183,7 @@ private:
       break;
     case Effect::PartialLink:
       Into.Does = Action::PartialLink;
+      Common.Relocatable = true;
       break;
     case Effect::Shared:
       Into.Shared = true;
@@ -223,6 +227,9 @@ private:
     case Effect::TemplateDepth:
       Host.push_back(("-ftemplate-depth=" + Value).str());
       break;
+    case Effect::NoExceptions:
+      Host.emplace_back("-fno-exceptions");
+      break;
     case Effect::RelaxedConstexpr:
       define("__CUDACC_RELAXED_CONSTEXPR__");
       break;
@@ -252,12 +259,13 @@ private:
       Into.HiddenKernels = Value.equals_insensitive("true");
       break;
     case Effect::Arch:
-      Into.addArch(Value);
+      LastArch = Value;
       break;
     case Effect::GenerateCode:
-      for (StringRef Item : llvm::split(Value, ','))
-        if (Item = Item.trim('"'); Item.consume_front("arch="))
-          Into.addArch(Item.trim('"'));
+      Into.addArch(Value.split("arch=").second.split(',').first.trim('"'));
+      break;
+    case Effect::HostProgram:
+      Into.HostCompiler = Value.trim('"');
       break;
     case Effect::HostCompiler:
       llvm::append_range(Host, splitWords(Value));
@@ -275,6 +283,7 @@ private:
   std::vector<std::string> Host;
   StringRef LanguageName;
   StringRef Standard;
+  StringRef LastArch;
   bool AsksForDeviceLink = false;
 };
 

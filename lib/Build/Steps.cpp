@@ -7,6 +7,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
 
 namespace culint {
 namespace {
@@ -88,6 +89,21 @@ bool isRunByNvcc(const Invocation &I) {
   });
 }
 
+/// nvcc takes more arguments from its environment. Conda names the host
+/// compiler so.
+std::vector<std::string> withNvccVariables(ArrayRef<std::string> Arguments) {
+  std::vector<std::string> All;
+  auto Add = [&](StringRef Variable) {
+    std::string Value = llvm::sys::Process::GetEnv(Variable).value_or("");
+    llvm::append_range(
+        All, llvm::drop_begin(splitScript(": " + Value, "/")[0].Arguments));
+  };
+  Add("NVCC_PREPEND_FLAGS");
+  llvm::append_range(All, Arguments);
+  Add("NVCC_APPEND_FLAGS");
+  return All;
+}
+
 class Recogniser {
 public:
   Error readAll(ArrayRef<Command> Commands, unsigned Depth) {
@@ -153,7 +169,7 @@ private:
     I.Directory = Directory.str();
     I.NotRun = Outermost->NotRun;
     if (isNvcc(Tool)) {
-      if (Error E = readNvccOptions(Arguments, I))
+      if (Error E = readNvccOptions(withNvccVariables(Arguments), I))
         return E;
     } else if (isGnuDriver(Tool)) {
       if (Error E = readGnuOptions(Arguments, I))

@@ -13,6 +13,35 @@ namespace {
 
 namespace path = llvm::sys::path;
 
+/// From the first `CUDART_VERSION` that compiles for it to the first that does
+/// not.
+struct ArchSupport {
+  unsigned Number;
+  unsigned Since = 0, Until = UINT_MAX;
+};
+
+constexpr ArchSupport Archs[] = {
+    {35, 0, 12000},      {37, 0, 12000}, {50, 0, 13000},
+    {52, 0, 13000},      {53, 0, 13000}, {60, 0, 13000},
+    {61, 0, 13000},      {62, 0, 13000}, {70, 0, 13000},
+    {72, 0, 13000},      {75},           {80, 11000},
+    {86, 11010},         {87, 11040},    {88, 13000},
+    {89, 11080},         {90, 11080},    {100, 12080},
+    {101, 12080, 13000}, {103, 12090},   {110, 13000},
+    {120, 12080},        {121, 12090}};
+
+/// The build's GPU is not known. This one lacks nothing that code uses without
+/// a test, and code for later ones is seldom meant to be compiled.
+constexpr unsigned LikelyNativeArch = 90;
+
+std::vector<GpuArch> allArchs(const Toolkit &Cuda) {
+  std::vector<GpuArch> Result;
+  for (const ArchSupport &Each : Archs)
+    if (Each.Since <= Cuda.Version && Cuda.Version < Each.Until)
+      Result.push_back({Each.Number, 0});
+  return Result;
+}
+
 StringRef rootOf(StringRef Compiler) {
   return path::parent_path(path::parent_path(Compiler));
 }
@@ -108,13 +137,25 @@ Expected<ToolkitFinder::Match> ToolkitFinder::find(const Invocation &I) {
 }
 
 unsigned oldestArch(const Toolkit &Cuda) {
-  if (Cuda.major() >= 13)
-    return 75;
-  return Cuda.major() == 12 ? 50 : 35;
+  return allArchs(Cuda).front().Number;
 }
 
 unsigned defaultArch(const Toolkit &Cuda) {
   return Cuda.major() >= 13 ? 75 : 52;
+}
+
+std::vector<GpuArch> archsOf(const Invocation &I, const Toolkit &Cuda) {
+  std::vector<GpuArch> Result = I.Common.Archs;
+  std::vector<GpuArch> All = allArchs(Cuda);
+  if (I.ArchGroup == "native")
+    Result.push_back({std::min(LikelyNativeArch, All.back().Number), 0});
+  else if (!I.ArchGroup.empty())
+    llvm::copy_if(All, std::back_inserter(Result), [&](GpuArch Arch) {
+      return I.ArchGroup == "all" || Arch.Number % 10 == 0 || Arch == All[0];
+    });
+  llvm::sort(Result);
+  Result.erase(llvm::unique(Result), Result.end());
+  return Result;
 }
 
 } // namespace culint

@@ -39,8 +39,11 @@ private:
 /// The oldest architecture that \p Cuda compiles for.
 unsigned oldestArch(const Toolkit &Cuda);
 
-/// What nvcc compiles for when a command names no architecture.
+/// What the compiler compiles for when a command names no architecture.
 unsigned defaultArch(const Toolkit &Cuda);
+
+/// The architectures that \p I names, ascending.
+std::vector<GpuArch> archsOf(const Invocation &I, const Toolkit &Cuda);
 
 } // namespace culint
 

@@ -24,6 +24,26 @@ bool isAbsentToolkitFolder(StringRef Dir) {
   return Root.rtrim("-.0123456789") == "cuda";
 }
 
+/// Whether pip or conda has put \p Path where it is.
+bool isInstalled(StringRef Path) {
+  if (Path.contains("/site-packages/") || Path.contains("/dist-packages/"))
+    return true;
+  for (; Path.size() > 1; Path = path::parent_path(Path))
+    if (path::filename(Path) == "include" &&
+        llvm::sys::fs::exists(path::parent_path(Path) + "/conda-meta"))
+      return true;
+  return false;
+}
+
+/// setuptools names PyTorch's headers with -I, like the extension's own.
+void demoteInstalledFolders(Unit &U) {
+  if (isInstalled(U.Source))
+    return;
+  for (std::string &Flag : U.Flags)
+    if (StringRef Dir = Flag; Dir.consume_front("-I") && isInstalled(Dir))
+      Flag = "-isystem" + Dir.str();
+}
+
 /// Makes the toolkit's headers library code however the build names them, and
 /// drops those that another toolkit must replace. Says whether it dropped any.
 bool settleToolkitFolders(std::vector<std::string> &Flags,
@@ -43,10 +63,9 @@ bool settleToolkitFolders(std::vector<std::string> &Flags,
 }
 
 void applyDefaults(Unit &U, const Invocation &I, bool IsStandIn) {
+  U.Archs = archsOf(I, U.Cuda);
   if (U.Archs.empty())
     U.Archs.push_back({defaultArch(U.Cuda), 0});
-  llvm::sort(U.Archs);
-  U.Archs.erase(llvm::unique(U.Archs), U.Archs.end());
   if (!U.isCuda())
     return;
   // A command that this toolkit would refuse was written for an older one.
@@ -79,6 +98,7 @@ Expected<Unit> makeUnit(const Invocation &I, StringRef Source, Language Lang,
   if (StringRef(U.Standard).contains("++") == (Lang == Language::C))
     U.Standard.clear();
   bool LostToolkit = settleToolkitFolders(U.Flags, Toolkits);
+  demoteInstalledFolders(U);
   if (!U.isCuda()) {
     U.Relocatable = false;
     llvm::erase_if(U.Flags, [&](StringRef Flag) {
@@ -104,7 +124,7 @@ void adoptOwnSystemHeaders(std::vector<Unit> &Units, ToolkitFinder &Toolkits) {
     std::vector<std::string> Own;
     llvm::erase_if(U.Flags, [&](StringRef Dir) {
       if (!Dir.consume_front("-isystem") || !isUnder(Dir, Root) ||
-          Dir.contains("/site-packages/") || isToolkitFolder(Dir, Toolkits))
+          isInstalled(Dir) || isToolkitFolder(Dir, Toolkits))
         return false;
       Own.push_back(("-I" + Dir).str());
       return true;

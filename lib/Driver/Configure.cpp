@@ -1,6 +1,6 @@
 #include "Driver/Configure.h"
 
-#include "Build/Invocation.h"
+#include "Build/Toolkit.h"
 #include "Support/Error.h"
 #include "Support/Relocation.h"
 
@@ -49,7 +49,8 @@ std::string findAbove(const Project &P, ArrayRef<std::string> Starts,
   return {};
 }
 
-void addFlags(Unit &U, const Unit &Extra) {
+void addFlags(Unit &U, const Invocation &Given) {
+  const Unit &Extra = Given.Common;
   llvm::copy_if(Extra.Flags, std::back_inserter(U.Flags), [&](StringRef Flag) {
     return U.isCuda() || !Flag.starts_with("-D__CUDACC_");
   });
@@ -58,8 +59,8 @@ void addFlags(Unit &U, const Unit &Extra) {
     U.Standard = Extra.Standard;
   if (!U.isCuda())
     return;
-  if (!Extra.Archs.empty())
-    U.Archs = Extra.Archs;
+  if (std::vector<GpuArch> Archs = archsOf(Given, U.Cuda); !Archs.empty())
+    U.Archs = std::move(Archs);
   U.Relocatable |= Extra.Relocatable;
   U.StaticTemplateStubs &= !U.Relocatable;
   U.DeviceDebug |= Extra.DeviceDebug;
@@ -112,16 +113,13 @@ Expected<std::optional<Project>> configure(const Project &P,
   if (!Extra.Inputs.empty() && !Extra.Inputs[0].IsLibraryName)
     return makeError("'" + Extra.Inputs[0].Name +
                      "' among the settings' flags is no option");
-  std::vector<GpuArch> &Archs = Extra.Common.Archs;
-  llvm::sort(Archs);
-  Archs.erase(llvm::unique(Archs), Archs.end());
 
   auto Own = Chosen.Own.All.empty()
                  ? nullptr
                  : std::make_shared<OwnFunctions>(Chosen.Own);
   Project Result = P;
   for (Unit &U : Result.Units) {
-    addFlags(U, Extra.Common);
+    addFlags(U, Extra);
     U.Own = Own;
   }
   return Result;

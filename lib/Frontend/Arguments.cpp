@@ -29,6 +29,8 @@ void addNvccMacros(const Unit &U, Arguments &Into) {
   }
   define(Into, "__CUDACC_VER_BUILD__=0");
   define(Into, "__NVCC_DIAG_PRAGMA_SUPPORT__=1");
+  if (U.Cuda.Version >= 12080)
+    define(Into, "__CUDACC_DEVICE_ATOMIC_BUILTINS__=1");
   std::vector<std::string> Archs;
   for (GpuArch Arch : U.Archs)
     Archs.push_back(std::to_string(Arch.Number * 10));
@@ -59,12 +61,13 @@ void addCudaMode(const Unit &U, const ViewSpec &Spec, Arguments &Into) {
   std::string Value = std::to_string(Spec.Arch->Number * 10);
   define(Into, "__CUDA_ARCH__=" + Value);
   define(Into, "CUDA_DOUBLE_MATH_FUNCTIONS");
-  if (Spec.Arch->Suffix)
-    define(Into, "__CUDA_ARCH_FAMILY_SPECIFIC__=" + Value);
-  if (Spec.Arch->Suffix == 'a') {
-    define(Into, "__CUDA_ARCH_SPECIFIC__=" + Value);
+  if (Spec.Arch->Suffix == 'a')
     define(Into, "__CUDA_ARCH_FEAT_SM" + Twine(Spec.Arch->Number) + "_ALL");
-  }
+  if (!Spec.Arch->Suffix || U.Cuda.Version < 12090)
+    return;
+  define(Into, "__CUDA_ARCH_FAMILY_SPECIFIC__=" + Value);
+  if (Spec.Arch->Suffix == 'a')
+    define(Into, "__CUDA_ARCH_SPECIFIC__=" + Value);
 }
 
 /// They come last, whether or not the build names them there: units that differ

@@ -6,10 +6,12 @@
 #include "clang/Basic/CharInfo.h"
 #include "clang/Basic/LangOptions.h"
 #include "clang/Lex/Lexer.h"
+#include "llvm/Support/Path.h"
 
 namespace culint {
 namespace {
 
+namespace path = llvm::sys::path;
 namespace vfs = llvm::vfs;
 namespace tok = clang::tok;
 
@@ -201,8 +203,9 @@ public:
   llvm::ErrorOr<std::unique_ptr<vfs::File>>
   openFileForRead(const Twine &Path) override {
     std::string Spelled = Path.str();
-    if (StringRef Header = Spelled;
-        Header.consume_front(gccHeaders()) && exists(clangHeaders() + Header))
+    auto [Version, Header] = StringRef(Spelled).rsplit("/include/");
+    if (path::parent_path(path::parent_path(Version)).ends_with("/gcc") &&
+        !Header.empty() && exists(clangHeaders() + "/" + Header))
       return std::make_error_code(std::errc::no_such_file_or_directory);
     return ProxyFileSystem::openFileForRead(Path);
   }

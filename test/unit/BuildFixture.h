@@ -71,8 +71,12 @@ protected:
     return Text;
   }
 
+  /// Without those that lead to this machine's standard library.
   std::string flags(const Unit &U) const {
-    return relative(llvm::join(U.Flags, "|"));
+    ArrayRef<std::string> Own = ArrayRef(U.Flags).drop_while([](StringRef F) {
+      return F.contains("/gcc/") || F.ends_with("/sysroot");
+    });
+    return relative(llvm::join(Own, "|"));
   }
 
   /// Each target of P as `kind output: inputs`; `!` marks a whole archive.

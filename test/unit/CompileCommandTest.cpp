@@ -1,5 +1,7 @@
 #include "BuildFixture.h"
 
+#include "llvm/TargetParser/Host.h"
+
 namespace culint {
 namespace {
 
@@ -16,7 +18,9 @@ TEST_F(CompileCommand, EverySpellingOfRdc) {
   for (std::string Flag : {"-c", "-dw", "-c -rdc=true -rdc=false"})
     EXPECT_FALSE(unit("nvcc " + Flag + " a.cu").Relocatable) << Flag;
   EXPECT_FALSE(unit("nvcc -dc a.cpp").Relocatable);
+  EXPECT_TRUE(unit("nvcc -dlink a.cu").Relocatable);
   EXPECT_TRUE(unit("clang++-22 -fgpu-rdc -c a.cu").Relocatable);
+  EXPECT_FALSE(unit("clang++ -fgpu-rdc -fno-gpu-rdc -c a.cu").Relocatable);
 }
 
 TEST_F(CompileCommand, EverySpellingOfAnArchitecture) {
@@ -26,10 +30,70 @@ TEST_F(CompileCommand, EverySpellingOfAnArchitecture) {
                    "-arch sm_80")
                   .Archs,
               ElementsAre(GpuArch{80}, GpuArch{90, 'a'}, GpuArch{100, 'f'}));
-  EXPECT_THAT(unit("nvcc -c a.cu -arch=native").Archs,
-              ElementsAre(GpuArch{75}));
+  EXPECT_THAT(unit("nvcc -c a.cu -arch=sm_90 -arch=sm_80").Archs,
+              ElementsAre(GpuArch{80}));
   EXPECT_THAT(unit("clang++ -c a.cu --offload-arch=sm_86,sm_70").Archs,
               ElementsAre(GpuArch{70}, GpuArch{86}));
+}
+
+TEST_F(CompileCommand, GroupsOfArchitecturesAreTheToolkitsOwn) {
+  auto Numbers = [&](unsigned Version, std::string Group) {
+    addToolkit("sdk", Version);
+    std::vector<unsigned> Result;
+    for (GpuArch Arch : unit("nvcc -c a.cu -arch=" + Group).Archs)
+      Result.push_back(Arch.Number);
+    return Result;
+  };
+  EXPECT_THAT(Numbers(12010, "all-major"), ElementsAre(50, 60, 70, 80, 90));
+  EXPECT_THAT(Numbers(12090, "all-major"),
+              ElementsAre(50, 60, 70, 80, 90, 100, 120));
+  EXPECT_THAT(Numbers(13000, "all-major"),
+              ElementsAre(75, 80, 90, 100, 110, 120));
+  EXPECT_THAT(Numbers(13000, "all"),
+              ElementsAre(75, 80, 86, 87, 88, 89, 90, 100, 103, 110, 120, 121));
+  EXPECT_THAT(Numbers(12010, "native"), ElementsAre(90));
+}
+
+TEST_F(CompileCommand, NvccTakesFlagsFromItsEnvironment) {
+  setenv("NVCC_APPEND_FLAGS", "-rdc=true '-DA=1 2'", /*replace=*/1);
+  Unit U = unit("nvcc -c a.cu -rdc=false");
+  unsetenv("NVCC_APPEND_FLAGS");
+  EXPECT_TRUE(U.Relocatable);
+  EXPECT_EQ(flags(U), "-DA=1 2");
+}
+
+TEST_F(CompileCommand, TheStandardLibraryIsTheHostCompilersOwn) {
+  std::string Triple = llvm::sys::getProcessTriple();
+  std::string Target = Triple.substr(0, Triple.find('-')) + "-conda-linux-gnu";
+  std::string Versions = "env/lib/gcc/" + Target + "/";
+  for (StringRef File :
+       {"9.5/crtbegin.o", "9.5/include/c++/new", "11/crtbegin.o",
+        "11/include/c++/new", "12/crtbegin.o"})
+    write(Versions + File);
+  auto First = [&](StringRef Script) {
+    Strings Flags = unit(Script).Flags;
+    return Flags.empty() ? "" : relative(Flags.front());
+  };
+  std::string Option = "--gcc-install-dir=" + Versions;
+  EXPECT_EQ(First("env/bin/g++ -c a.cc"), Option + "11");
+  EXPECT_EQ(First("nvcc -ccbin env/bin/g++-9 -c a.cu"), Option + "9.5");
+  write("env/bin/gcc");
+  EXPECT_EQ(First("nvcc -ccbin=env/bin -c a.cu"), Option + "11");
+  EXPECT_EQ(First("clang++ --gcc-toolchain=env -c a.cu"), Option + "11");
+  write("env/" + Target + "/sysroot/usr/include/stdio.h");
+  EXPECT_EQ(relative(unit("env/bin/gcc -c a.c").Flags.back()),
+            "--sysroot=env/" + Target + "/sysroot");
+}
+
+TEST_F(CompileCommand, InstalledPackagesAreLibraryCode) {
+  write("env/conda-meta/history");
+  EXPECT_EQ(flags(unit("c++ -Iinclude -Ivenv/site-packages/torch/include "
+                       "-isystem env/include -Ienv/include/ATen -c a.cc")),
+            "-Iinclude|-isystemvenv/site-packages/torch/include|"
+            "-isystemenv/include|-isystemenv/include/ATen");
+  EXPECT_EQ(
+      flags(unit("c++ -Isite-packages/p/include -c site-packages/p/a.cc")),
+      "-Isite-packages/p/include");
 }
 
 TEST_F(CompileCommand, ListsAndHostOptionsAreOpened) {
