@@ -15,6 +15,7 @@ declare -A apt_packages=(
   [ninja]="ninja-build"
   [clang-format]="clang-format-22"
   [clang-tidy]="clang-tidy-22"
+  [sanitizers]="clang-22 libclang-rt-22-dev"
   [npm]="nodejs npm"
 )
 declare -A conda_packages=(
@@ -26,6 +27,7 @@ declare -A conda_packages=(
   [cuda]="cuda-version=13 cuda-nvcc-impl cuda-cudart-dev cuda-cudart-static cuda-cccl"
   [clang-format]="clang-format=22"
   [clang-tidy]="clang-tools=22"
+  [sanitizers]="clangxx=22 compiler-rt=22"
   [npm]="nodejs"
 )
 
@@ -87,6 +89,7 @@ is_present() {
   cuda) nvcc_path ;;
   nvim) on_path nvim && nvim --clean --headless '+execute "cquit" !has("nvim-0.11")' ;;
   npm) on_path npm && node -e 'process.exit(+(parseInt(process.versions.node) < 20))' ;;
+  sanitizers) CXX=$(llvm_tool clang++) compiles <<<'#include <fuzzer/FuzzedDataProvider.h>' ;;
   clang-*) llvm_tool "$1" ;;
   *) on_path "$1" ;;
   esac >/dev/null

@@ -86,6 +86,8 @@ substitutions: dict[str, list[object]] = {
 for name, words in substitutions.items():
     config.substitutions.append((name, shlex.join(map(str, words))))
 
+if config.sanitized:
+    config.available_features.add("sanitized")
 for tool in ("bear", "git", "make", "meson", "ninja"):
     if shutil.which(tool, path=path):
         config.available_features.add(tool)

@@ -4,6 +4,7 @@
 
 #include "Build/Readers.h"
 #include "Support/Files.h"
+#include "Support/Limits.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -13,7 +14,8 @@ namespace {
 
 using Variables = StringMap<std::string>;
 
-std::string expand(StringRef Text, const Variables &Values) {
+/// Nothing if it is too long.
+std::optional<std::string> expand(StringRef Text, const Variables &Values) {
   std::string Result;
   while (!Text.empty()) {
     if (Text.consume_front("$$")) {
@@ -26,6 +28,8 @@ std::string expand(StringRef Text, const Variables &Values) {
       Result += Text.front();
       Text = Text.drop_front();
     }
+    if (Result.size() > limits::CommandBytes)
+      return std::nullopt;
   }
   return Result;
 }
@@ -36,16 +40,23 @@ Error readMakefile(const Twine &Path, StringRef BuildDir, Variables &Values,
   if (!Text)
     return Text.takeError();
   for (StringRef Line : llvm::split(*Text, '\n')) {
-    if (Line.consume_front("\t")) {
-      // Recipes that start with @ only print progress.
-      if (!Line.starts_with("@"))
-        for (Command &C : splitScript(expand(Line, Values), BuildDir)) {
-          C.CMakeTarget = cmakeTargetOf(Path.str());
-          Commands.push_back(std::move(C));
-        }
-    } else if (auto [Variable, Value] = Line.split(" = ");
-               !Value.empty() && !Variable.contains(' ')) {
-      Values[Variable] = expand(Value, Values);
+    // Recipes that start with @ only print progress.
+    bool IsRecipe = Line.starts_with("\t");
+    auto [Variable, Value] = Line.split(" = ");
+    if (IsRecipe ? Line.starts_with("\t@")
+                 : Value.empty() || Variable.contains(' '))
+      continue;
+    std::optional<std::string> Expanded =
+        expand(IsRecipe ? Line.drop_front() : Value, Values);
+    if (!Expanded)
+      return limits::tooLong("a line of '" + displayPath(Path.str()) + "'");
+    if (!IsRecipe) {
+      Values[Variable] = std::move(*Expanded);
+      continue;
+    }
+    for (Command &C : splitScript(*Expanded, BuildDir)) {
+      C.CMakeTarget = cmakeTargetOf(Path.str());
+      Commands.push_back(std::move(C));
     }
   }
   return Error::success();

@@ -1,6 +1,7 @@
 #include "Build/Readers.h"
 #include "Support/Error.h"
 #include "Support/Files.h"
+#include "Support/Json.h"
 
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/Path.h"
@@ -36,7 +37,7 @@ Expected<std::vector<Command>> readCompilationDatabase(StringRef Path) {
   Expected<std::string> Text = readTextFile(Path, "compilation database");
   if (!Text)
     return Text.takeError();
-  auto Entries = llvm::json::parse<std::vector<Entry>>(*Text, "entry");
+  auto Entries = parseJson<std::vector<Entry>>(*Text, "entry");
   if (!Entries)
     return makeError("'" + displayPath(Path) +
                      "' is not a valid JSON compilation database: " +

@@ -2,6 +2,7 @@
 
 #include "Support/Error.h"
 #include "Support/Files.h"
+#include "Support/Limits.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -23,9 +24,36 @@ std::optional<Language> languageOf(StringRef Spelling) {
       .Default(std::nullopt);
 }
 
+/// The options files of one command.
+struct FilesRead {
+  std::vector<std::string> Open;
+  size_t Count = 0, Bytes = 0;
+};
+
+Expected<std::string> openOptionsFile(const std::string &Path,
+                                      FilesRead &SoFar) {
+  auto Named = [](StringRef File) {
+    return "options file '" + displayPath(File) + "'";
+  };
+  if (llvm::is_contained(SoFar.Open, Path))
+    return makeError(Named(Path) + " includes itself");
+  SoFar.Open.push_back(Path);
+  if (SoFar.Open.size() > limits::Nesting)
+    return makeError(Named(Path) + " is nested more than " +
+                     Twine(limits::Nesting) + " deep");
+  if (++SoFar.Count > limits::FilesPerCommand)
+    return makeError("the command with " + Named(SoFar.Open[0]) +
+                     " reads more than " + Twine(limits::FilesPerCommand) +
+                     " of them");
+  Expected<std::string> Text = readTextFile(Path, "options file");
+  SoFar.Bytes += Text ? Text->size() : 0;
+  if (SoFar.Bytes > limits::CommandBytes)
+    return limits::tooLong("the command with " + Named(SoFar.Open[0]));
+  return Text;
+}
+
 Error expandInto(ArrayRef<std::string> Arguments, StringRef Directory,
-                 std::vector<std::string> &Open,
-                 std::vector<std::string> &Result) {
+                 FilesRead &SoFar, std::vector<std::string> &Result) {
   while (!Arguments.empty()) {
     StringRef Argument = Arguments.consume_front();
     SmallVector<StringRef> Files;
@@ -45,22 +73,18 @@ Error expandInto(ArrayRef<std::string> Arguments, StringRef Directory,
       // CMake writes these while it builds; they only locate C++20 modules.
       if (File.ends_with(".modmap"))
         continue;
-      if (llvm::is_contained(Open, Path))
-        return makeError("options file '" + displayPath(Path) +
-                         "' includes itself");
-      Expected<std::string> Text = readTextFile(Path, "options file");
+      Expected<std::string> Text = openOptionsFile(Path, SoFar);
       if (!Text)
         return Text.takeError();
       llvm::BumpPtrAllocator Memory;
       llvm::StringSaver Saver(Memory);
       SmallVector<const char *> Words;
       llvm::cl::TokenizeGNUCommandLine(*Text, Saver, Words);
-      Open.push_back(Path);
       if (Error E =
               expandInto(std::vector<std::string>(Words.begin(), Words.end()),
-                         Directory, Open, Result))
+                         Directory, SoFar, Result))
         return E;
-      Open.pop_back();
+      SoFar.Open.pop_back();
     }
   }
   return Error::success();
@@ -122,9 +146,9 @@ void Invocation::addArch(StringRef Spelling) {
 
 Expected<std::vector<std::string>>
 expandOptionsFiles(ArrayRef<std::string> Arguments, StringRef Directory) {
-  std::vector<std::string> Open;
+  FilesRead SoFar;
   std::vector<std::string> Result;
-  if (Error E = expandInto(Arguments, Directory, Open, Result))
+  if (Error E = expandInto(Arguments, Directory, SoFar, Result))
     return E;
   return Result;
 }

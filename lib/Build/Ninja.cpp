@@ -4,13 +4,12 @@
 #include "Build/Readers.h"
 #include "Support/Error.h"
 #include "Support/Files.h"
+#include "Support/Limits.h"
 
 #include "llvm/ADT/StringExtras.h"
 
 namespace culint {
 namespace {
-
-constexpr unsigned MaxNesting = 64;
 
 using Bindings = StringMap<std::string>;
 using Lookup = function_ref<std::string(StringRef)>;
@@ -95,19 +94,26 @@ public:
 
   Error readFile(StringRef File, Bindings &Scope, unsigned Depth) {
     std::string Path = resolvePath(BuildDir, File);
-    if (Depth > MaxNesting)
-      return makeError("'" + displayPath(Path) + "' includes itself");
+    if (Depth > limits::Nesting)
+      return makeError("'" + displayPath(Path) +
+                       "' includes itself, or is nested more than " +
+                       Twine(limits::Nesting) + " deep");
+    if (++FilesRead > limits::NinjaFiles)
+      return makeError("the build includes more than " +
+                       Twine(limits::NinjaFiles) +
+                       " Ninja files, among them '" + displayPath(Path) + "'");
     Expected<std::string> Text = readTextFile(Path, "Ninja file");
     if (!Text)
       return Text.takeError();
 
-    auto InScope = [&](StringRef Variable) { return Scope.lookup(Variable); };
+    auto InScope = [&](StringRef Variable) { return valueOf(Variable, Scope); };
     std::vector<std::string> Storage = logicalLines(*Text);
     for (ArrayRef<std::string> Lines = Storage; !Lines.empty();) {
       StringRef Line = Lines.consume_front();
       ArrayRef<std::string> Indented = Lines.take_while(
           [](StringRef Next) { return Next.starts_with(" "); });
       Lines = Lines.drop_front(Indented.size());
+      ExpandedBytes = 0;
 
       if (Line.consume_front("rule ")) {
         Bindings &Rule = Rules[Line.trim()] = {};
@@ -126,6 +132,8 @@ public:
         auto [Variable, Value] = splitBinding(Line);
         Scope[Variable] = expand(Value, InScope);
       }
+      if (ExpandedBytes > limits::CommandBytes)
+        return limits::tooLong("a statement of '" + displayPath(Path) + "'");
     }
     return Error::success();
   }
@@ -133,11 +141,20 @@ public:
   std::vector<Command> Commands;
 
 private:
+  /// Empty once the statement has grown past the limit.
+  std::string valueOf(StringRef Variable, const Bindings &In) {
+    auto It = In.find(Variable);
+    if (It == In.end())
+      return "";
+    ExpandedBytes += It->second.size();
+    return ExpandedBytes > limits::CommandBytes ? "" : It->second;
+  }
+
   void readEdge(StringRef Line, ArrayRef<std::string> Indented,
                 const Bindings &Scope) {
     Bindings Edge;
     auto InEdge = [&](StringRef Variable) {
-      return Edge.contains(Variable) ? Edge[Variable] : Scope.lookup(Variable);
+      return valueOf(Variable, Edge.contains(Variable) ? Edge : Scope);
     };
     for (auto [Variable, Value] : llvm::map_range(Indented, splitBinding)) {
       std::string Expanded = expand(Value, InEdge);
@@ -166,21 +183,22 @@ private:
     }
   }
 
-  static std::string evaluate(StringRef Variable, const Bindings &Edge,
-                              const Bindings &Rule, const Bindings &Scope,
-                              unsigned Depth) {
-    if (auto It = Edge.find(Variable); It != Edge.end())
-      return It->second;
-    auto It = Rule.find(Variable);
-    if (It == Rule.end() || Depth > 2)
-      return Scope.lookup(Variable);
-    return expand(It->second, [&](StringRef Inner) {
+  std::string evaluate(StringRef Variable, const Bindings &Edge,
+                       const Bindings &Rule, const Bindings &Scope,
+                       unsigned Depth) {
+    if (Edge.contains(Variable))
+      return valueOf(Variable, Edge);
+    if (!Rule.contains(Variable) || Depth > 2)
+      return valueOf(Variable, Scope);
+    return expand(valueOf(Variable, Rule), [&](StringRef Inner) {
       return evaluate(Inner, Edge, Rule, Scope, Depth + 1);
     });
   }
 
   StringRef BuildDir;
   StringMap<Bindings> Rules;
+  unsigned FilesRead = 0;
+  size_t ExpandedBytes = 0;
 };
 
 } // namespace

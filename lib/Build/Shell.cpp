@@ -1,6 +1,7 @@
 #include "Build/Shell.h"
 
 #include "Support/Files.h"
+#include "Support/Limits.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Process.h"
@@ -44,6 +45,8 @@ private:
   void readLine() {
     Subshells = {MakeDirectories.back()};
     SimpleCommands = 0;
+    ExpandedBytes = 0;
+    Opening = Rest.take_front(60).split('\n').first;
     while (!Rest.empty() && !Rest.consume_front("\n")) {
       if (consumeContinuation() || Rest.consume_front(" ") ||
           Rest.consume_front("\t"))
@@ -88,7 +91,7 @@ private:
   void readWord(std::vector<std::string> &Into) {
     std::optional<std::string> Word;
     auto Append = [&](StringRef Text) {
-      Word = Word.value_or("") + Text.str();
+      (Word ? *Word : Word.emplace()) += Text;
     };
     bool InQuotes = false;
     while (!Rest.empty()) {
@@ -99,6 +102,9 @@ private:
       if (consumeContinuation())
         continue;
       if (std::optional<std::string> Value = readExpansion()) {
+        ExpandedBytes += Value->size();
+        if (ExpandedBytes > limits::CommandBytes)
+          return giveUp();
         if (InQuotes || (Word && StringRef(*Word).ends_with("="))) {
           Append(*Value);
           continue;
@@ -126,6 +132,12 @@ private:
     }
     if (Word)
       Into.push_back(std::move(*Word));
+  }
+
+  void giveUp() {
+    Commands.push_back({.Arguments = {Opening.str()}, .IsTooLong = true});
+    Words.clear();
+    Rest = "";
   }
 
   StringRef takeUntil(char Close) {
@@ -227,6 +239,9 @@ private:
   std::string Previous;
   SmallVector<std::string> Pushed;
   unsigned SimpleCommands = 0;
+  size_t ExpandedBytes = 0;
+  /// How the current line starts.
+  StringRef Opening;
   StringMap<std::string> Variables;
   std::vector<std::string> Words;
   std::vector<std::string> NotRun;

@@ -16,6 +16,8 @@ struct Command {
   std::string CMakeTarget;
   /// The command substitutions whose output is missing from Arguments.
   std::vector<std::string> NotRun;
+  /// Its variables expand past the limit, and the script was read no further.
+  bool IsTooLong = false;
 };
 
 /// The simple commands of a shell script or of the output of `make -n`, each

@@ -3,6 +3,7 @@
 #include "Build/Readers.h"
 #include "Support/Error.h"
 #include "Support/Files.h"
+#include "Support/Limits.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -13,8 +14,6 @@ namespace culint {
 namespace {
 
 namespace path = llvm::sys::path;
-
-constexpr unsigned MaxScriptNesting = 16;
 
 constexpr StringLiteral Launchers[] = {
     "ccache",  "sccache", "distcc", "icecc", "buildcache",
@@ -108,8 +107,12 @@ class Recogniser {
 public:
   Error readAll(ArrayRef<Command> Commands, unsigned Depth) {
     for (const Command &C : Commands) {
-      if (Depth == 0)
+      if (C.IsTooLong)
+        return limits::tooLong("the line '" + C.Arguments[0] + "'");
+      if (Depth == 0) {
         Outermost = &C;
+        ScriptsRead = 0;
+      }
       if (Error E = read(C.Directory, C.Arguments, Depth))
         return E;
     }
@@ -126,7 +129,7 @@ private:
         [](StringRef Word) { return llvm::none_of(Word, llvm::isAlpha); });
     if (Arguments.empty())
       return Error::success();
-    if (Depth > MaxScriptNesting)
+    if (Depth > limits::Nesting)
       return makeError("scripts and launchers are nested too deeply at '" +
                        Arguments.back() + "'");
     StringRef Tool = toolName(Arguments[0]);
@@ -210,6 +213,10 @@ private:
     StringRef Mode = Arguments[1];
     Arguments = Arguments.drop_front(2);
     if (Mode == "cmake_link_script") {
+      if (++ScriptsRead > limits::FilesPerCommand)
+        return makeError("a command runs more than " +
+                         Twine(limits::FilesPerCommand) +
+                         " link scripts, among them '" + Arguments[0] + "'");
       Expected<std::string> Script =
           readTextFile(resolvePath(Directory, Arguments[0]), "link script");
       if (!Script)
@@ -279,6 +286,7 @@ private:
 
   /// The command of the build itself that is being looked into.
   const Command *Outermost = nullptr;
+  unsigned ScriptsRead = 0;
 };
 
 } // namespace

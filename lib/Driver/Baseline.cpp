@@ -1,6 +1,7 @@
 #include "Driver/Baseline.h"
 
 #include "Support/Error.h"
+#include "Support/Json.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/BLAKE3.h"
@@ -100,7 +101,7 @@ Expected<std::vector<BaselineEntry>> readBaseline(StringRef Path) {
                      "' is not a baseline that culint can read: " +
                      toString(std::move(Why)));
   };
-  Expected<json::Value> Parsed = json::parse(*Text);
+  Expected<json::Value> Parsed = parseJson(*Text);
   if (!Parsed)
     return Refuse(Parsed.takeError());
   json::Path::Root Top("baseline");

@@ -8,6 +8,8 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
+#include <sys/mman.h>
+
 namespace culint {
 
 namespace fs = llvm::sys::fs;
@@ -21,9 +23,19 @@ static std::string digestOf(StringRef Bytes) {
   return formatv("{0:x-16}{1:x-16}", Hash.high64, Hash.low64);
 }
 
+static std::shared_ptr<int> sharedWithForks() {
+  void *Page = mmap(nullptr, sizeof(int), PROT_READ | PROT_WRITE,
+                    MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  if (Page == MAP_FAILED)
+    llvm::report_bad_alloc_error("no page is left");
+  return {static_cast<int *>(Page),
+          [](int *Mapped) { munmap(Mapped, sizeof(int)); }};
+}
+
 Cache::Cache(std::string Folder, Relocation Paths, FileSystem Disk)
     : Paths(std::move(Paths)), Folder(std::move(Folder)), Disk(std::move(Disk)),
-      BuildId(stampOf(Name(fs::getMainExecutable("", nullptr)))) {}
+      BuildId(stampOf(Name(fs::getMainExecutable("", nullptr)))),
+      Failure(sharedWithForks()) {}
 
 std::string Cache::keyOf(StringRef Kind, ArrayRef<std::string> Parts) const {
   std::string Text = std::to_string(BuildId) + LLVM_VERSION_STRING;
@@ -49,16 +61,30 @@ std::vector<std::string> Cache::keysOf(StringRef Kind) const {
   return Keys;
 }
 
-bool Cache::writeFile(StringRef Path, const Twine &Bytes) {
+static std::error_code replaceFile(StringRef Path, const Twine &Bytes) {
   Expected<fs::TempFile> File = fs::TempFile::create(Path + ".%%%%%%%%");
-  if (llvm::errorToBool(File.takeError()))
-    return false;
+  if (!File)
+    return errorToErrorCode(File.takeError());
   llvm::raw_fd_ostream OS(File->FD, /*shouldClose=*/false, /*unbuffered=*/true);
   OS << Bytes;
-  bool IsWhole = !OS.has_error();
+  std::error_code Failed = OS.error();
   OS.clear_error();
-  return !llvm::errorToBool(IsWhole ? File->keep(Path) : File->discard()) &&
-         IsWhole;
+  if (!Failed)
+    return errorToErrorCode(File->keep(Path));
+  llvm::consumeError(File->discard());
+  return Failed;
+}
+
+bool Cache::writeFile(StringRef Path, const Twine &Bytes) const {
+  std::error_code Failed = replaceFile(Path, Bytes);
+  // Another run may prune a file while it is being written.
+  if (Failed && Failed != std::errc::no_such_file_or_directory)
+    *Failure = Failed.value();
+  return !Failed;
+}
+
+std::error_code Cache::failure() const {
+  return {*Failure, std::generic_category()};
 }
 
 /// The checksum, the conditions and the bytes, with a line end between them.
@@ -120,7 +146,10 @@ bool Cache::exists(Name Path) {
 
 uint64_t Cache::stampOf(Name Path) {
   auto [It, IsNew] = Stamps.try_emplace(Path, FileUse::Missing);
-  if (IsNew)
+  if (!IsNew)
+    return It->second;
+  // A pipe or a device may have no end, and only workers may meet that.
+  if (auto Status = Disk->status(Path.str()); Status && Status->isRegularFile())
     if (auto Buffer = Disk->getBufferForFile(Path.str(), -1,
                                              /*RequiresNullTerminator=*/false))
       It->second = culint::stampOf((*Buffer)->getBuffer());

@@ -31,7 +31,9 @@ public:
   std::optional<std::string> read(StringRef Key);
 
   /// In one step; returns whether all of it is there.
-  static bool writeFile(StringRef Path, const Twine &Bytes);
+  bool writeFile(StringRef Path, const Twine &Bytes) const;
+  /// Of the last write that failed, here or in a worker.
+  std::error_code failure() const;
 
   /// As in FileUse, remembered for the whole run.
   uint64_t stampOf(Name Path);
@@ -51,6 +53,8 @@ private:
   DenseMap<Name, bool> Existing;
   StringMap<bool> Lists;
   uint64_t BuildId;
+  /// An errno, in memory that forks share.
+  std::shared_ptr<int> Failure;
 };
 
 } // namespace culint

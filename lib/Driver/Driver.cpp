@@ -8,8 +8,8 @@
 #include "Frontend/Unsaved.h"
 #include "Support/Error.h"
 #include "Support/Files.h"
+#include "Support/Shutdown.h"
 
-#include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -17,6 +17,9 @@ namespace culint {
 namespace {
 
 namespace fs = llvm::sys::fs;
+
+/// Linking and the rules may take what one unit may, for each this many.
+constexpr size_t UnitsPerShare = 100;
 
 /// The project's own include folders count, since they may lie above all of
 /// its sources.
@@ -38,18 +41,30 @@ Relocation relocationOf(const Project &P) {
   return {Sources, Build};
 }
 
+std::string cannotWrite(StringRef Folder, std::error_code Cause) {
+  return formatv("cannot write to the cache folder '{0}': {1}", Folder,
+                 Cause.message());
+}
+
 Error makeWritable(const std::string &Folder) {
   std::error_code Failed = fs::create_directories(Folder);
   if (!Failed && !fs::is_directory(Folder))
     Failed = std::make_error_code(std::errc::not_a_directory);
   if (!Failed)
     Failed = fs::access(Folder, fs::AccessMode::Write);
-  return Failed ? makeError("cannot write to the cache folder '" + Folder +
-                            "': " + Failed.message())
-                : Error::success();
+  return Failed ? makeError(cannotWrite(Folder, Failed)) : Error::success();
 }
 
 } // namespace
+
+Allowance allowForBuild(const Twine &Work, const CheckOptions &Options,
+                        size_t Shares) {
+  CheckOptions Default;
+  return {Work,
+          std::max(Options.UnitTimeLimit, Default.UnitTimeLimit) *
+              static_cast<int64_t>(Shares),
+          std::max(Options.UnitMebibytes, Default.UnitMebibytes) * Shares};
+}
 
 Expected<CheckResult> checkProject(const Project &Built, CheckOptions Options) {
   auto Started = std::chrono::system_clock::now();
@@ -76,18 +91,17 @@ Expected<CheckResult> checkProject(const Project &Built, CheckOptions Options) {
       Options.CacheFolder.clear();
     }
   // Prefixes need a folder even when nothing is to be kept.
-  SmallString<128> Folder(Options.CacheFolder);
-  if (Folder.empty())
-    if (std::error_code Failed = fs::createUniqueDirectory("culint", Folder))
-      return makeError("cannot make a temporary folder: " + Failed.message());
-  llvm::scope_exit Tidy([&] {
-    if (Options.CacheFolder.empty())
-      (void)fs::remove_directories(Folder);
-  });
+  std::unique_ptr<TemporaryFolder> Scratch;
+  if (Options.CacheFolder.empty())
+    if (Error E = TemporaryFolder::create().moveInto(Scratch))
+      return E;
+  std::string Folder =
+      Scratch ? Scratch->path()
+              : resolvePath(currentDirectory(), Options.CacheFolder);
 
   FileSystem Disk =
       withUnsaved(llvm::vfs::getRealFileSystem(), Options.Overlays);
-  Cache Entries(resolvePath(currentDirectory(), Folder), relocationOf(P), Disk);
+  Cache Entries(Folder, relocationOf(P), Disk);
   std::vector<SharedFacts> All =
       !Options.Given.empty()
           ? Options.Given
@@ -95,6 +109,9 @@ Expected<CheckResult> checkProject(const Project &Built, CheckOptions Options) {
   Result.UnitCount = All.size() - llvm::count(All, nullptr);
   if (!Options.Part) {
     CpuTimer Timer(Result.Spent.Rules);
+    Allowance Limit =
+        allowForBuild("linking and the rules", Options,
+                      llvm::divideCeil(P.Units.size(), UnitsPerShare));
     Reported.look(All, Entries.Paths);
     judge(P, Result.Rules, std::move(All), Entries, Result);
     if (Error E = Reported.apply())
@@ -103,13 +120,20 @@ Expected<CheckResult> checkProject(const Project &Built, CheckOptions Options) {
   auto Regather = [&](const Project &Some, const CheckOptions &Other) {
     FileSystem Edited =
         withUnsaved(llvm::vfs::getRealFileSystem(), Other.Overlays);
-    Cache Same(resolvePath(currentDirectory(), Folder), Entries.Paths, Edited);
+    Cache Same(Folder, Entries.Paths, Edited);
     Costs Uncounted;
     return gatherFacts(Some, Other, Same, Edited, Uncounted);
   };
   addRemedies(P, Options, {Disk, Entries, Started, Regather}, Result);
   CpuTimer Timer(Result.Spent.Cache);
   Entries.prune(Options.MostCacheBytes);
+  if (std::error_code Failed = Entries.failure()) {
+    if (Options.Part)
+      return makeError(cannotWrite(Options.CacheFolder, Failed));
+    Result.Notes.push_back(
+        cannotWrite(Scratch ? Folder : Options.CacheFolder, Failed) +
+        "; that costs only time");
+  }
   return Result;
 }
 

@@ -6,6 +6,7 @@
 #include "Build/Project.h"
 #include "Driver/Costs.h"
 #include "Rules/Rule.h"
+#include "Support/Allowance.h"
 
 #include <chrono>
 #include <functional>
@@ -34,8 +35,9 @@ struct CheckOptions {
 
   /// Worker processes at a time; at least 1.
   unsigned Jobs = 1;
-  /// A worker that takes longer over one unit is stopped.
+  /// A worker that takes more time or memory over one unit is stopped.
   std::chrono::seconds UnitTimeLimit{300};
+  unsigned UnitMebibytes = 8192;
   /// Empty for no cache.
   std::string CacheFolder;
   /// A folder that cannot be written is an error, not just a note.
@@ -105,6 +107,11 @@ struct CheckResult {
   std::vector<Note> StaleNolints;
   Level StaleLevel = Level::Warning;
 };
+
+/// Limits \p Work, which is on the whole build, to \p Shares times what a unit
+/// may take. The options can only raise that.
+Allowance allowForBuild(const Twine &Work, const CheckOptions &Options,
+                        size_t Shares = 1);
 
 /// Checks \p Built as its settings say, and applies its suppressions.
 Expected<CheckResult> checkProject(const Project &Built, CheckOptions Options);

@@ -14,7 +14,7 @@ public:
   Gatherer(const Project &P, const CheckOptions &Options, Cache &Entries,
            const FileSystem &Disk, Costs &Spent)
       : P(P), Options(Options), Entries(Entries), Disk(Disk), Spent(Spent),
-        Workers(Options.Jobs, Options.UnitTimeLimit),
+        Workers(Options.Jobs, Options.UnitTimeLimit, Options.UnitMebibytes),
         Headers(Entries, Disk, Workers, Spent), All(P.Units.size()) {}
 
   std::vector<SharedFacts> run() && {
@@ -114,7 +114,7 @@ private:
            Spent.LargestWorker = std::max(Spent.LargestWorker, Cost.PeakBytes);
            if (!Bytes && WithPrefix &&
                (Misses[Index].Chosen || Misses[Index].ChosenPreamble) &&
-               !Cost.WasLate) {
+               !Cost.WasStopped) {
              llvm::consumeError(Bytes.takeError());
              return parse(Index, /*WithPrefix=*/false);
            }

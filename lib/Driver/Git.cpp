@@ -5,6 +5,7 @@
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Program.h"
+#include "llvm/Support/Signals.h"
 
 #include <unistd.h>
 
@@ -13,10 +14,14 @@ namespace culint {
 namespace sys = llvm::sys;
 
 ScratchFile::ScratchFile() {
-  (void)sys::fs::createTemporaryFile("culint", "", Path);
+  if (!sys::fs::createTemporaryFile("culint", "", Path))
+    sys::RemoveFileOnSignal(Path);
 }
 
-ScratchFile::~ScratchFile() { (void)sys::fs::remove(Path); }
+ScratchFile::~ScratchFile() {
+  (void)sys::fs::remove(Path);
+  sys::DontRemoveFileOnSignal(Path);
+}
 
 Expected<std::string> runGit(StringRef Top, ArrayRef<StringRef> Arguments,
                              int WorstStatus) {

@@ -49,8 +49,23 @@ bool isExplained(const UnitFacts &Facts, ArrayRef<Finding> Findings) {
          });
 }
 
-std::vector<IncompleteUnit> incompleteUnits(const LinkedBuild &Build,
-                                            ArrayRef<Finding> Findings) {
+/// With the first that each has met.
+std::vector<IncompleteUnit> unitsPastLimits(ArrayRef<Shortfall> Shortfalls) {
+  std::vector<IncompleteUnit> Result;
+  DenseSet<const Module *> Seen;
+  for (const auto &[Entry, Where, Reason] : Shortfalls)
+    if (Seen.insert(Entry.In).second)
+      Result.push_back({Entry.In->Build.Source,
+                        /*InPart=*/true,
+                        Reason,
+                        Where,
+                        {Entry.S->Spelling.str().str()}});
+  return Result;
+}
+
+std::vector<IncompleteUnit>
+incompleteUnits(const LinkedBuild &Build, ArrayRef<Finding> Findings,
+                ArrayRef<IncompleteUnit> PastLimits) {
   std::vector<IncompleteUnit> Result;
   for (const Module &M : Build.modules()) {
     const UnitFacts &Facts = *M.Facts;
@@ -66,6 +81,11 @@ std::vector<IncompleteUnit> incompleteUnits(const LinkedBuild &Build,
       if (Lost.InPart)
         Lost.LostFunctions.push_back(Function.str().str());
   }
+  for (const IncompleteUnit &Unit : PastLimits)
+    if (!llvm::is_contained(
+            llvm::map_range(Result, std::mem_fn(&IncompleteUnit::Source)),
+            Unit.Source))
+      Result.push_back(Unit);
   llvm::sort(Result, [](const IncompleteUnit &A, const IncompleteUnit &B) {
     return std::tie(A.Source, A.Reason) < std::tie(B.Source, B.Reason);
   });
@@ -90,7 +110,8 @@ public:
       std::vector<Finding> Findings =
           runRules(Build, Rules,
                    std::bind_front(&Judge::follow, this, std::cref(Build)));
-      return Verdict{store(Findings), {}, incompleteUnits(Build, Findings)};
+      return Verdict{
+          store(Findings), {}, incompleteUnits(Build, Findings, PastLimits)};
     });
     restore(Known.Findings, Into.Findings);
     Into.Incomplete = std::move(Known.Incomplete);
@@ -111,8 +132,9 @@ private:
       Outcome Found = Follow();
       return Verdict{store(Found.Findings),
                      {Found.Excuses.begin(), Found.Excuses.end()},
-                     {}};
+                     unitsPastLimits(Found.Shortfalls)};
     });
+    llvm::append_range(PastLimits, Known.Incomplete);
     Outcome Found{{}, {Known.Excuses.begin(), Known.Excuses.end()}};
     restore(Known.Findings, Found.Findings);
     return Found;
@@ -151,6 +173,7 @@ private:
   Digests Hashes;
   /// What every verdict depends on beside the build.
   std::string Settings;
+  std::vector<IncompleteUnit> PastLimits;
 };
 
 } // namespace

@@ -51,7 +51,7 @@ public:
       : P(P), Options(Options), Files(Files), Into(Into) {}
 
   void make(ArrayRef<Finding *> Findings) {
-    WorkerPool Worker(1, Options.UnitTimeLimit);
+    WorkerPool Worker(1, Options.UnitTimeLimit, Options.UnitMebibytes);
     Worker.add({[&] { return encode(makeFixes(Findings, Files.Disk)); },
                 [&](Expected<std::string> Bytes, const WorkerCost &) {
                   if (!Bytes)

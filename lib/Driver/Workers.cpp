@@ -1,7 +1,8 @@
 #include "Driver/Workers.h"
 
+#include "Support/Allowance.h"
 #include "Support/Error.h"
-#include "Support/Text.h"
+#include "Support/Shutdown.h"
 
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/Process.h"
@@ -37,18 +38,37 @@ static void useHugePages() {
   free(Heap);
 }
 
-[[noreturn]] static void runWorker(WorkerPool::Job &J, int Pipe) {
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
+/// The parent's end becomes a signal on which LLVM removes half-written files.
+static void endWith(pid_t Parent) {
   llvm::sys::unregisterHandlers();
+  std::signal(SIGTERM, SIG_DFL);
+  sigset_t None;
+  sigemptyset(&None);
+  pthread_sigmask(SIG_SETMASK, &None, nullptr);
+  prctl(PR_SET_PDEATHSIG, SIGTERM);
+  if (getppid() != Parent)
+    _exit(1);
+}
+
+void WorkerPool::serve(Job &J, int Pipe) const {
+  sendLastWordsTo(Pipe);
   llvm::sys::Process::PreventCoreFiles();
-  useHugePages();
+  // Under `ulimit -v`, what is reserved is taken from what can be used.
+  rlimit Space{};
+  getrlimit(RLIMIT_AS, &Space);
+  if (Space.rlim_cur == RLIM_INFINITY)
+    useHugePages();
+  else
+    mallopt(M_ARENA_MAX, 1);
+  unsigned Stack = std::min<rlim_t>(StackSize, Space.rlim_cur / 16);
   // The caller's streams may be a report or an editor's connection.
   int Nowhere = open("/dev/null", O_RDWR);
   for (int Stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
     dup2(Nowhere, Stream);
-  llvm::thread(std::optional(StackSize), [&] {
+  llvm::thread(std::optional(Stack), [&] {
     llvm::raw_fd_ostream Out(Pipe, /*shouldClose=*/false, /*unbuffered=*/true);
-    Out << J.Work();
+    std::string Result = (Allowance("it", TimeLimit, Mebibytes), J.Work());
+    Out << Result;
     _exit(Out.has_error());
   }).join();
   _exit(1);
@@ -59,9 +79,11 @@ void WorkerPool::start(Job J) {
   if (pipe2(Ends, O_CLOEXEC) != 0)
     return J.Done(
         makeError("no worker could be started: " + llvm::sys::StrError()), {});
-  pid_t Process = fork();
-  if (Process == 0)
-    runWorker(J, Ends[1]);
+  pid_t Parent = getpid(), Process = fork();
+  if (Process == 0) {
+    endWith(Parent);
+    serve(J, Ends[1]);
+  }
   int Cause = errno;
   close(Ends[1]);
   if (Process > 0)
@@ -89,12 +111,15 @@ void WorkerPool::finish(Worker &W, bool IsLate) {
   rusage Used{};
   llvm::sys::RetryAfterSignal(-1, wait4, W.Process, &Status, 0, &Used);
   auto Seconds = [](timeval Time) { return Time.tv_sec + Time.tv_usec / 1e6; };
+  bool HasGivenUp = WIFEXITED(Status) && WEXITSTATUS(Status) == AbandonedStatus;
   WorkerCost Cost{Seconds(Used.ru_utime) + Seconds(Used.ru_stime),
-                  static_cast<uint64_t>(Used.ru_maxrss) << 10, IsLate};
+                  static_cast<uint64_t>(Used.ru_maxrss) << 10,
+                  IsLate || HasGivenUp};
   auto Fail = [&](const Twine &Why) { W.Doing.Done(makeError(Why), Cost); };
   if (IsLate)
-    Fail("it took more than " + countOf(TimeLimit.count(), "second") +
-         " (--unit-timeout sets the limit)");
+    Fail(describeOvertime("it", TimeLimit));
+  else if (HasGivenUp)
+    Fail(W.Output);
   else if (WIFSIGNALED(Status) && WTERMSIG(Status) == SIGKILL)
     Fail("its worker was killed, perhaps for lack of memory");
   else if (WIFSIGNALED(Status))

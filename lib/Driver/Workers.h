@@ -15,7 +15,8 @@ namespace culint {
 struct WorkerCost {
   double Seconds = 0;
   uint64_t PeakBytes = 0;
-  bool WasLate = false;
+  /// By a limit on time or memory.
+  bool WasStopped = false;
 };
 
 /// Runs each job in a process of its own, so that a crash or a hang costs only
@@ -30,8 +31,8 @@ public:
     llvm::unique_function<void(Expected<std::string>, const WorkerCost &)> Done;
   };
 
-  WorkerPool(unsigned Size, std::chrono::seconds TimeLimit)
-      : Size(Size), TimeLimit(TimeLimit) {}
+  WorkerPool(unsigned Size, std::chrono::seconds TimeLimit, unsigned Mebibytes)
+      : Size(Size), TimeLimit(TimeLimit), Mebibytes(Mebibytes) {}
 
   void add(Job J) { Queue.push_back(std::move(J)); }
   /// Returns when all jobs are done. They start in the order given.
@@ -49,12 +50,14 @@ private:
   };
 
   void start(Job J);
+  [[noreturn]] void serve(Job &J, int Pipe) const;
   /// Reads what has come, and returns whether there is more.
   static bool drain(Worker &W);
   void finish(Worker &W, bool IsLate);
 
   unsigned Size;
   std::chrono::seconds TimeLimit;
+  unsigned Mebibytes;
   std::deque<Job> Queue;
   std::list<Worker> Running;
 };

@@ -93,7 +93,8 @@ private:
     msgpack::Object Item;
     if (!Failed)
       Failed = !llvm::expectedToOptional(In.read(Item)).value_or(false);
-    return Item;
+    // A string that is cut short has its kind, but no text.
+    return Failed ? msgpack::Object() : Item;
   }
 
   int64_t integer(const msgpack::Object &Item) {

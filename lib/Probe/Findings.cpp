@@ -4,6 +4,7 @@
 #include "Probe/Wording.h"
 #include "Support/Error.h"
 #include "Support/Files.h"
+#include "Support/Json.h"
 #include "Support/Text.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -92,7 +93,7 @@ Expected<FindingsLog> FindingsLog::read(StringRef Path) {
     return makeError("'" + Path +
                      "' is not from 'culint check --format sarif': " + Why);
   };
-  Expected<json::Value> Parsed = json::parse(*Text);
+  Expected<json::Value> Parsed = parseJson(*Text);
   if (!Parsed)
     return NotALog(toString(Parsed.takeError()));
 

@@ -2,6 +2,7 @@
 
 #include "Support/Error.h"
 #include "Support/Files.h"
+#include "Support/Json.h"
 #include "Support/Text.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -157,7 +158,7 @@ Expected<Results> readResults(StringRef Path) {
   Expected<std::string> Text = readTextFile(Path, "probe results");
   if (!Text)
     return Text.takeError();
-  Expected<Results> Read = json::parse<Results>(*Text, "results");
+  Expected<Results> Read = parseJson<Results>(*Text, "results");
   if (!Read)
     return makeError(displayPath(Path) + ": " + toString(Read.takeError()));
   return Read;

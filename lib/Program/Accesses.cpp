@@ -1,6 +1,7 @@
 #include "Program/Accesses.h"
 
 #include "Facts/KnownFunctions.h"
+#include "Program/Shortfall.h"
 
 #include <map>
 
@@ -34,7 +35,8 @@ class AccessFinder {
 public:
   explicit AccessFinder(const Module &M) : M(M) {}
 
-  const Summary &summarise(const Symbol &S, Side On);
+  /// Null if the chain of calls is too long to go on with.
+  const Summary *summarise(const Symbol &S, Side On);
   void note(const Origin &Of, Uses How);
 
   const Module &M;
@@ -42,6 +44,8 @@ public:
 
 private:
   std::map<std::pair<const Symbol *, Side>, Summary> Summaries;
+  unsigned Depth = 0;
+  DenseSet<const Symbol *> PutOff;
 };
 
 /// One pass over one body, in no particular order of execution.
@@ -139,7 +143,7 @@ private:
 
     const Summary *Inner = nullptr;
     if (Callee && !Callee->Code.empty())
-      Inner = &Finder.summarise(*Callee, CalleeOn);
+      Inner = Finder.summarise(*Callee, CalleeOn);
     bool IsKnown = Inner && Inner->IsDone;
     for (auto [Index, Passed] : llvm::enumerate(Arguments)) {
       // A library's promise of const is believed, but the project's own
@@ -211,18 +215,25 @@ void AccessFinder::note(const Origin &Of, Uses How) {
   Known.Escapes |= How.Escapes || (How.Writes && !Of.Named);
 }
 
-const Summary &AccessFinder::summarise(const Symbol &S, Side On) {
+const Summary *AccessFinder::summarise(const Symbol &S, Side On) {
+  if (Depth > DeepestCall && !Summaries.contains({&S, On})) {
+    PutOff.insert(&S);
+    return nullptr;
+  }
   auto [It, IsNew] = Summaries.try_emplace({&S, On});
   Summary &Made = It->second;
   if (!IsNew)
-    return Made;
+    return &Made;
   Made.Parameters.resize(S.Code.Parameters.size());
+  ++Depth;
   BodyScan(*this, S.Code, On, Made).run();
+  --Depth;
   // Callers in other units, or through a pointer, are not followed.
-  if (Made.Returned.Variable && S.Links == Linkage::Strong)
+  if (Made.Returned.Variable &&
+      (S.Links == Linkage::Strong || PutOff.contains(&S)))
     note(Made.Returned, Escaping);
   Made.IsDone = true;
-  return Made;
+  return &Made;
 }
 
 } // namespace

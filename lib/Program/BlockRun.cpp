@@ -10,9 +10,10 @@ using Kind = Form::Kind;
 /// A loop whose test is decided is followed until it has taken this much.
 static constexpr int64_t StepsPerLoop = 1500;
 static constexpr unsigned MostPasses = 40;
-/// Past the first, no loop gets more passes than it must; at the second the run
-/// ends, with what it has found.
-static constexpr int64_t StepsInComfort = 10000, StepsPerRun = 100000;
+/// Past the first, no loop gets more passes than it must, and past the second
+/// no function is entered again. At the third the run ends.
+static constexpr int64_t StepsInComfort = 10000, StepsInFull = 100000,
+                         MostSteps = 5000000;
 static constexpr size_t MostPresences = 20000;
 
 bool BlockRun::run() {
@@ -23,7 +24,7 @@ bool BlockRun::run() {
     Observer->onStart(*this);
   enter(Code, Arguments, {});
   // All have trapped, as they do at an assertion about the block's size.
-  IsMisfit |= IsTrial && !isAlive() && Steps < StepsPerRun;
+  IsMisfit |= IsTrial && !isAlive() && !IsCutShort;
   if (!IsMisfit)
     for (llvm::unique_function<void()> &Action : Unsettled)
       Action();
@@ -41,6 +42,36 @@ Site BlockRun::here() const {
 
 Location BlockRun::lastFork() const {
   return Forks.empty() ? Location() : Forks.back().first;
+}
+
+bool BlockRun::mayEnter(const KernelCode &Code) {
+  unsigned Depth = 0;
+  bool Recurses = false;
+  for (const Frame *F = Top; F; F = F->Caller, ++Depth) {
+    if (&F->Code == &Code)
+      return false;
+    Recurses |= recurses(*F->Code.Function.S, *Code.Function.S);
+  }
+  if (Depth <= DeepestCall)
+    return Entered.insert(&Code).second || Steps < StepsInFull;
+  if (!Recurses && !Met)
+    Met = tooDeep(Given.Kernel, here().Where);
+  return false;
+}
+
+bool BlockRun::isPastLimit() {
+  if (IsCutShort || (Steps <= MostSteps && Sets.size() <= MostPresences))
+    return IsCutShort;
+  Met = {
+      Given.Kernel, Top->At ? here().Where : Location(),
+      Steps > MostSteps
+          ? formatv("the kernel takes more than {0} steps to follow", MostSteps)
+                .str()
+          : formatv(
+                "the kernel's branches part its threads in more than {0} ways",
+                MostPresences)
+                .str()};
+  return IsCutShort = true;
 }
 
 Form BlockRun::enter(const KernelCode &Code, ArrayRef<Form> Arguments,
@@ -87,9 +118,7 @@ void BlockRun::runBlocks() {
       Form Result = execute(*F.At, R);
       Registers[F.FirstRegister + R] = Result;
     }
-    if (Sets.size() > MostPresences)
-      Steps = StepsPerRun;
-    if (Steps >= StepsPerRun || IsMisfit) {
+    if (IsMisfit || isPastLimit()) {
       Now.Threads = Sets.None;
       return;
     }

@@ -20,6 +20,7 @@ public:
   /// False if the shape is a trial, and one that the kernel was not made for.
   bool run();
   int64_t steps() const { return Steps; }
+  const std::optional<Shortfall> &shortfall() const { return Met; }
 
 private:
   using Loop = KernelCode::Loop;
@@ -102,6 +103,8 @@ private:
 
   // BlockRun.cpp
   Form enter(const KernelCode &Code, ArrayRef<Form> Arguments, Form Result);
+  bool mayEnter(const KernelCode &Code);
+  bool isPastLimit();
   void runBlocks();
   BlockId leave(BlockId Id);
   void send(BlockId From, BlockId To, Path Carried);
@@ -172,6 +175,10 @@ private:
   Frame *Top = nullptr;
   std::vector<Form> Registers;
   int64_t Steps = 0;
+  DenseSet<const KernelCode *> Entered;
+  /// The first limit that was met, and whether one has ended the run.
+  std::optional<Shortfall> Met;
+  bool IsCutShort = false;
   /// The shape does not suit the kernel.
   bool IsMisfit = false;
   /// The branches at which threads have parted, with those that came to each.

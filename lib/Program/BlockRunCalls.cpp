@@ -7,7 +7,6 @@ namespace culint {
 using Kind = Form::Kind;
 using Does = MemoryAccess::Kind;
 
-static constexpr unsigned DeepestCall = 48;
 /// What the object of a cooperative group holds if it is the whole block.
 static constexpr int64_t WholeBlock = 0x626c6f63;
 
@@ -24,12 +23,9 @@ Form BlockRun::call(const Instruction &I, const KernelCode::Target *Callee) {
     return callLibrary(I, Callee->Is.S, *Callee->Role, Arguments);
   const KernelCode *Code =
       Callee ? Callee->Code : storage((*this)[I.A].Base).Function;
-  unsigned Depth = 0;
-  for (const Frame *F = Top; F && Code; F = F->Caller)
-    if (&F->Code == Code || ++Depth == DeepestCall)
-      Code = nullptr;
-  return Code ? enter(*Code, Arguments, (*this)[I.B])
-              : callLibrary(I, nullptr, ThreadRole::MayWait, Arguments);
+  return Code && mayEnter(*Code)
+             ? enter(*Code, Arguments, (*this)[I.B])
+             : callLibrary(I, nullptr, ThreadRole::MayWait, Arguments);
 }
 
 Form BlockRun::callUnfollowed(const Instruction &I, ArrayRef<Form> Arguments,

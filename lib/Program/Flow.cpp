@@ -13,10 +13,11 @@ static bool usesCuda(const Program &P) {
   return HasToolkit(&P) || llvm::any_of(P.Libraries, HasToolkit);
 }
 
-void followValues(const LinkedBuild &Build, const Program &P,
-                  const Portion &New, ArrayRef<FlowObserver *> Observers) {
+std::vector<Shortfall> followValues(const LinkedBuild &Build, const Program &P,
+                                    const Portion &New,
+                                    ArrayRef<FlowObserver *> Observers) {
   if (!usesCuda(P))
-    return;
+    return {};
   ProgramNotes Notes(Build, P, New);
   std::vector<std::pair<Definition, Side>> Entries;
   DenseSet<Name> Called;
@@ -49,6 +50,7 @@ void followValues(const LinkedBuild &Build, const Program &P,
   for (auto [Entry, On] : Ordered)
     if (Seen.insert(Entry.S).second && !Notes.isCovered(*Entry.S))
       Interpreter(Notes, Observers).runAlone(Entry, On);
+  return std::move(Notes.Shortfalls);
 }
 
 DenseSet<Name> findOptimisedUses(const LinkedBuild &Build, const Program &P,

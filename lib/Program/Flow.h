@@ -5,6 +5,7 @@
 #define CULINT_PROGRAM_FLOW_H
 
 #include "Program/LinkedBuild.h"
+#include "Program/Shortfall.h"
 #include "Program/Value.h"
 
 #include "llvm/ADT/FunctionExtras.h"
@@ -110,8 +111,9 @@ public:
 
 /// Starts from `main`, and then with unknown arguments from each function in
 /// \p New that has not been seen.
-void followValues(const LinkedBuild &Build, const Program &P,
-                  const Portion &New, ArrayRef<FlowObserver *> Observers);
+std::vector<Shortfall> followValues(const LinkedBuild &Build, const Program &P,
+                                    const Portion &New,
+                                    ArrayRef<FlowObserver *> Observers);
 
 /// The keys of the device symbols that \p M still needs once nvcc has inlined
 /// its calls and dropped the branches that their constant arguments rule out.

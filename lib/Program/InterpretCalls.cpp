@@ -11,7 +11,6 @@ static constexpr int64_t StepsPerFunction = 20000;
 static constexpr size_t ShortFunction = 64;
 /// For all of a library's code, in each program but the first that uses it.
 static constexpr int64_t StepsOnBorrowedCode = 400000;
-static constexpr unsigned DeepestCall = 64;
 static constexpr size_t MostCallees = 8;
 
 static bool isShort(const Symbol &S) {
@@ -20,9 +19,15 @@ static bool isShort(const Symbol &S) {
 
 bool Interpreter::mayEnter(Definition Function, Side On) {
   const Symbol &Callee = *Function.S;
-  bool IsAllowed = Top->Depth < DeepestCall;
-  for (const Frame *F = Top; F && IsAllowed; F = F->Caller)
-    IsAllowed = F->Function.S != &Callee || F->On != On;
+  bool IsAllowed = Top->Depth < DeepestCall, Recurses = false;
+  const Frame *Entry = Top;
+  for (const Frame *F = Top; F; F = F->Caller) {
+    IsAllowed &= F->Function.S != &Callee || F->On != On;
+    Recurses |= recurses(*F->Function.S, Callee);
+    Entry = F;
+  }
+  if (Top->Depth >= DeepestCall && !Recurses)
+    Notes.Shortfalls.push_back(tooDeep(Entry->Function, here()));
   ProgramNotes::Budget &Own = Notes.budgetOf(Callee);
   int64_t Size = Callee.Code.Instructions.size();
   IsAllowed &= isShort(Callee)

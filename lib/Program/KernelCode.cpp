@@ -22,6 +22,14 @@ static Waits waitsOf(ThreadRole Role) {
              : Waits::Never;
 }
 
+/// Code says more than that a function is pure.
+static bool isFollowed(const Symbol *S) {
+  return S && !S->Code.empty() && !S->isKernel() &&
+         (!S->IsLibrary ||
+          threadRoleOf(S->LibraryName).value_or(ThreadRole::Pure) ==
+              ThreadRole::Pure);
+}
+
 KernelCode::Target KernelLibrary::findTarget(const KernelCode &From,
                                              const Instruction &I) {
   KernelCode::Target Found{P.resolve(*From.Function.In, I.Label, Side::Device)};
@@ -31,12 +39,10 @@ KernelCode::Target KernelLibrary::findTarget(const KernelCode &From,
       Found.Tells = coordinateOf(S->Spelling.str());
     return Found;
   }
+  if (isFollowed(S))
+    return {.Is = Found.Is, .Code = &codeOf(Found.Is)};
   if (S && S->IsLibrary)
     Found.Role = threadRoleOf(S->LibraryName);
-  // Code says more than that a function is pure.
-  if (S && !S->Code.empty() && !S->isKernel() &&
-      Found.Role.value_or(ThreadRole::Pure) == ThreadRole::Pure)
-    return {.Is = Found.Is, .Code = &codeOf(Found.Is)};
   if (Found.Role)
     return Found;
   // Mathematics and intrinsics are too many to list.
@@ -129,25 +135,46 @@ static void findLoops(KernelCode &Code, ArrayRef<Waits> ByBlock) {
   }
 }
 
-const KernelCode &KernelLibrary::codeOf(Definition Function) {
-  const KernelCode *&Entry = Known[{Function.In, Function.S}];
-  if (Entry)
-    return *Entry;
-  KernelCode &Code = All.emplace_back();
-  Entry = &Code;
-  Code.Function = Function;
+void KernelLibrary::describe(KernelCode &Code) {
   const Body &Source = Code.body();
   Code.Indices.resize(Source.Instructions.size());
   Code.Lives.resize(Source.LocalCount);
-  // What a recursive call sees.
-  Code.Within = Waits::InBlock;
   std::vector<Waits> ByBlock(Source.Blocks.size());
   for (auto [B, Within] : llvm::zip_equal(Source.Blocks, ByBlock))
     for (Register At = B.Begin; At != B.End; ++At)
       Within = std::max(Within, describe(Code, At));
   Code.Within = *llvm::max_element(ByBlock);
   findLoops(Code, ByBlock);
-  return Code;
+}
+
+const KernelCode &KernelLibrary::codeOf(Definition Function) {
+  // Callees first. Their chains may be longer than the stack would bear.
+  SmallVector<std::pair<KernelCode *, ArrayRef<Instruction>>, 0> Open;
+  auto Reach = [&](Definition Callee) {
+    const KernelCode *&Entry = Known[{Callee.In, Callee.S}];
+    if (!Entry) {
+      KernelCode &New = All.emplace_back();
+      New.Function = Callee;
+      // What a recursive call sees.
+      New.Within = Waits::InBlock;
+      Open.emplace_back(&New, New.body().Instructions);
+      Entry = &New;
+    }
+    return Entry;
+  };
+  const KernelCode *Result = Reach(Function);
+  while (!Open.empty()) {
+    auto &[Code, Rest] = Open.back();
+    if (Rest.empty())
+      describe(*Open.pop_back_val().first);
+    else if (const Instruction &I = Rest.consume_front();
+             I.Op == Opcode::Call || I.Op == Opcode::Function)
+      if (Definition Callee =
+              P.resolve(*Code->Function.In, I.Label, Side::Device);
+          isFollowed(Callee.S))
+        Reach(Callee);
+  }
+  return *Result;
 }
 
 } // namespace culint

@@ -63,6 +63,7 @@ public:
 
 private:
   KernelCode::Target findTarget(const KernelCode &From, const Instruction &I);
+  void describe(KernelCode &Code);
   Waits describe(KernelCode &Code, Register At);
 
   const Program &P;

@@ -2,6 +2,7 @@
 #define CULINT_PROGRAM_PROGRAMNOTES_H
 
 #include "Program/LinkedBuild.h"
+#include "Program/Shortfall.h"
 
 #include <unordered_map>
 
@@ -39,6 +40,8 @@ public:
 
   /// If set, gets the key of each symbol that code which is run refers to.
   DenseSet<Name> *Used = nullptr;
+
+  std::vector<Shortfall> Shortfalls;
 
   const LinkedBuild &Build;
   const Program &P;

@@ -128,8 +128,9 @@ static SmallVector<BlockShape, 8> shapesFor(const KernelLaunch &Run,
   return Shapes;
 }
 
-void ThreadAnalysis::run(const Program &P, const Portion &New,
-                         ArrayRef<ThreadObserver *> Observers) {
+std::vector<Shortfall>
+ThreadAnalysis::run(const Program &P, const Portion &New,
+                    ArrayRef<ThreadObserver *> Observers) {
   DenseSet<const Module *> Own(New.Members.begin(), New.Members.end());
   for (const Program *Library : New.Libraries)
     Own.insert_range(Library->Members);
@@ -143,6 +144,7 @@ void ThreadAnalysis::run(const Program &P, const Portion &New,
   KernelLibrary Library(P);
   std::map<BlockShape, ThreadTerms> Terms;
   int64_t SpentOnBorrowed = 0;
+  std::vector<Shortfall> Shortfalls;
   for (const KernelLaunch &Run : Launches) {
     bool IsBorrowed = !Own.contains(Run.Kernel.In);
     if (Run.Kernel.S->Code.empty() ||
@@ -162,10 +164,13 @@ void ThreadAnalysis::run(const Program &P, const Portion &New,
                    IsTrial, Observers);
       bool Suits = One.run();
       SpentOnBorrowed += IsBorrowed ? One.steps() : 0;
+      if (Suits && One.shortfall())
+        Shortfalls.push_back(*One.shortfall());
       if (Suits || !IsTrial)
         break;
     }
   }
+  return Shortfalls;
 }
 
 } // namespace culint

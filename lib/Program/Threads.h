@@ -152,8 +152,8 @@ public:
 
   /// Runs each launch that differs from the others, and then each kernel in
   /// \p New of which none was seen.
-  void run(const Program &P, const Portion &New,
-           ArrayRef<ThreadObserver *> Observers);
+  std::vector<Shortfall> run(const Program &P, const Portion &New,
+                             ArrayRef<ThreadObserver *> Observers);
 
 private:
   std::vector<KernelLaunch> Launches;

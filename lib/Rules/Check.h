@@ -14,6 +14,7 @@ class ThreadObserver;
 struct Outcome {
   std::deque<Finding> Findings;
   std::set<std::string> Excuses;
+  std::vector<Shortfall> Shortfalls;
 };
 
 struct CheckContext {

@@ -24,9 +24,9 @@ Outcome follow(const LinkedBuild &Build, ArrayRef<const Rule *> Rules,
   ThreadAnalysis Threads;
   if (!OfThreads.empty())
     Observers.push_back(&Threads);
-  followValues(Build, P, New, Observers);
+  Found.Shortfalls = followValues(Build, P, New, Observers);
   if (!OfThreads.empty())
-    Threads.run(P, New, OfThreads);
+    llvm::append_range(Found.Shortfalls, Threads.run(P, New, OfThreads));
   for (const std::unique_ptr<Check> &C : Checks)
     C->finish();
   return Found;

@@ -1,31 +1,13 @@
 #include "Server/Connection.h"
 
 #include "Support/Error.h"
+#include "Support/Json.h"
 
 #include "llvm/ADT/StringExtras.h"
 
 #include <unistd.h>
 
 namespace culint::server {
-namespace {
-
-/// LLVM's parser recurses, and would overflow the stack.
-bool nestsTooDeeply(StringRef Json) {
-  int Depth = 0;
-  bool InString = false;
-  for (size_t At = 0; At < Json.size(); ++At) {
-    char C = Json[At];
-    At += C == '\\';
-    InString ^= C == '"';
-    if (!InString)
-      Depth += (C == '[' || C == '{') - (C == ']' || C == '}');
-    if (Depth > 256)
-      return true;
-  }
-  return false;
-}
-
-} // namespace
 
 const json::Value &memberOf(const json::Value &Root, StringRef Path) {
   static const json::Value Null = nullptr;
@@ -82,9 +64,7 @@ std::optional<std::string> Connection::takeBody() {
 std::optional<json::Value> Connection::receive() {
   do {
     while (std::optional<std::string> Body = takeBody()) {
-      Expected<json::Value> Message = nestsTooDeeply(*Body)
-                                          ? makeError("it nests too deeply")
-                                          : json::parse(*Body);
+      Expected<json::Value> Message = parseJson(*Body);
       if (Message)
         return std::move(*Message);
       fail(nullptr, Failure::ParseError,

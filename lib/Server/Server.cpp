@@ -3,6 +3,7 @@
 #include "Server/ProbeRuns.h"
 #include "Support/Error.h"
 #include "Support/Files.h"
+#include "Support/Shutdown.h"
 #include "Support/Version.h"
 
 #include <csignal>
@@ -261,18 +262,15 @@ Expected<bool> serve(BuildInput Input, CheckOptions Options) {
   std::signal(SIGPIPE, SIG_IGN);
   // Without any cache, each edit would cost the whole project's parse.
   namespace fs = llvm::sys::fs;
-  SmallString<128> Scratch;
+  std::unique_ptr<TemporaryFolder> Scratch;
   if (!Options.NeedsCache && (Options.CacheFolder.empty() ||
                               fs::create_directories(Options.CacheFolder) ||
                               !fs::can_write(Options.CacheFolder))) {
-    if (std::error_code Failed = fs::createUniqueDirectory("culint", Scratch))
-      return makeError("cannot make a temporary folder: " + Failed.message());
-    Options.CacheFolder = Scratch.str();
+    if (Error E = TemporaryFolder::create().moveInto(Scratch))
+      return E;
+    Options.CacheFolder = Scratch->path();
   }
-  bool WasShutDown = Server(std::move(Input), std::move(Options)).run();
-  if (!Scratch.empty())
-    (void)fs::remove_directories(Scratch);
-  return WasShutDown;
+  return Server(std::move(Input), std::move(Options)).run();
 }
 
 } // namespace culint::server

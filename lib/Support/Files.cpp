@@ -1,9 +1,10 @@
 #include "Support/Files.h"
 
 #include "Support/Error.h"
+#include "Support/Limits.h"
 
+#include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 
 namespace culint {
@@ -28,16 +29,46 @@ std::error_code flushStream(llvm::raw_fd_ostream &OS) {
   return Cause;
 }
 
+/// A pipe or a device may have no end.
+Expected<std::string> readWithinLimit(fs::file_t File) {
+  fs::file_status Status;
+  uint64_t Size = fs::status(File, Status) ? 0 : Status.getSize();
+  std::string Text;
+  Text.reserve(Size <= limits::FileBytes ? Size : 0);
+  for (char Chunk[1 << 16]; Size <= limits::FileBytes;) {
+    Expected<size_t> Count = fs::readNativeFile(File, Chunk);
+    if (!Count)
+      return Count.takeError();
+    if (*Count == 0)
+      return Text;
+    Size = Text.size() + *Count;
+    if (Size <= limits::FileBytes)
+      Text.append(Chunk, *Count);
+  }
+  return makeError("it is larger than " + Twine(limits::FileBytes >> 20) +
+                   " MiB");
+}
+
+Expected<std::string> readWithinLimit(StringRef Path) {
+  if (Path == "-")
+    return readWithinLimit(fs::getStdinHandle());
+  Expected<fs::file_t> File = fs::openNativeFileForRead(Path);
+  if (!File)
+    return File.takeError();
+  llvm::scope_exit Close([&] { (void)fs::closeFile(*File); });
+  return readWithinLimit(*File);
+}
+
 } // namespace
 
 Expected<std::string> readTextFile(StringRef Path, StringRef What) {
-  auto Buffer = llvm::MemoryBuffer::getFileOrSTDIN(Path);
-  if (!Buffer)
+  Expected<std::string> Text = readWithinLimit(Path);
+  if (!Text)
     return makeError("cannot read " + What + " '" + displayPath(Path) +
-                     "': " + Buffer.getError().message());
-  StringRef Text = (*Buffer)->getBuffer();
-  Text.consume_front("\xEF\xBB\xBF");
-  return Text.str();
+                     "': " + toString(Text.takeError()));
+  if (StringRef Mark = "\xEF\xBB\xBF"; Text->starts_with(Mark))
+    Text->erase(0, Mark.size());
+  return Text;
 }
 
 Error writeFile(StringRef Path, function_ref<void(raw_ostream &)> Write) {
@@ -95,7 +126,7 @@ std::string resolvePath(StringRef Directory, const Twine &Path) {
   }
   // Outputs are named before they are built, so only a prefix may exist.
   SmallString<256> Real;
-  StringRef Existing = Full;
+  StringRef Existing = Full.size() < PATH_MAX ? Full.str() : "";
   while (!Existing.empty() && fs::real_path(Existing, Real))
     Existing = path::parent_path(Existing);
   if (Existing.size() < Full.size())

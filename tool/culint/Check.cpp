@@ -66,7 +66,11 @@ Expected<ExitStatus> runCheck(ArrayRef<const char *> Arguments) {
     if (Error E = checkWritable(To.Path))
       return E;
   double ReadingBuild = 0;
-  Expected<Project> P = (CpuTimer(ReadingBuild), loadProject(Request->Input));
+  Expected<Project> P = [&] {
+    CpuTimer Timer(ReadingBuild);
+    Allowance Limit = allowForBuild("reading the build", Request->Options);
+    return loadProject(Request->Input);
+  }();
   if (!P)
     return P.takeError();
 

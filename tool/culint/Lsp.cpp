@@ -9,8 +9,8 @@ namespace culint {
 static bool isForServer(const help::Option &Each) {
   return llvm::is_contained({"-p", "--commands", "--cuda-path", "--config",
                              "--enable", "--disable", "-j", "--unit-timeout",
-                             "--baseline", "--no-baseline", "--cache-dir",
-                             "--cache-size", "--no-cache"},
+                             "--unit-memory", "--baseline", "--no-baseline",
+                             "--cache-dir", "--cache-size", "--no-cache"},
                             Each.Name);
 }
 

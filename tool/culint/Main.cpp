@@ -6,6 +6,7 @@
 #include "Report/Report.h"
 #include "Support/Error.h"
 #include "Support/Files.h"
+#include "Support/Shutdown.h"
 #include "Support/Text.h"
 #include "Support/Version.h"
 
@@ -72,6 +73,7 @@ ExitStatus fail(Error E) {
 // to report a bug to LLVM.
 int main(int Argc, const char **Argv) {
   using namespace culint;
+  prepareForShutdown();
   chooseColors(ColorMode::Auto);
   Expected<ExitStatus> Result = run(ArrayRef(Argv, Argc).drop_front());
   ExitStatus Status = Result ? *Result : fail(Result.takeError());

@@ -213,6 +213,8 @@ Error readOptions(const InputArgList &Args, CheckOptions &Into) {
   if (Error E = readCount(Args, OPT_unit_timeout, Seconds))
     return E;
   Into.UnitTimeLimit = std::chrono::seconds(Seconds);
+  if (Error E = readCount(Args, OPT_unit_memory, Into.UnitMebibytes))
+    return E;
   Into.TakesShortcuts = !Args.hasArg(OPT_no_shortcuts);
   if (Error E = readCache(Args, Into))
     return E;

@@ -35,6 +35,8 @@ def jobs : JoinedOrSeparate<["-"], "j">, MetaVarName<"N">, Group<Choice>,
   HelpText<"Analyse N units at a time (default: one per core)">;
 defm unit_timeout : Valued<"unit-timeout", "SECONDS", Choice,
   "Give up on a unit after this long (default: 300)">;
+defm unit_memory : Valued<"unit-memory", "MIB", Choice,
+  "Give up on a unit that needs more (default: 8192)">;
 def confirm : Flag<["--"], "confirm">, Group<Choice>,
   HelpText<"Build and run the probes of the patterns found">;
 

@@ -1,0 +1,5 @@
+__global__ void kernel(int count);
+void start(int count) {
+  while (count--)
+    kernel<<<1, 1>>>(count);
+}

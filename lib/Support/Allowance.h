@@ -1,0 +1,33 @@
+#ifndef CULINT_SUPPORT_ALLOWANCE_H
+#define CULINT_SUPPORT_ALLOWANCE_H
+
+#include "Support/LLVM.h"
+
+#include <chrono>
+#include <string>
+
+namespace culint {
+
+/// Abandons the process if, while this lives, it takes more CPU time or grows
+/// by more memory than is given. A process has one at a time, and a fork none.
+class Allowance {
+public:
+  /// \p Work is the subject of the error's sentence.
+  Allowance(const Twine &Work, std::chrono::seconds Time, uint64_t Mebibytes);
+  Allowance(const Allowance &) = delete;
+  ~Allowance();
+
+private:
+  static void check(int Signal);
+
+  std::string TooSlow, TooLarge;
+  int64_t LastMillisecond;
+  uint64_t MostKibibytes;
+};
+
+/// The error for \p Work that has taken longer than \p Time.
+std::string describeOvertime(const Twine &Work, std::chrono::seconds Time);
+
+} // namespace culint
+
+#endif

@@ -1,0 +1,47 @@
+// How a run ends early: by a signal, or for lack of time or memory.
+
+#ifndef CULINT_SUPPORT_SHUTDOWN_H
+#define CULINT_SUPPORT_SHUTDOWN_H
+
+#include "Support/LLVM.h"
+
+#include <string>
+
+namespace culint {
+
+/// From here on, a signal that ends the process first removes its temporary
+/// folders, and an allocation that fails calls abandon().
+void prepareForShutdown();
+
+inline constexpr int AbandonedStatus = 2;
+
+/// Gives \p Why as an error, removes the temporary folders and exits. It is
+/// safe in a signal handler, and with no memory left.
+[[noreturn]] void abandon(StringRef Why);
+
+/// Has abandon() write its bare reason to \p Descriptor, for a parent to read.
+void sendLastWordsTo(int Descriptor);
+
+/// A folder that lasts as long as this does, or the process that made it.
+class TemporaryFolder {
+public:
+  static Expected<std::unique_ptr<TemporaryFolder>> create();
+  TemporaryFolder(const TemporaryFolder &) = delete;
+  ~TemporaryFolder();
+
+  const std::string &path() const { return Path; }
+
+  /// Those of this process; safe in a signal handler.
+  static void removeAll();
+
+private:
+  explicit TemporaryFolder(StringRef Path);
+
+  std::string Path;
+  int Owner;
+  TemporaryFolder *Older;
+};
+
+} // namespace culint
+
+#endif

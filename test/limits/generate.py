@@ -1,0 +1,99 @@
+"""generate.py SHAPE SIZE: prints an input that is far larger than people write.
+
+Each program ends in a fault, so that a test sees whether the analysis got there.
+"""
+
+import sys
+from collections.abc import Callable, Iterator
+
+Lines = Iterator[str]
+SHAPES: dict[str, Callable[[int], Lines]] = {}
+DIVERGENT_BARRIER = "if (threadIdx.x < 16) __syncthreads(); __syncthreads();"
+
+
+def shape(function: Callable[[int], Lines]) -> Callable[[int], Lines]:
+    SHAPES[function.__name__.replace("_", "-")] = function
+    return function
+
+
+def launch_with_host_memory() -> Lines:
+    yield "int main() { int onHost[64]; kernel<<<1, 64>>>(onHost); return cudaGetLastError(); }"
+
+
+@shape
+def long_kernel(lines: int) -> Lines:
+    yield "__global__ void kernel(int *data) {"
+    yield "  int sum = 0;"
+    for line in range(lines):
+        yield f"  sum += data[threadIdx.x + {line}];"
+    yield f"  {DIVERGENT_BARRIER}"
+    yield "}"
+
+
+@shape
+def branching_kernel(branches: int) -> Lines:
+    yield "__global__ void kernel(int *data, int size) {"
+    for branch in range(branches):
+        yield f"  if (threadIdx.x + {branch} < size) data[threadIdx.x] = {branch};"
+    yield f"  {DIVERGENT_BARRIER}"
+    yield "}"
+
+
+@shape
+def chain(depth: int) -> Lines:
+    yield f"__device__ void link0(int *data) {{ *data = 1; {DIVERGENT_BARRIER} }}"
+    for link in range(1, depth):
+        yield f"__device__ void link{link}(int *data) {{ link{link - 1}(data); }}"
+    yield f"__global__ void kernel(int *data) {{ link{depth - 1}(data); }}"
+    yield from launch_with_host_memory()
+
+
+@shape
+def host_chain(depth: int) -> Lines:
+    yield "int total;"
+    for link in range(depth):
+        yield f"void link{link}(int *data);"
+    for link in range(depth - 1):
+        yield f"void link{link}(int *data) {{ link{link + 1}(data); }}"
+    yield f"void link{depth - 1}(int *data) {{ total = *data; }}"
+    yield "int main() { int *data; cudaMalloc(&data, 4 * sizeof(int)); link0(data); }"
+
+
+@shape
+def dense(functions: int) -> Lines:
+    """Each function calls all before it."""
+    for caller in range(functions):
+        calls = " ".join(f"node{callee}(data);" for callee in range(caller))
+        yield f"__device__ void node{caller}(int *data) {{ data[threadIdx.x]++; {calls} }}"
+    yield f"__device__ void last() {{ {DIVERGENT_BARRIER} }}"
+    yield f"__global__ void kernel(int *data) {{ node{functions - 1}(data); last(); }}"
+    yield from launch_with_host_memory()
+
+
+@shape
+def dense_cycle(functions: int) -> Lines:
+    """Each function calls all."""
+    calls = " ".join(f"node{callee}(depth - 1);" for callee in range(functions))
+    for caller in range(functions):
+        yield f"__device__ void node{caller}(int depth);"
+    for caller in range(functions):
+        yield f"__device__ void node{caller}(int depth) {{ if (depth > 0) {{ {calls} }} }}"
+    yield f"__global__ void kernel(int depth) {{ node0(depth); {DIVERGENT_BARRIER} }}"
+
+
+@shape
+def doubling(times: int) -> Lines:
+    """Assignments that a shell and Ninja both read."""
+    yield "word=0123456789"
+    for _ in range(times):
+        yield "word=$word$word"
+
+
+@shape
+def brackets(depth: int) -> Lines:
+    yield "[" * depth
+
+
+if __name__ == "__main__":
+    for text in SHAPES[sys.argv[1]](int(sys.argv[2])):
+        print(text)
