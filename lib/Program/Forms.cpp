@@ -8,6 +8,8 @@ using Kind = Form::Kind;
 
 /// More than any alignment needs.
 static constexpr unsigned MostKnownBits = 8;
+/// A sum of more unknowns becomes one, or each addition would cost more.
+static constexpr size_t MostTerms = 64;
 
 static unsigned zerosOf(int64_t Number) {
   return llvm::countr_zero(static_cast<uint64_t>(Number));
@@ -64,7 +66,9 @@ const UniformSum *Forms::keep(ArrayRef<int64_t> Summed) {
     New->IsAttained &= Each.IsAttained;
   }
   New->Divisor *= Summed[1] < 0 ? -1 : 1;
-  return Sums[New->Terms] = New;
+  return Sums[New->Terms] = Summed.size() <= 2 * MostTerms
+                                ? New
+                                : unknown(New->Range, New->HasIndex).Uniform;
 }
 
 const UniformSum *Forms::addSums(const UniformSum *A, const UniformSum *B,

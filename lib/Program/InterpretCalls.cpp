@@ -30,22 +30,28 @@ bool Interpreter::mayEnter(Definition Function, Side On) {
     Notes.Shortfalls.push_back(tooDeep(Entry->Function, here()));
   ProgramNotes::Budget &Own = Notes.budgetOf(Callee);
   int64_t Size = Callee.Code.Instructions.size();
-  IsAllowed &= isShort(Callee)
-                   ? Top->Pays->Spent < 64 * StepsPerFunction
-                   : Own.Spent < std::max(StepsPerFunction, 4 * Size) &&
-                         (Notes.SpentOnBorrowed < StepsOnBorrowedCode ||
-                          !Notes.isBorrowed(*Function.In));
+  if (isShort(Callee)) {
+    // In a dense call graph, each caller would spend as much on the same few.
+    bool IsDry = Top->Pays->Spent >= 64 * StepsPerFunction;
+    Notes.HasRunDry |= IsDry;
+    IsAllowed &= !IsDry && !(Own.IsCostly && Notes.HasRunDry);
+  } else {
+    IsAllowed &= Own.Spent < std::max(StepsPerFunction, 4 * Size) &&
+                 (Notes.SpentOnBorrowed < StepsOnBorrowedCode ||
+                  !Notes.isBorrowed(*Function.In));
+  }
   Own.WasRefused |= !IsAllowed;
   return IsAllowed;
 }
 
 Value Interpreter::enter(Definition Callee, Side On, const Call &C,
                          const Launch *Under) {
+  ProgramNotes::Budget &Own = Notes.budgetOf(*Callee.S);
   Frame F{.Function = Callee,
           .On = On,
           .Given = &C,
           .Caller = Top,
-          .Pays = &Notes.budgetOf(*Callee.S),
+          .Pays = &Own,
           .Under = Under};
   const Instruction *Site = Callee.S->Code.Instructions.data();
   if (Top) {
@@ -57,7 +63,10 @@ Value Interpreter::enter(Definition Callee, Side On, const Call &C,
   F.Context =
       Contexts.try_emplace({Top ? Top->Context : 0, Site}, Contexts.size() + 1)
           .first->second;
-  return runBody(F);
+  int64_t Before = F.Pays->Spent;
+  Value Result = runBody(F);
+  Own.IsCostly |= F.Pays->Spent - Before > StepsPerFunction;
+  return Result;
 }
 
 Value Interpreter::callUnknown(const Call &C, bool IsProjectCode,
@@ -69,8 +78,9 @@ Value Interpreter::callUnknown(const Call &C, bool IsProjectCode,
     IsProjectCode |= llvm::any_of(Each.V.options(), [](const Value &Option) {
       return Option.is(Kind::Function) && !Option.Named->isKernel();
     });
-    // Either may pin what it is given.
-    forget(Each.V, Each.PointsToConst, IsProjectCode || IsForeign);
+    // On the host, either may pin what it is given.
+    forget(Each.V, Each.PointsToConst,
+           (IsProjectCode || IsForeign) && side() == Side::Host);
   }
   if (C.Result)
     forget(*C.Result);

@@ -18,8 +18,12 @@ public:
   struct Budget {
     int64_t Spent = 0;
     bool WasRefused = false;
+    /// One call of it has taken a whole budget.
+    bool IsCostly = false;
   };
   Budget &budgetOf(const Symbol &Function) { return Budgets[&Function]; }
+  /// Some function has spent all that it may on the short ones that it calls.
+  bool HasRunDry = false;
   /// Whether an earlier program has had the full budgets for \p M's code.
   bool isBorrowed(const Module &M) const { return !Own.contains(&M); }
   /// What all such code has taken in this one.

@@ -25,7 +25,7 @@ def long_kernel(lines: int) -> Lines:
     yield "__global__ void kernel(int *data) {"
     yield "  int sum = 0;"
     for line in range(lines):
-        yield f"  sum += data[threadIdx.x + {line}];"
+        yield f"  sum += data[{line}];"
     yield f"  {DIVERGENT_BARRIER}"
     yield "}"
 
