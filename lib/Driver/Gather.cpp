@@ -22,17 +22,18 @@ public:
       CpuTimer Timer(Spent.Cache);
       findMisses();
     }
-    if (Options.TakesShortcuts && !Misses.empty())
-      Headers.prepare(Misses, Options.Jobs);
-    // The longest first, so that no core waits for one at the end.
     std::vector<size_t> Order(Misses.size());
     std::iota(Order.begin(), Order.end(), 0);
-    llvm::sort(Order, [&](size_t A, size_t B) {
-      return std::pair(weightOf(Misses[B]), A) <
-             std::pair(weightOf(Misses[A]), B);
-    });
+    if (Options.TakesShortcuts && !Misses.empty()) {
+      Headers.prepare(Misses, Options.Jobs);
+      // The longest first, so that no core waits for one at the end.
+      llvm::sort(Order, [&](size_t A, size_t B) {
+        return std::pair(Headers.weightOf(B), A) <
+               std::pair(Headers.weightOf(A), B);
+      });
+    }
     for (size_t Index : Order)
-      parse(Index, /*WithPrefix=*/true);
+      parse(Index, Options.TakesShortcuts && Headers.hasPrecompiled(Index));
     Workers.run();
     return std::move(All);
   }
@@ -43,10 +44,6 @@ private:
     std::string Key;
     SmallVector<UnitId, 1> Units;
   };
-
-  static uint64_t weightOf(const SurveyedUnit &Each) {
-    return Each.BytesLeft * (Each.Found.DependsOnSide ? 3 : 1);
-  }
 
   void findMisses() {
     std::vector<Alike> Distinct;
@@ -75,7 +72,7 @@ private:
         Spent.CachedUnits += Each.Units.size();
         continue;
       }
-      Misses.push_back({&P.Units[Each.Units[0]]});
+      Misses.push_back(&P.Units[Each.Units[0]]);
       Missed.push_back(std::move(Each));
     }
   }
@@ -88,19 +85,18 @@ private:
 
   /// In a worker.
   std::string analyse(size_t Index, bool WithPrefix) {
-    const SurveyedUnit &Each = Misses[Index];
-    std::vector<std::string> Conditions;
+    Dependencies Inputs;
     Shortcuts Allowed{Options.TakesShortcuts, {}};
     if (WithPrefix)
       Allowed.PrefixFor = [&](std::optional<GpuArch> Arch) {
-        return Headers.forView(Each, Arch, Conditions);
+        return Headers.forView(Index, Arch, Inputs);
       };
-    FileLog Log;
     std::string Bytes =
-        encode(extractFacts(*Each.U, Log.watch(Disk), Allowed), Entries.Paths);
+        encode(extractFacts(*Misses[Index], Inputs.Own.watch(Disk), Allowed),
+               Entries.Paths);
     if (!Options.CacheFolder.empty()) {
-      Conditions.push_back(Entries.keep(Log.uses()));
-      Entries.write(Missed[Index].Key, Conditions, Bytes);
+      Inputs.Lists.push_back(Entries.keep(Inputs.Own.uses()));
+      Entries.write(Missed[Index].Key, Inputs.Lists, Bytes);
     }
     return Bytes;
   }
@@ -109,12 +105,10 @@ private:
     Workers.add(
         {[=, this] { return analyse(Index, WithPrefix); },
          [=, this](Expected<std::string> Bytes, const WorkerCost &Cost) {
-           const std::string &Source = Misses[Index].U->Source;
+           const std::string &Source = Misses[Index]->Source;
            Spent.Parsing.emplace_back(Cost.Seconds, Source);
            Spent.LargestWorker = std::max(Spent.LargestWorker, Cost.PeakBytes);
-           if (!Bytes && WithPrefix &&
-               (Misses[Index].Chosen || Misses[Index].ChosenPreamble) &&
-               !Cost.WasStopped) {
+           if (!Bytes && WithPrefix && !Cost.WasStopped) {
              llvm::consumeError(Bytes.takeError());
              return parse(Index, /*WithPrefix=*/false);
            }
@@ -137,7 +131,7 @@ private:
   std::vector<SharedFacts> All;
 
   /// Side by side.
-  std::vector<SurveyedUnit> Misses;
+  std::vector<const Unit *> Misses;
   std::vector<Alike> Missed;
 
   size_t Finished = 0;

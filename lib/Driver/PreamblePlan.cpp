@@ -8,17 +8,16 @@
 namespace culint {
 namespace {
 
-/// Costs are in bytes of a library. The project's count for more, since their
-/// functions are parsed; and some of that work is left when they are loaded.
-constexpr double ProjectByteCost = 4;
-constexpr double CostToLoad = 60e3, CostToStart = 500e3;
+/// The project's bytes cost more than a library's, since their functions are
+/// parsed; and some of that work is left when they are loaded.
+constexpr double ProjectByteCost = 4, CostToLoad = 60e3;
 
-/// A run of leading includes, and the units that start with it.
+/// A run of leading includes, and the views that start with it.
 struct Run {
   std::map<StringRef, Run> Longer;
   Name Last;
   const Run *Shorter = nullptr;
-  std::vector<size_t> Units;
+  std::vector<size_t> Views;
   double Cost = 0;
   bool Exists = false;
 
@@ -47,12 +46,11 @@ llvm::BitVector headersIn(const Prefix &P, const SurveyedUnit &Each) {
 
 /// Adds the runs that \p Each starts with below \p From, less what its prefix
 /// has, and returns them.
-std::vector<Run *> addRuns(const SurveyedUnit &Each, ArrayRef<Prefix> Prefixes,
+std::vector<Run *> addRuns(const SurveyedUnit &Each, const Prefix *Its,
                            Run &From) {
   ArrayRef<Survey::Header> Headers = Each.Found.Headers;
-  llvm::BitVector InPrefix = Each.Chosen
-                                 ? headersIn(Prefixes[*Each.Chosen], Each)
-                                 : llvm::BitVector(Headers.size());
+  llvm::BitVector InPrefix =
+      Its ? headersIn(*Its, Each) : llvm::BitVector(Headers.size());
   DenseSet<Name> Paths;
   std::vector<uint64_t> BytesOfFirst(1);
   for (auto [Index, H] : llvm::enumerate(Headers)) {
@@ -78,25 +76,29 @@ std::vector<Run *> addRuns(const SurveyedUnit &Each, ArrayRef<Prefix> Prefixes,
 } // namespace
 
 std::vector<Preamble> planPreambles(
-    llvm::MutableArrayRef<SurveyedUnit> Units, ArrayRef<Prefix> Prefixes,
-    function_ref<bool(const SurveyedUnit &, const Preamble &)> Exists) {
+    llvm::MutableArrayRef<PlannedView> Views, ArrayRef<Prefix> Prefixes,
+    function_ref<bool(const PlannedView &, const Preamble &)> Exists) {
   std::map<std::pair<std::vector<std::string>, std::optional<size_t>>, Run>
       Groups;
   std::vector<Run *> Runs;
-  for (auto [Index, Each] : llvm::enumerate(Units))
-    for (Run *R : addRuns(Each, Prefixes,
-                          Groups[{sharedSettings(*Each.U), Each.Chosen}])) {
-      if (R->Units.empty()) {
+  for (auto [Index, Each] : llvm::enumerate(Views)) {
+    if (!Each.IsExpected)
+      continue;
+    for (Run *R :
+         addRuns(*Each.Of, Each.Chosen ? &Prefixes[*Each.Chosen] : nullptr,
+                 Groups[{sharedSettings(*Each.Of->U), Each.Chosen}])) {
+      if (R->Views.empty()) {
         R->Exists = R->Cost > CostToLoad && Exists(Each, R->includes());
         Runs.push_back(R);
       }
-      R->Units.push_back(Index);
+      R->Views.push_back(Index);
     }
+  }
 
-  std::vector<double> Saved(Units.size(), CostToLoad);
+  std::vector<double> Saved(Views.size(), CostToLoad);
   auto GainOf = [&](const Run *R) {
     double Gain = R->Exists ? 0 : -BuildCost * R->Cost - CostToStart;
-    for (size_t Index : R->Units)
+    for (size_t Index : R->Views)
       Gain += std::max(R->Cost - Saved[Index], 0.0);
     return Gain;
   };
@@ -110,10 +112,10 @@ std::vector<Preamble> planPreambles(
         **llvm::max_element(Runs, [&](const Run *A, const Run *B) {
           return GainOf(A) < GainOf(B);
         });
-    for (size_t Index : Best.Units)
+    for (size_t Index : Best.Views)
       if (Best.Cost > Saved[Index]) {
         Saved[Index] = Best.Cost;
-        Units[Index].ChosenPreamble = Result.size();
+        Views[Index].ChosenPreamble = Result.size();
       }
     Result.push_back(Best.includes());
   }

@@ -8,16 +8,25 @@
 
 namespace culint {
 
-/// Has only libraries, so it outlasts every edit.
+/// Has only libraries, so it outlasts every edit. It is precompiled in layers:
+/// each is a prefix itself, which others may share.
 struct Prefix {
   /// A digest of all settings but the project's macros and include folders.
   std::string Family;
+  bool IsForDevice = false;
   /// The `-D` and `-U` flags that the headers look at.
   std::vector<std::string> Macros;
   /// As they are included, and where that leads.
   std::vector<Name> Spellings, Paths;
+  /// How many of those each prefix below it has, the lowest first.
+  std::vector<uint32_t> Below;
 
-  void fields(auto &Visit) { Visit(Family, Macros, Spellings, Paths); }
+  /// The prefix that has \p Depth layers below it.
+  Prefix upTo(size_t Depth) const;
+
+  void fields(auto &Visit) {
+    Visit(Family, IsForDevice, Macros, Spellings, Paths, Below);
+  }
 };
 
 /// The leading includes of units with equal flags, the project's own among
@@ -30,6 +39,13 @@ std::vector<std::string> sharedSettings(Unit U);
 /// The macro that a flag defines or undefines; empty for any other flag.
 StringRef macroOf(StringRef Flag);
 
+/// What a unit's facts hold by.
+struct Dependencies {
+  /// The keys of the lists that its precompiled files hold by.
+  std::vector<std::string> Lists;
+  FileLog Own;
+};
+
 /// Of several workers that ask for a file at once, one builds it and the others
 /// wait.
 class PrefixStore {
@@ -39,27 +55,25 @@ public:
 
   std::string familyOf(const Unit &U) const;
 
-  /// Those that earlier runs have built for the host's view, and that hold.
+  /// Those that earlier runs have built for the host's view or the newest
+  /// architecture's, and that hold.
   std::vector<Prefix> existing();
 
   enum class IfMissing : uint8_t { Build, DoWithout };
 
-  /// What to parse \p U's view with; nothing if \p P is not fit for it, or one
-  /// of \p U's own folders hides a header. Adds the lists that the parse will
-  /// depend on.
-  Precompiled use(const Prefix &P, const Unit &U, std::optional<GpuArch> Arch,
-                  IfMissing Then, std::vector<std::string> &Conditions);
-
-  /// Likewise; \p Base is the answer for the prefix, and stands if \p Includes
-  /// cannot be had.
-  Precompiled use(const Preamble &Includes, Precompiled Base, const Unit &U,
+  /// What to parse \p U's view with: the layers of \p P and then \p Includes,
+  /// either of which may be null, up to the first that is missing or not fit,
+  /// or has a header that one of \p U's own folders hides.
+  Precompiled use(const Prefix *P, const Preamble *Includes, const Unit &U,
                   std::optional<GpuArch> Arch, IfMissing Then,
-                  std::vector<std::string> &Conditions);
+                  Dependencies &Into);
 
 private:
   struct Built {
-    /// Only for a prefix of the host's view.
+    /// Only for a prefix that existing() lists.
     std::optional<Prefix> Of;
+    /// The stamp of the layer below, if any.
+    uint64_t Base = 0;
     std::vector<Name> LookedUp;
     ProjectCode Code;
     /// The list of its inputs.
@@ -67,16 +81,24 @@ private:
     /// The hash of the precompiled file; zero if the headers are not fit.
     uint64_t Stamp = 0;
 
-    void fields(auto &Visit) { Visit(Of, LookedUp, Code, Inputs, Stamp); }
+    void fields(auto &Visit) { Visit(Of, Base, LookedUp, Code, Inputs, Stamp); }
   };
   using Compile =
       function_ref<std::optional<PrecompiledHeaders>(const FileSystem &)>;
 
+  /// \p Made has what is known beforehand.
   std::optional<Built> obtain(const std::string &Key, IfMissing Then,
-                              std::optional<Prefix> Of, Compile Make);
+                              Built Made, std::vector<std::string> Conditions,
+                              Compile Make);
+  std::optional<Built> obtainLayer(const Prefix &P, uint64_t Base,
+                                   const Unit &U, std::optional<GpuArch> Arch,
+                                   IfMissing Then,
+                                   ArrayRef<std::string> Conditions);
   std::optional<Built> find(StringRef Key);
-  std::string fileOf(const Built &Made) const;
-  bool isHidden(const Built &Made, const Unit &U, std::vector<FileUse> &Absent);
+  std::string keyOf(const Prefix &P, uint64_t Base,
+                    std::optional<GpuArch> OlderArch) const;
+  std::string fileOf(uint64_t Stamp) const;
+  bool isHidden(const Built &Made, const Unit &U, FileLog &Lookups);
 
   Cache &Entries;
   FileSystem Disk;

@@ -3,21 +3,34 @@
 #include "Facts/Encoding.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
-
-#include <map>
+#include "llvm/ADT/StringSet.h"
 
 namespace culint {
 
-/// Headers are precompiled for a device view only if this many units share it.
-static constexpr size_t FewestSharers = 3;
+/// Which units need a view for an older architecture shows only as they are
+/// parsed. It gets precompiled headers if this many could share them.
+static constexpr ptrdiff_t FewestSharers = 3;
+
+std::optional<GpuArch>
+Preparation::Side::mainArch(const PlannedView &View) const {
+  return IsDevice ? std::optional(View.Of->U->Archs.back()) : std::nullopt;
+}
+
+const Prefix *Preparation::Side::prefixOf(const PlannedView &View) const {
+  return View.Chosen ? &Prefixes[*View.Chosen] : nullptr;
+}
+
+const Preamble *Preparation::Side::preambleOf(const PlannedView &View) const {
+  return View.ChosenPreamble ? &Preambles[*View.ChosenPreamble] : nullptr;
+}
 
 /// In batches, since units have most of their files in common. The units of a
 /// batch that fails just get no prefix.
-void Preparation::survey(llvm::MutableArrayRef<SurveyedUnit> Units,
-                         unsigned Jobs) {
+void Preparation::survey(unsigned Jobs) {
   size_t Size = std::min<size_t>(128, llvm::divideCeil(Units.size(), Jobs));
   for (size_t First = 0; First < Units.size(); First += Size) {
-    auto Batch = Units.drop_front(First).take_front(Size);
+    auto Batch =
+        llvm::MutableArrayRef(Units).drop_front(First).take_front(Size);
     Workers.add(
         {[this, Batch] {
            auto Each = llvm::map_to_vector(
@@ -36,105 +49,120 @@ void Preparation::survey(llvm::MutableArrayRef<SurveyedUnit> Units,
   Workers.run();
 }
 
-void Preparation::prepare(llvm::MutableArrayRef<SurveyedUnit> Units,
-                          unsigned Jobs) {
+void Preparation::prepare(ArrayRef<const Unit *> Planned, unsigned Jobs) {
+  for (const Unit *U : Planned)
+    Units.push_back({U});
   std::vector<Prefix> Existing = Store.existing();
-  if (Units.size() == 1 && Existing.empty())
-    return;
-  survey(Units, Jobs);
+  if (Units.size() > 1 || !Existing.empty())
+    survey(Jobs);
   {
     CpuTimer Timer(Spent.Survey);
-    for (SurveyedUnit &Each : Units)
+    for (SurveyedUnit &Each : Units) {
       Each.Family = Store.familyOf(*Each.U);
-    Prefixes = planPrefixes(Units, Existing);
+      Host.Views.push_back({&Each});
+      Device.Views.push_back(
+          {&Each, /*IsExpected=*/Each.U->isCuda() && Each.Found.DependsOnSide});
+    }
+    for (Side *S : {&Host, &Device})
+      S->Prefixes = planPrefixes(S->Views, S->IsDevice, Existing);
   }
-  PrefixSharers.resize(Prefixes.size());
-  build(Units, &SurveyedUnit::Chosen, PrefixSharers);
-  {
+  buildPrefixes();
+  for (Side *S : {&Host, &Device}) {
     CpuTimer Timer(Spent.Survey);
-    Preambles = planPreambles(
-        Units, Prefixes,
-        [&](const SurveyedUnit &Each, const Preamble &Includes) {
+    S->Preambles = planPreambles(
+        S->Views, S->Prefixes,
+        [&](const PlannedView &View, const Preamble &Includes) {
+          Dependencies Unused;
           return !Existing.empty() &&
-                 existingFor(Each, std::nullopt, &Includes).Preamble;
+                 Store
+                     .use(S->prefixOf(View), &Includes, *View.Of->U,
+                          S->mainArch(View), IfMissing::DoWithout, Unused)
+                     .Preamble;
         });
   }
-  PreambleSharers.resize(Preambles.size());
-  build(Units, &SurveyedUnit::ChosenPreamble, PreambleSharers);
+  buildPreambles();
 }
 
-void Preparation::build(llvm::MutableArrayRef<SurveyedUnit> Units,
-                        std::optional<size_t> SurveyedUnit::*Choice,
-                        std::vector<size_t> &DeviceSharers) {
-  std::map<size_t, const SurveyedUnit *> Examples;
-  for (const SurveyedUnit &Each : Units)
-    if (std::optional<size_t> Index = Each.*Choice) {
-      Examples.try_emplace(*Index, &Each);
-      DeviceSharers[*Index] += Each.U->isCuda() && Each.Found.DependsOnSide;
+/// A layer at a time, so that no worker waits for another.
+void Preparation::buildPrefixes() {
+  for (size_t Depth = 0;; ++Depth) {
+    llvm::StringSet<> Layers;
+    for (const Side *S : {&Host, &Device}) {
+      DenseSet<const Prefix *> Seen;
+      for (const PlannedView &View : S->Views)
+        if (const Prefix *P = S->prefixOf(View);
+            P && View.IsExpected && Depth <= P->Below.size() &&
+            Seen.insert(P).second &&
+            Layers.insert(encode(P->upTo(Depth))).second)
+          build(P->upTo(Depth), nullptr, *View.Of->U, S->mainArch(View));
     }
-  Spent.Prefixes += Examples.size();
-  auto Add = [&](const SurveyedUnit *Example, std::optional<GpuArch> Arch) {
-    Workers.add({[=, this] {
-                   std::vector<std::string> Conditions;
-                   return forView(*Example, Arch, Conditions).File;
-                 },
-                 [=, this](Expected<std::string> Done, const WorkerCost &Cost) {
-                   Spent.Precompiling += Cost.Seconds;
-                   Spent.LargestWorker =
-                       std::max(Spent.LargestWorker, Cost.PeakBytes);
-                   std::optional<size_t> Index = Example->*Choice;
-                   if (llvm::errorToBool(Done.takeError())) {
-                     for (SurveyedUnit &Each : Units)
-                       if (Each.*Choice == Index)
-                         (Each.*Choice).reset();
-                     return;
-                   }
-                   // Checks the inputs now, so that the workers need not each
-                   // do so.
-                   CpuTimer Timer(Spent.Precompiling);
-                   existingFor(*Example, Arch,
-                               Example->ChosenPreamble
-                                   ? &Preambles[*Example->ChosenPreamble]
-                                   : nullptr);
-                 }});
-  };
-  for (auto [Index, Example] : Examples) {
-    Add(Example, std::nullopt);
-    if (DeviceSharers[Index] >= FewestSharers)
-      Add(Example, Example->U->Archs.back());
+    if (Layers.empty())
+      return;
+    Workers.run();
   }
+}
+
+void Preparation::buildPreambles() {
+  DenseSet<const Preamble *> Seen;
+  for (const Side *S : {&Host, &Device})
+    for (const PlannedView &View : S->Views)
+      if (const Preamble *Includes = S->preambleOf(View);
+          Includes && Seen.insert(Includes).second) {
+        const Prefix *P = S->prefixOf(View);
+        build(P ? std::optional(*P) : std::nullopt, Includes, *View.Of->U,
+              S->mainArch(View));
+      }
   Workers.run();
 }
 
-Precompiled Preparation::existingFor(const SurveyedUnit &Each,
-                                     std::optional<GpuArch> Arch,
-                                     const Preamble *Includes) {
-  std::vector<std::string> Conditions;
-  Precompiled Result;
-  if (Each.Chosen)
-    Result = Store.use(Prefixes[*Each.Chosen], *Each.U, Arch,
-                       IfMissing::DoWithout, Conditions);
-  if (Includes)
-    Result = Store.use(*Includes, std::move(Result), *Each.U, Arch,
-                       IfMissing::DoWithout, Conditions);
-  return Result;
+/// If the worker fails, the views do without that file.
+void Preparation::build(std::optional<Prefix> P, const Preamble *Includes,
+                        const Unit &U, std::optional<GpuArch> Arch) {
+  ++Spent.Prefixes;
+  auto Use = [this, P = std::move(P), Includes, &U, Arch](IfMissing Then) {
+    Dependencies Unused;
+    return Store.use(P ? &*P : nullptr, Includes, U, Arch, Then, Unused).File;
+  };
+  Workers.add({[Use] { return Use(IfMissing::Build); },
+               [this, Use](Expected<std::string> Done, const WorkerCost &Cost) {
+                 llvm::consumeError(Done.takeError());
+                 Spent.Precompiling += Cost.Seconds;
+                 Spent.LargestWorker =
+                     std::max(Spent.LargestWorker, Cost.PeakBytes);
+                 // Checks the inputs now, so that the workers need not each do
+                 // so.
+                 CpuTimer Timer(Spent.Precompiling);
+                 Use(IfMissing::DoWithout);
+               }});
 }
 
-Precompiled Preparation::forView(const SurveyedUnit &Each,
-                                 std::optional<GpuArch> Arch,
-                                 std::vector<std::string> &Conditions) {
-  auto Worth = [&](size_t DeviceSharers) {
-    return !Arch || DeviceSharers >= FewestSharers ? IfMissing::Build
-                                                   : IfMissing::DoWithout;
+Precompiled Preparation::forView(size_t Index, std::optional<GpuArch> Arch,
+                                 Dependencies &Into) {
+  const Side &S = Arch ? Device : Host;
+  const PlannedView &View = S.Views[Index];
+  auto SharesFiles = [&](const PlannedView &Other) {
+    return Other.IsExpected && Other.Chosen == View.Chosen &&
+           (!View.ChosenPreamble ||
+            Other.ChosenPreamble == View.ChosenPreamble);
   };
-  Precompiled Result;
-  if (std::optional<size_t> Index = Each.Chosen)
-    Result = Store.use(Prefixes[*Index], *Each.U, Arch,
-                       Worth(PrefixSharers[*Index]), Conditions);
-  if (std::optional<size_t> Index = Each.ChosenPreamble)
-    Result = Store.use(Preambles[*Index], std::move(Result), *Each.U, Arch,
-                       Worth(PreambleSharers[*Index]), Conditions);
-  return Result;
+  bool Builds = Arch != S.mainArch(View) &&
+                llvm::count_if(S.Views, SharesFiles) >= FewestSharers;
+  return Store.use(S.prefixOf(View), S.preambleOf(View), *View.Of->U, Arch,
+                   Builds ? IfMissing::Build : IfMissing::DoWithout, Into);
+}
+
+bool Preparation::hasPrecompiled(size_t Index) const {
+  auto Has = [&](const Side &S) {
+    return S.Views[Index].Chosen || S.Views[Index].ChosenPreamble;
+  };
+  return Has(Host) || Has(Device);
+}
+
+uint64_t Preparation::weightOf(size_t Index) const {
+  const PlannedView &OnDevice = Device.Views[Index];
+  // The device may well need more than one view.
+  return Host.Views[Index].BytesLeft +
+         (OnDevice.IsExpected ? 2 * OnDevice.BytesLeft : 0);
 }
 
 } // namespace culint

@@ -14,32 +14,45 @@ public:
               Costs &Spent)
       : Store(Entries, Disk), Disk(Disk), Workers(Workers), Spent(Spent) {}
 
-  void prepare(llvm::MutableArrayRef<SurveyedUnit> Units, unsigned Jobs);
+  /// The functions below take an index into \p Planned.
+  void prepare(ArrayRef<const Unit *> Planned, unsigned Jobs);
 
-  /// For a worker. Adds the lists that the parse will depend on.
-  Precompiled forView(const SurveyedUnit &Each, std::optional<GpuArch> Arch,
-                      std::vector<std::string> &Conditions);
+  /// For a worker.
+  Precompiled forView(size_t Index, std::optional<GpuArch> Arch,
+                      Dependencies &Into);
+  bool hasPrecompiled(size_t Index) const;
+  /// Grows with the time that the unit will take.
+  uint64_t weightOf(size_t Index) const;
 
 private:
   using IfMissing = PrefixStore::IfMissing;
 
-  void survey(llvm::MutableArrayRef<SurveyedUnit> Units, unsigned Jobs);
-  void build(llvm::MutableArrayRef<SurveyedUnit> Units,
-             std::optional<size_t> SurveyedUnit::*Choice,
-             std::vector<size_t> &DeviceSharers);
-  /// Builds nothing.
-  Precompiled existingFor(const SurveyedUnit &Each, std::optional<GpuArch> Arch,
-                          const Preamble *Includes);
+  /// The plan for the host's views, or for the device's.
+  struct Side {
+    bool IsDevice = false;
+    /// Beside the units.
+    std::vector<PlannedView> Views;
+    std::vector<Prefix> Prefixes;
+    std::vector<Preamble> Preambles;
+
+    std::optional<GpuArch> mainArch(const PlannedView &View) const;
+    const Prefix *prefixOf(const PlannedView &View) const;
+    const Preamble *preambleOf(const PlannedView &View) const;
+  };
+
+  void survey(unsigned Jobs);
+  void buildPrefixes();
+  void buildPreambles();
+  void build(std::optional<Prefix> P, const Preamble *Includes, const Unit &U,
+             std::optional<GpuArch> Arch);
 
   PrefixStore Store;
   const FileSystem &Disk;
   WorkerPool &Workers;
   Costs &Spent;
 
-  std::vector<Prefix> Prefixes;
-  std::vector<Preamble> Preambles;
-  /// Beside those: how many of their units have device views.
-  std::vector<size_t> PrefixSharers, PreambleSharers;
+  std::vector<SurveyedUnit> Units;
+  Side Host, Device{.IsDevice = true};
 };
 
 } // namespace culint

@@ -85,9 +85,12 @@ void DirectiveReader::run(const Unit &U, const ViewSpec &Spec,
     if (!Found) {
       Compiler->createFileManager();
       Found = Compiler->getFileManagerPtr();
+      Read = llvm::makeIntrusiveRefCnt<clang::SourceManager>(Silent, *Found);
     }
     Compiler->setVirtualFileSystem(Found->getVirtualFileSystemPtr());
     Compiler->setFileManager(Found);
+    Compiler->setSourceManager(Read);
+    Compiler->getDiagnostics().setSourceManager(Read.get());
     Compiler->getFrontendOpts().DisableFree = false;
     Compiler->ExecuteAction(Action);
   }

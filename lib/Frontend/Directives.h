@@ -5,7 +5,8 @@
 
 #include "Frontend/Parse.h"
 
-#include "clang/Basic/FileManager.h"
+#include "clang/Basic/Diagnostic.h"
+#include "clang/Basic/SourceManager.h"
 #include "clang/Lex/DependencyDirectivesScanner.h"
 #include "llvm/ADT/SetVector.h"
 
@@ -16,7 +17,7 @@ class IdentifierInfo;
 
 namespace culint {
 
-/// Each file is looked up and scanned once, however many runs need it. So
+/// Each file is looked up, read and scanned once, however many runs need it. So
 /// all runs must be over the same files.
 class DirectiveReader {
 public:
@@ -32,7 +33,6 @@ public:
   std::optional<std::string> InPlaceOfLibraries;
 
   struct ScannedFile {
-
     SmallVector<clang::dependency_directives_scan::Token, 0> Tokens;
     SmallVector<clang::dependency_directives_scan::Directive, 0> Directives;
     bool Failed = true;
@@ -42,6 +42,11 @@ public:
 
 private:
   llvm::IntrusiveRefCntPtr<clang::FileManager> Found;
+  /// For Read, which outlives each run's own.
+  clang::DiagnosticOptions Options;
+  clang::DiagnosticsEngine Silent{clang::DiagnosticIDs::create(), Options,
+                                  new clang::IgnoringDiagConsumer};
+  llvm::IntrusiveRefCntPtr<clang::SourceManager> Read;
   StringMap<ScannedFile> Scanned;
   llvm::SetVector<const clang::IdentifierInfo *> Named;
   std::string MacroLines;

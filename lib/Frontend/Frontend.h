@@ -32,7 +32,8 @@ void addDeviceView(UnitFacts &Facts, UnitFacts Device);
 std::vector<std::string> parseSettings(const Unit &U);
 
 /// Which library headers a unit includes that could as well come first: those
-/// whose macros and the project's do not depend on each other's order.
+/// whose macros and the project's do not depend on each other's order. Sizes
+/// are weighed by how much code a file has.
 struct Survey {
   struct Header {
     Name Path;

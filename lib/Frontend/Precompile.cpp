@@ -104,13 +104,14 @@ private:
 std::optional<PrecompiledHeaders>
 precompile(const Unit &U, std::optional<GpuArch> Arch, ArrayRef<Name> Includes,
            StringRef Base, const FileSystem &Disk) {
-  Unit Prefix = U;
-  Prefix.Source =
-      Base.empty() ? "/culint-builtin/prefix.h" : "/culint-builtin/preamble.h";
   std::string Text;
   for (Name Operand : Includes)
     if (Operand)
       Text += ("#include " + Operand.str() + "\n").str();
+  // Each file in a chain needs a name of its own.
+  Unit Prefix = U;
+  Prefix.Source =
+      formatv("/culint-builtin/{0:x-}.h", stampOf(Text + Base.str()));
 
   ParsedView Seen;
   ErrorWatcher Errors(Prefix, Seen);

@@ -11,11 +11,14 @@ namespace {
 
 using namespace clang;
 
+using Weights = DenseMap<const FileEntry *, uint32_t>;
+
 /// A library header must stay where it is if the project's macros or headers
 /// bear on it, or on one that it includes.
 class Surveyor : public MacroTests {
 public:
-  Surveyor(const Unit &U, Survey &Into) : U(U), Into(Into) {}
+  Surveyor(const Unit &U, Weights &Known, Survey &Into)
+      : U(U), Known(Known), Into(Into) {}
 
 private:
   struct Header {
@@ -25,6 +28,16 @@ private:
   };
 
   bool isInLibrary() const { return !Open.empty(); }
+
+  /// As bytes of ordinary code: some headers are nearly all comments.
+  uint32_t weightOf(FileID File, const FileEntry *Entry) {
+    auto [It, IsNew] = Known.try_emplace(Entry);
+    if (IsNew) {
+      StringRef Text = PP->getSourceManager().getBufferData(File);
+      It->second = Text.size() / 8 + 80 * Text.count(';');
+    }
+    return It->second;
+  }
 
   void LexedFileChanged(FileID File, LexedFileChangeReason Reason,
                         SrcMgr::CharacteristicKind Kind, FileID Left,
@@ -44,15 +57,13 @@ private:
     if (!Entry)
       return;
     if (!IsLibrary && !isInLibrary()) {
-      Into.OtherBytes += Entry->getSize();
+      Into.OtherBytes += weightOf(File, *Entry);
       return;
     }
     auto [It, IsNew] = Headers.try_emplace(&Entry->getFileEntry());
     if (IsNew)
-      It->second.Public = {Name(Entry->getName()),
-                           static_cast<uint32_t>(Entry->getSize()),
-                           {},
-                           {}};
+      It->second.Public = {
+          Name(Entry->getName()), weightOf(File, *Entry), {}, {}};
     Open.push_back(It->first);
     stayIf(!IsLibrary || It->second.MustStay);
   }
@@ -98,8 +109,8 @@ private:
     if (!File || llvm::is_contained(U.Flags, ("-I" + SearchPath).str()))
       return stayIf(true);
     Headers[Open.back()].Includes.push_back(&File->getFileEntry());
-    auto Known = Headers.find(&File->getFileEntry());
-    stayIf(Known != Headers.end() && Known->second.MustStay);
+    auto Seen = Headers.find(&File->getFileEntry());
+    stayIf(Seen != Headers.end() && Seen->second.MustStay);
   }
 
   void onMacro(const Token &Identifier, How) override {
@@ -169,6 +180,7 @@ private:
   }
 
   const Unit &U;
+  Weights &Known;
   Survey &Into;
   llvm::MapVector<const FileEntry *, Header> Headers;
   LeadingIncludes Leading;
@@ -185,13 +197,14 @@ private:
 std::vector<Survey> surveyUnits(ArrayRef<const Unit *> Units,
                                 const FileSystem &Disk) {
   DirectiveReader Reader;
+  Weights Known;
   std::vector<Survey> Result;
   FileSystem Files = withPrelude(Disk);
   for (const Unit *U : Units)
-    Reader.run(*U, {}, Files,
-               [U, &Into = Result.emplace_back()](Preprocessor &PP) {
-                 MacroTests::listen(PP, std::make_unique<Surveyor>(*U, Into));
-               });
+    Reader.run(
+        *U, {}, Files, [&, &Into = Result.emplace_back()](Preprocessor &PP) {
+          MacroTests::listen(PP, std::make_unique<Surveyor>(*U, Known, Into));
+        });
   return Result;
 }
 
