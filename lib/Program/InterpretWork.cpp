@@ -26,14 +26,14 @@ bool Interpreter::isSharedWithHost(const Object &Buffer) const {
 }
 
 const Work &Interpreter::keepWork(Work New, ArrayRef<BufferUse> Uses) {
-  SmallVector<CallSite, 8> Calls;
+  SmallVector<CallPlace, 8> Calls;
   for (const Frame *F = Top; F; F = F->Caller)
     if (const Symbol &S = *F->Function.S;
         !S.IsLibrary && !S.IsImplicit && F->At->Where)
       Calls.insert(Calls.begin(), {F->At->Where, S.Spelling});
   if (Calls.empty())
     Calls.emplace_back();
-  New.Calls = Pool.keepAll<CallSite>(Calls);
+  New.Calls = Pool.keepAll<CallPlace>(Calls);
   New.Uses = Pool.keepAll(Uses);
   return *Pool.keep(New);
 }

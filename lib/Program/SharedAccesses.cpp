@@ -76,7 +76,7 @@ static bool isShared(const ThreadTerms &Terms, const SharedAccess &Write,
 }
 
 /// Threads that store the same value in the same place do no harm.
-static bool storeDifferently(const Conflict &C) {
+static bool storeDifferently(const Race &C) {
   using enum Form::Kind;
   const Form &A = C.Earlier.Stored, &B = C.Later.Stored;
   if (A.is(Affine) && B.is(Affine))
@@ -91,7 +91,7 @@ static bool storeDifferently(const Conflict &C) {
 
 /// False for the idioms that race by design, and for what only a trial's shape
 /// brings about.
-static bool isHarmful(ThreadPoint &At, const Conflict &C) {
+static bool isHarmful(ThreadPoint &At, const Race &C) {
   const SharedAccess &A = C.Earlier, &B = C.Later;
   // `volatile` is how a warp worked in step before __syncwarp.
   if ((A.IsVolatile || B.IsVolatile) &&
@@ -119,7 +119,7 @@ static bool isHarmful(ThreadPoint &At, const Conflict &C) {
   return !IsCrowded(A, C.First) && !IsCrowded(B, C.Second);
 }
 
-static bool canHappen(ThreadPoint &At, const Conflict &C) {
+static bool canHappen(ThreadPoint &At, const Race &C) {
   // A test of data may be what picks one of several writers.
   auto Limit = [&](const SharedAccess &Each, ThreadId Thread, Trust Most) {
     return Each.writes() && Each.Threads->If &&
@@ -171,10 +171,10 @@ static bool mayConflict(const SharedAccess &A, const SharedAccess &B) {
   return X.Least < Y.Most + B.Size && Y.Least < X.Most + A.Size;
 }
 
-std::optional<Conflict> SharedAccesses::compare(ThreadPoint &At,
-                                                const SharedAccess &Earlier,
-                                                const SharedAccess &Later,
-                                                bool IsOneAccess) {
+std::optional<Race> SharedAccesses::compare(ThreadPoint &At,
+                                            const SharedAccess &Earlier,
+                                            const SharedAccess &Later,
+                                            bool IsOneAccess) {
   const Exact &A = Earlier.Address.Known, &B = Later.Address.Known;
   std::tuple Key(A.Term, Earlier.Threads->Threads, B.Term,
                  Later.Threads->Threads, A.Constant - B.Constant,
@@ -182,7 +182,7 @@ std::optional<Conflict> SharedAccesses::compare(ThreadPoint &At,
   bool AreWarpsOrdered = Earlier.WarpEpoch != Later.WarpEpoch;
   if ((AreWarpsOrdered && mayBeOneWarp(At)) || Apart.contains(Key))
     return std::nullopt;
-  Conflict Pair{Earlier, Later, 0, 0, IsOneAccess};
+  Race Pair{Earlier, Later, 0, 0, IsOneAccess};
   AreWarpsOrdered |= isOneStatement(Earlier, Later);
   bool Overlaps = false, IsFound = false;
   size_t Tries = 0;
@@ -200,8 +200,8 @@ std::optional<Conflict> SharedAccesses::compare(ThreadPoint &At,
   return IsFound ? std::optional(Pair) : std::nullopt;
 }
 
-std::optional<Conflict>
-SharedAccesses::findConflict(ThreadPoint &At, const SharedAccess &Later) {
+std::optional<Race> SharedAccesses::findConflict(ThreadPoint &At,
+                                                 const SharedAccess &Later) {
   // A loop that looks before each atomic update expects those of others.
   auto LooksAgain = [&](const SharedAccess &Old) {
     return Old.At.Where == Later.At.Where;
@@ -212,7 +212,7 @@ SharedAccesses::findConflict(ThreadPoint &At, const SharedAccess &Later) {
     for (const SharedAccess &Earlier : llvm::reverse(*Each))
       if (mayConflict(Earlier, Later) &&
           (Earlier.K != Does::Atomic || llvm::none_of(Reads, LooksAgain)))
-        if (std::optional<Conflict> Found = compare(At, Earlier, Later, false))
+        if (std::optional<Race> Found = compare(At, Earlier, Later, false))
           return Found;
   }
   bool Varies = Later.Stored.Known.Term != nullptr;

@@ -17,7 +17,7 @@ struct SharedAccess : MemoryAccess {
   bool writes() const { return K != Kind::Read; }
 };
 
-struct Conflict {
+struct Race {
   /// The same access, if two of its threads write one place.
   SharedAccess Earlier, Later;
   ThreadId First = 0, Second = 0;
@@ -40,12 +40,11 @@ public:
   bool empty() const { return Reads.empty() && Writes.empty(); }
 
   /// With an earlier access, or else with itself.
-  std::optional<Conflict> findConflict(ThreadPoint &At,
-                                       const SharedAccess &Later);
+  std::optional<Race> findConflict(ThreadPoint &At, const SharedAccess &Later);
 
 private:
-  std::optional<Conflict> compare(ThreadPoint &At, const SharedAccess &Earlier,
-                                  const SharedAccess &Later, bool IsOneAccess);
+  std::optional<Race> compare(ThreadPoint &At, const SharedAccess &Earlier,
+                              const SharedAccess &Later, bool IsOneAccess);
 
   std::vector<SharedAccess> Reads, Writes;
   unsigned WarpEpoch = 0;

@@ -41,7 +41,7 @@ struct Stream {
 };
 
 /// A place in the project's code, and the function that it is in.
-struct CallSite {
+struct CallPlace {
   Location Where;
   Name In;
 };
@@ -53,7 +53,7 @@ struct Work {
   bool IsKernel = false;
   Stream On;
   /// The calls that lead to it, from the outermost, and then its own place.
-  ArrayRef<CallSite> Calls;
+  ArrayRef<CallPlace> Calls;
   ArrayRef<BufferUse> Uses;
 
   Location where() const { return Calls.back().Where; }

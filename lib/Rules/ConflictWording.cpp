@@ -16,7 +16,7 @@ StringRef describe(Use How) {
   return How == Use::Read ? "reads" : How == Use::Write ? "writes" : "updates";
 }
 
-ArrayRef<CallSite> callsApart(const Work &W, const Work &Other) {
+ArrayRef<CallPlace> callsApart(const Work &W, const Work &Other) {
   size_t Common = 0;
   while (Common + 1 < std::min(W.Calls.size(), Other.Calls.size()) &&
          W.Calls[Common].Where == Other.Calls[Common].Where)
@@ -25,7 +25,7 @@ ArrayRef<CallSite> callsApart(const Work &W, const Work &Other) {
 }
 
 void noteCalls(Finding &F, const Work &W, const Work &Other) {
-  ArrayRef<CallSite> Calls = callsApart(W, Other);
+  ArrayRef<CallPlace> Calls = callsApart(W, Other);
   SmallVector<Step> Steps;
   for (size_t Inner = Calls.size() - 1; Inner != 0; --Inner)
     Steps.push_back(

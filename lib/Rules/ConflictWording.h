@@ -15,7 +15,7 @@ std::string describe(const Work &W);
 StringRef describe(Use How);
 
 /// The calls that lead to \p W and not to \p Other, and then its own place.
-ArrayRef<CallSite> callsApart(const Work &W, const Work &Other);
+ArrayRef<CallPlace> callsApart(const Work &W, const Work &Other);
 
 /// Adds notes for those calls, from the innermost.
 void noteCalls(Finding &F, const Work &W, const Work &Other);

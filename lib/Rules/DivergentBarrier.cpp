@@ -147,9 +147,9 @@ private:
       return false;
     Presences &Sets = At.presences();
     Access.Threads = Sets.both(Access.Threads, Earlier.Others);
-    std::optional<Conflict> Pair =
-        Access.Threads == Sets.None ? std::nullopt
-                                    : Earlier.Before.findConflict(At, Access);
+    std::optional<Race> Pair = Access.Threads == Sets.None
+                                   ? std::nullopt
+                                   : Earlier.Before.findConflict(At, Access);
     if (!Pair || Pair->IsOneAccess)
       return false;
     auto Parted = findPair(

@@ -31,7 +31,7 @@ public:
     Access->Threads = At.presences().both(Access->Threads, Together);
     if (Access->Threads == At.presences().None)
       return;
-    if (std::optional<Conflict> Pair = Since.findConflict(At, *Access)) {
+    if (std::optional<Race> Pair = Since.findConflict(At, *Access)) {
       // One barrier before this access would order all that come before it.
       Since.clear();
       explain(At, *Pair);
@@ -40,7 +40,7 @@ public:
   }
 
 private:
-  void explain(ThreadPoint &At, const Conflict &Pair) {
+  void explain(ThreadPoint &At, const Race &Pair) {
     const SharedAccess &Earlier = Pair.Earlier, &Later = Pair.Later;
     std::string First = describeThread(At, Pair.First),
                 Second = describeThread(At, Pair.Second),
