@@ -97,9 +97,12 @@ std::pair<Verdict, std::string> decide(const Pair &P, const Setup &On,
   bool FaultIsAbsent =
       Faulty.Did == Outcome::Passed ||
       (Faulty.Did == Outcome::Built && P.FailsAt < Stage::Load);
-  // A toolkit from before the fault may lack the flag that mends it.
-  if (Fixed.Did == Outcome::Failed &&
-      !(FaultIsAbsent && predatesFault(P, On.Tools)))
+  // A toolkit from before the fault may lack the flags that either side uses.
+  if (predatesFault(P, On.Tools) &&
+      (FaultIsAbsent ||
+       (Faulty.Did == Outcome::Failed && Faulty.At < P.FailsAt)))
+    return {Verdict::NotReproduced, whyNotReproduced(P, On)};
+  if (Fixed.Did == Outcome::Failed)
     return {Verdict::FixFailed, "the fixed side " + describe(Fixed)};
   if (FaultIsAbsent)
     return {Verdict::NotReproduced, whyNotReproduced(P, On)};

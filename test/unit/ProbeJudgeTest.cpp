@@ -79,6 +79,9 @@ TEST(ProbeJudge, AnOlderToolkitMayLackBothTheFaultAndTheFix) {
   PairResult Older = judged(P, Passed, failed(Stage::Compile), "12.4.131");
   EXPECT_EQ(Older.Is, Verdict::NotReproduced);
   EXPECT_EQ(Older.Reason, "this is a fault only from CUDA 13");
+  EXPECT_EQ(
+      judged(P, failed(Stage::Compile), failed(Stage::Compile), "12.0.76").Is,
+      Verdict::NotReproduced);
   EXPECT_EQ(judged(P, Passed, failed(Stage::Compile)).Is, Verdict::FixFailed);
 }
 

@@ -6,7 +6,7 @@ int main(int Count, char **) {
   int *Out = probe::allocate();
   int Threads = 4096 * Count;
   void *Arguments[] = {&Out};
-  cudaLaunchKernel(mark, 1, Threads, Arguments);
+  cudaLaunchKernel((void *)mark, 1, Threads, Arguments);
   probe::check(cudaDeviceSynchronize());
   int Mark = 0;
   probe::check(cudaMemcpy(&Mark, Out, sizeof(Mark), cudaMemcpyDeviceToHost));
