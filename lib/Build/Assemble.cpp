@@ -83,8 +83,11 @@ public:
       note(Text);
     for (const std::string &Program : Steps.UnknownCompilers)
       note("'" + Program +
-           "' is not a known compiler; its options were read "
-           "as nvcc's for CUDA sources and as GCC's for others");
+           (StringRef(Program).ends_with_insensitive(".exe")
+                ? "' is a Windows program; culint needs a build that is "
+                  "configured on Linux"
+                : "' is not a known compiler; its options were read "
+                  "as nvcc's for CUDA sources and as GCC's for others"));
     return std::move(Result);
   }
 
@@ -233,7 +236,7 @@ private:
                                    const Invocation::Input &In,
                                    size_t Step) const {
     if (isPattern(In.Name))
-      return producersMatching(resolvePath(I.Directory, In.Name), Step);
+      return producersMatching(resolvePattern(I.Directory, In.Name), Step);
     if (auto Found = In.IsLibraryName
                          ? findLibrary(I, In, Step)
                          : producerOf(resolvePath(I.Directory, In.Name), Step))

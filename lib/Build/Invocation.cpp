@@ -96,6 +96,17 @@ std::optional<Language> languageOfFile(StringRef Path) {
   return languageOf(llvm::sys::path::extension(Path).substr(1));
 }
 
+std::string resolvePattern(StringRef Directory, StringRef Pattern) {
+  std::string Full = resolvePath(Directory, Pattern), Result;
+  size_t Folders = Full.rfind('/', Full.find('*'));
+  for (auto [At, C] : llvm::enumerate(Full)) {
+    if (At < Folders && StringRef("[?\\").contains(C))
+      Result += '\\';
+    Result += C;
+  }
+  return Result;
+}
+
 std::vector<std::string> filesMatching(const std::string &Pattern) {
   glob_t Matches{};
   glob(Pattern.c_str(), 0, nullptr, &Matches);
@@ -120,7 +131,7 @@ void Invocation::addFile(StringRef Path) {
     Lang = ForcedLanguage;
   std::vector<std::string> Paths;
   if (Lang && isPattern(Path))
-    Paths = filesMatching(resolvePath(Directory, Path));
+    Paths = filesMatching(resolvePattern(Directory, Path));
   if (Paths.empty())
     Paths.push_back(Path.str());
   for (std::string &Each : Paths)

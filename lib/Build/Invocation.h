@@ -94,6 +94,10 @@ bool isBinary(StringRef Path);
 /// Whether the shell would expand \p Path to the names that match it.
 inline bool isPattern(StringRef Path) { return Path.contains('*'); }
 
+/// \p Pattern as seen from \p Directory, whose own name, such as `solver
+/// [old]`, stands for itself.
+std::string resolvePattern(StringRef Directory, StringRef Pattern);
+
 std::vector<std::string> filesMatching(const std::string &Pattern);
 
 /// \p Arguments with the words of each `@file` and, for nvcc, each

@@ -50,6 +50,9 @@ struct CommandLine {
 /// One source file under one command.
 struct Unit {
   std::string Source;
+  /// The command's name for it, if that is a symbolic link in another folder.
+  /// Its `#include "..."` lines start from there.
+  std::string SourceLink;
   std::string Directory;
   /// Empty if the command links it at once.
   std::string Object;
@@ -83,8 +86,8 @@ struct Unit {
   bool isCuda() const { return Lang == Language::Cuda; }
   bool operator==(const Unit &) const = default;
   void fields(auto &Visit) {
-    Visit(Source, Directory, Object, Lang, Flags, Standard, Cuda, Archs,
-          CMakeTarget, Nvcc, ByNvcc, Relocatable, ExtensibleWholeProgram,
+    Visit(Source, SourceLink, Directory, Object, Lang, Flags, Standard, Cuda,
+          Archs, CMakeTarget, Nvcc, ByNvcc, Relocatable, ExtensibleWholeProgram,
           DeviceDebug, StopsAtIntermediate, IsLoadedModule, StaticTemplateStubs,
           HiddenKernels);
   }

@@ -4,6 +4,7 @@
 #include "Support/Limits.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Process.h"
 
 #include <optional>
@@ -12,6 +13,17 @@ namespace culint {
 namespace {
 
 bool isNameCharacter(char C) { return llvm::isAlnum(C) || C == '_'; }
+
+/// The existing folder that \p Message names, in the quotes of any of make's
+/// translations.
+StringRef quotedFolderIn(StringRef Message) {
+  StringRef Path = Message.substr(Message.find('/'));
+  for (StringRef Quote : {"\u00A0»", "»", "」", "”", "“", "\"", "'"})
+    if (StringRef Folder = Path.rsplit(Quote).first;
+        Folder != Path && llvm::sys::fs::is_directory(Folder))
+      return Folder;
+  return "";
+}
 
 class ScriptReader {
 public:
@@ -38,8 +50,22 @@ private:
     else if (Message.starts_with("Leaving directory ") &&
              MakeDirectories.size() > 1)
       MakeDirectories.pop_back();
+    else if (StringRef Folder = quotedFolderIn(Message); !Folder.empty())
+      enterOrLeave(Program, Folder);
     Rest = Next;
     return true;
+  }
+
+  /// In any language, a make names its folder first to enter, then to leave.
+  void enterOrLeave(StringRef Make, StringRef Folder) {
+    if (!Entered.empty() && Entered.back() == std::pair(Make, Folder) &&
+        MakeDirectories.size() > 1) {
+      Entered.pop_back();
+      MakeDirectories.pop_back();
+    } else {
+      Entered.emplace_back(Make, Folder);
+      MakeDirectories.push_back(resolvePath("/", Folder));
+    }
   }
 
   void readLine() {
@@ -233,6 +259,7 @@ private:
 
   StringRef Rest;
   std::vector<std::string> MakeDirectories;
+  SmallVector<std::pair<StringRef, StringRef>> Entered;
   /// The directory of the current line, and of each subshell open in it.
   std::vector<std::string> Subshells;
   /// Where `cd -` and `popd` go.

@@ -88,6 +88,28 @@ bool isRunByNvcc(const Invocation &I) {
   });
 }
 
+/// Web pages and word processors put these into a command, and no compiler
+/// takes them.
+Error refuseTypography(ArrayRef<std::string> Arguments) {
+  constexpr StringLiteral Space = "\u00A0";
+  StringRef Program = StringRef(Arguments[0]).split(Space).first;
+  if (!isCompiler(Program))
+    return Error::success();
+  for (auto [Index, Each] : llvm::enumerate(Arguments)) {
+    StringRef Word = Each;
+    if (Word.starts_with("\u2013") || Word.starts_with("\u2014"))
+      return makeError("'" + Word + "' in a command of '" + Program +
+                       "' starts with a dash; type '-'");
+    // A file's name may hold one.
+    if (auto [Before, After] = Word.split(Space);
+        Before != Word && (Index == 0 || After.starts_with("-") ||
+                           (Before.starts_with("-") && Before.size() <= 3)))
+      return makeError("a no-break space follows '" + Before +
+                       "' in a command of '" + Program + "'; type a plain one");
+  }
+  return Error::success();
+}
+
 /// nvcc takes more arguments from its environment. Conda names the host
 /// compiler so.
 std::vector<std::string> withNvccVariables(ArrayRef<std::string> Arguments) {
@@ -132,6 +154,8 @@ private:
     if (Depth > limits::Nesting)
       return makeError("scripts and launchers are nested too deeply at '" +
                        Arguments.back() + "'");
+    if (Error E = refuseTypography(Arguments))
+      return E;
     StringRef Tool = toolName(Arguments[0]);
     ArrayRef<std::string> Rest = Arguments.drop_front();
 
@@ -193,14 +217,26 @@ private:
       I.Does = Invocation::Action::Archive;
     // NVIDIA's HPC compilers link device code themselves.
     I.LinksDeviceCode |= Tool.starts_with("nvc") && !isNvcc(Tool);
+    // So does Clang, in a link that compiles CUDA too.
+    I.LinksDeviceCode |=
+        !isNvcc(Tool) && llvm::any_of(I.Inputs, [](const auto &In) {
+          return In.Lang == Language::Cuda;
+        });
     if (llvm::is_contained(CxxCompilers, Tool))
       for (Invocation::Input &In : I.Inputs)
         if (In.Lang == Language::C && I.ForcedLanguage != Language::C)
           In.Lang = Language::Cxx;
 
-    if (I.Does != Invocation::Action::Ignore && worksOnCode(I) &&
-        !isRunByNvcc(I))
+    // CMake ends Clang's device link by compiling the toolkit's stub.
+    if (StringRef(I.Output).ends_with("/cmake_device_link.o") &&
+        !isNvcc(Tool)) {
+      I.Does = Invocation::Action::DeviceLink;
+      I.Inputs.clear();
       Steps.Invocations.push_back(std::move(I));
+    } else if (I.Does != Invocation::Action::Ignore && worksOnCode(I) &&
+               !isRunByNvcc(I)) {
+      Steps.Invocations.push_back(std::move(I));
+    }
     return Error::success();
   }
 

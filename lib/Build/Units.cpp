@@ -92,6 +92,9 @@ Expected<Unit> makeUnit(const Invocation &I, StringRef Source, Language Lang,
                         ToolkitFinder &Toolkits) {
   Unit U = I.Common;
   U.Source = resolvePath(I.Directory, Source);
+  if (std::string Folder = resolvePath(I.Directory, path::parent_path(Source));
+      Folder != path::parent_path(U.Source))
+    U.SourceLink = Folder + "/" + path::filename(Source).str();
   U.Directory = I.Directory;
   U.Lang = Lang;
   U.IsLoadedModule = I.Does == Invocation::Action::CompileModule;

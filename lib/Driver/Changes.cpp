@@ -109,7 +109,7 @@ Expected<Changes::Ranges> Changes::changedIn(Name File, Sources &Files) {
   }
   if (Error E = runGit(Top, {"cat-file", "blob", Blobs[Path]}).moveInto(Text))
     return E;
-  std::vector<StringRef> Old = splitLines(Text);
+  std::vector<StringRef> Old = splitLines(withoutByteOrderMark(Text));
   if (Old == Files[File].Lines)
     return Ranges();
   Expected<std::string> Diff = compare(Old, Files[File].Lines);

@@ -20,9 +20,7 @@ public:
     auto It = Overlays.find(Path);
     if (It == Overlays.end())
       return readTextFile(Path, What);
-    StringRef Text = It->second;
-    Text.consume_front("\xEF\xBB\xBF");
-    return Text.str();
+    return withoutByteOrderMark(It->second).str();
   }
 
   struct File {

@@ -31,6 +31,9 @@ void addNvccMacros(const Unit &U, Arguments &Into) {
   define(Into, "__NVCC_DIAG_PRAGMA_SUPPORT__=1");
   if (U.Cuda.Version >= 12080)
     define(Into, "__CUDACC_DEVICE_ATOMIC_BUILTINS__=1");
+}
+
+void addArchList(const Unit &U, Arguments &Into) {
   std::vector<std::string> Archs;
   for (GpuArch Arch : U.Archs)
     Archs.push_back(std::to_string(Arch.Number * 10));
@@ -48,7 +51,12 @@ void addCudaMode(const Unit &U, const ViewSpec &Spec, Arguments &Into) {
     Into.push_back(("-include" + PreludePath).str());
   define(Into, "__CUDACC__");
   define(Into, "__NV_NO_HOST_COMPILER_CHECK");
-  if (U.Relocatable)
+  // Code for both compilers tells them apart by these.
+  if (U.ByNvcc)
+    Into.emplace_back("-U__CUDA__");
+  if (U.ByNvcc || !U.Relocatable)
+    Into.emplace_back("-U__CLANG_RDC__");
+  if (U.ByNvcc && U.Relocatable)
     define(Into, "__CUDACC_RDC__");
   if (U.ExtensibleWholeProgram)
     define(Into, "__CUDACC_EWP__");
@@ -98,6 +106,13 @@ std::string standardFor(const Unit &U, const ViewSpec &Spec) {
   if (IsAncient && U.isCuda())
     return "gnu++11";
   return U.Standard;
+}
+
+/// A unit's flags also serve for other sources, which its link is not to.
+const std::string &mainFileOf(const Unit &U) {
+  return !U.SourceLink.empty() && resolvePath("/", U.SourceLink) == U.Source
+             ? U.SourceLink
+             : U.Source;
 }
 
 std::string findGccHeaders() {
@@ -151,13 +166,15 @@ std::vector<std::string> clangArguments(const Unit &U, const ViewSpec &Spec) {
     addCudaMode(U, Spec, Result);
   else
     Result.emplace_back(U.Lang == Language::C ? "-xc" : "-xc++");
-  if (U.ByNvcc || U.isCuda())
+  if (U.ByNvcc)
     addNvccMacros(U, Result);
+  if (U.ByNvcc || U.isCuda())
+    addArchList(U, Result);
   llvm::append_range(Result, U.Flags);
   if (U.Cuda.Version)
     addToolkitFolders(U.Cuda, Result);
   llvm::append_values(Result, ("-idirafter" + gccHeaders()).str(), "--",
-                      U.Source);
+                      mainFileOf(U));
   return Result;
 }
 

@@ -2,9 +2,11 @@
 
 #include "Frontend/Parse.h"
 #include "Frontend/SourceFiles.h"
+#include "Support/Text.h"
 
 #include "clang/Basic/Stack.h"
 #include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/Support/ConvertUTF.h"
 
 namespace culint {
 namespace {
@@ -108,9 +110,13 @@ UnitFacts extractFacts(const Unit &U, const FileSystem &Disk,
                        const Shortcuts &Allowed) {
   clang::noteBottomOfStack();
   FileSystem Files = filesFor(U, Disk);
-  if (auto Source = Files->status(U.Source); !Source)
+  auto Source = Disk->getBufferForFile(U.Source);
+  if (!Source)
     return UnitFacts::notAnalysed("cannot read the source: " +
                                   Source.getError().message());
+  if (StringRef Text = (*Source)->getBuffer();
+      llvm::hasUTF16ByteOrderMark({Text.data(), Text.size()}))
+    return UnitFacts::notAnalysed(SavedAsUtf16.str());
   return ViewCollector(U, Files, Allowed).collect();
 }
 

@@ -54,7 +54,13 @@ extern const struct __culint_unknown {
   template <class T> __host__ __device__ operator T() const;
 } $;
 
-#if defined(__CULINT_OLD_CODE__) && __CUDACC_VER_MAJOR__ >= 13
+// Clang includes it for every file, and Thrust takes the version from it.
+#ifndef __NVCC__
+#include <cuda.h>
+#endif
+
+#if defined(__CULINT_OLD_CODE__) &&                                           \
+    (__CUDACC_VER_MAJOR__ >= 13 || CUDA_VERSION >= 13000)
 // Puts back the members that cudaDeviceProp has lost.
 #define totalGlobalMem totalGlobalMem; int clockRate, memoryClockRate,         \
   deviceOverlap, kernelExecTimeoutEnabled, computeMode,                       \

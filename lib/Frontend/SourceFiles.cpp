@@ -97,8 +97,9 @@ private:
          ++I) {
       Depth +=
           (Tokens[I].Kind == tok::l_paren) - (Tokens[I].Kind == tok::r_paren);
-      if (auto Close = chevronsAt(I, '>'); Depth == 0 && Close.size() == 3) {
-        join(Close);
+      // A template's arguments may end just before.
+      if (auto Close = chevronsAt(I, '>'); Depth == 0 && Close.size() >= 3) {
+        join(ArrayRef(Close).take_back(3));
         break;
       }
     }

@@ -2,6 +2,7 @@
 
 #include "Support/Files.h"
 
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 namespace culint {
@@ -9,8 +10,8 @@ namespace {
 
 namespace vfs = llvm::vfs;
 
-/// A plain overlay would miss a file that is included through a link to its
-/// folder.
+/// A plain overlay would miss a file that is included through a link to it
+/// or to its folder.
 class UnsavedFiles : public vfs::ProxyFileSystem {
 public:
   UnsavedFiles(culint::FileSystem Disk, const StringMap<std::string> &Texts)
@@ -40,7 +41,9 @@ public:
 
 private:
   std::optional<std::string> find(StringRef Path) {
-    if (!FileNames.contains(llvm::sys::path::filename(Path)))
+    if (FileNames.empty() ||
+        (!FileNames.contains(llvm::sys::path::filename(Path)) &&
+         !llvm::sys::fs::is_symlink_file(Path)))
       return std::nullopt;
     std::string Resolved = resolvePath("/", Path);
     auto Found = InMemory.status(Resolved);

@@ -87,6 +87,12 @@ constexpr unsigned HarmlessErrors[] = {
     diag::err_attribute_argument_n_type,
 };
 
+/// What overloads that differ only in their execution space come to.
+constexpr unsigned Redefinitions[] = {
+    diag::err_redefinition, diag::err_member_redeclared,
+    diag::err_constructor_redeclared, diag::err_destructor_redeclared,
+    diag::err_ovl_diff_return_type};
+
 /// The name that an error says is not declared as it is used, or empty.
 StringRef undeclaredName(const clang::Diagnostic &Info) {
   constexpr unsigned Undeclared[] = {
@@ -105,12 +111,13 @@ StringRef undeclaredName(const clang::Diagnostic &Info) {
 }
 
 void recordSyntax(CudaSyntax::Kind Kind, StringRef Spelling, SourceLocation Loc,
-                  Places &Where, UnitFacts &Into) {
+                  Places &Where, UnitFacts &Into, SourceLocation Last = {}) {
   // What a library's header holds is put down to the line that includes it.
   SourceLocation Written = std::exchange(Loc, Where.inProject(Loc));
   Location Place = Where.over(Loc);
   if (Loc == Written && Loc.isFileID())
-    Place.Length = Spelling.size();
+    Place.Length =
+        Last.isValid() ? Where.over({Loc, Last}).Length : Spelling.size();
   if (Place)
     Into.Syntax.push_back(
         {Kind, Name(Spelling), Place, Where.includeChain(Loc)});
@@ -122,7 +129,8 @@ void watchCudaSyntax(clang::Preprocessor &PP, Places &Where, UnitFacts &Into) {
   PP.setTokenWatcher([&, Previous = tok::unknown,
                       Shift = SourceLocation()](const Token &T) mutable {
     if (Shift.isValid() && T.is(tok::less))
-      recordSyntax(CudaSyntax::Kind::Launch, "<<<", Shift, Where, Into);
+      recordSyntax(CudaSyntax::Kind::Launch, "<<<", Shift, Where, Into,
+                   T.getLocation());
     if (T.is(tok::identifier))
       if (StringRef Word = T.getIdentifierInfo()->getName();
           Word.ends_with("__") && isCudaQualifier(Word))
@@ -227,6 +235,9 @@ void ErrorWatcher::HandleDiagnostic(clang::DiagnosticsEngine::Level Level,
     return;
   if (Info.getID() == diag::err_pp_file_not_found)
     Message += " (if the build generates it, build first)";
+  if (U.isCuda() && !U.ByNvcc &&
+      llvm::is_contained(Redefinitions, Info.getID()))
+    Message += " (overloading on __host__ and __device__ is not supported)";
   Facts.Analysed = Left;
   Facts.Problem = Message.str().str();
   Facts.ProblemAt = Where ? Where->at(Info.getLocation()) : Location();

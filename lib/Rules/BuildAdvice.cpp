@@ -84,6 +84,9 @@ std::string linesWithFlag(ArrayRef<const Module *> Modules, StringRef Flag,
 std::string adviseRdc(ArrayRef<const Module *> Modules) {
   std::string Text = "compile " + quotedList(Modules);
   std::vector<StringRef> Targets = cmakeTargetsOf(Modules);
+  if (Targets.empty() &&
+      llvm::none_of(Modules, [](const Module *M) { return M->Build.ByNvcc; }))
+    return Text + " with -fgpu-rdc, and link with clang++ --offload-link";
   if (Targets.empty())
     return Text + " with -rdc=true, and link with nvcc" +
            nvccLines(Modules, "-rdc=true");

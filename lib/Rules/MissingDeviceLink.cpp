@@ -18,6 +18,13 @@ Location placeIn(const Module &M) {
   return Best ? Best->Where : First;
 }
 
+/// Clang's objects link without a device link, and fail only at a launch.
+bool hasKernel(const Module &M) {
+  return llvm::any_of(M.reached(Side::Host), [](const Reached &R) {
+    return R.S->isKernel() && R.S->IsDefined;
+  });
+}
+
 class DeviceLinkCheck : public Check {
 public:
   using Check::Check;
@@ -29,8 +36,10 @@ public:
     collect(P.Link, Done);
     std::vector<const Module *> Left;
     for (const Module *M : P.Members)
-      if (M->Build.Relocatable && M->Build.ByNvcc && M->Build.isCuda() &&
-          !Done.Linked.contains(M))
+      if (M->Build.Relocatable && M->Build.isCuda() &&
+          !Done.Linked.contains(M) &&
+          // What CMake's device link for Clang covers is not known.
+          (M->Build.ByNvcc || (!Done.LastDeviceLink && hasKernel(*M))))
         Left.push_back(M);
     if (!Left.empty() && !Done.IsUnknown)
       reportLink(P, Left, Done);
@@ -92,6 +101,8 @@ private:
                        Owner.CMakeTarget +
                        " PROPERTIES CUDA_SEPARABLE_COMPILATION ON "
                        "CUDA_RESOLVE_DEVICE_SYMBOLS ON)");
+    else if (!Left.front()->Build.ByNvcc)
+      F.Help.emplace_back("link with clang++ --offload-link");
     else if (const Target *Last = Done.LastDeviceLink)
       F.Help.push_back(
           "add the objects of " + Files +

@@ -2,8 +2,10 @@
 
 #include "Support/Error.h"
 #include "Support/Limits.h"
+#include "Support/Text.h"
 
 #include "llvm/ADT/ScopeExit.h"
+#include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -66,8 +68,11 @@ Expected<std::string> readTextFile(StringRef Path, StringRef What) {
   if (!Text)
     return makeError("cannot read " + What + " '" + displayPath(Path) +
                      "': " + toString(Text.takeError()));
-  if (StringRef Mark = "\xEF\xBB\xBF"; Text->starts_with(Mark))
-    Text->erase(0, Mark.size());
+  // PowerShell's `>` writes it.
+  if (llvm::hasUTF16ByteOrderMark({Text->data(), Text->size()}))
+    return makeError("cannot read " + What + " '" + displayPath(Path) +
+                     "': " + SavedAsUtf16);
+  Text->erase(0, Text->size() - withoutByteOrderMark(*Text).size());
   return Text;
 }
 

@@ -16,6 +16,14 @@ std::string listOf(ArrayRef<std::string> Items, size_t Shown = 3);
 /// \p Text as valid UTF-8 in which no character can drive a terminal.
 std::string printable(StringRef Text);
 
+inline constexpr StringLiteral SavedAsUtf16 =
+    "it is in UTF-16; save it as UTF-8";
+
+inline StringRef withoutByteOrderMark(StringRef Text) {
+  Text.consume_front("\xEF\xBB\xBF");
+  return Text;
+}
+
 /// Ends lines where Clang does: at LF, CRLF and a lone CR.
 std::vector<StringRef> splitLines(StringRef Text);
 

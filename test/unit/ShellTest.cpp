@@ -62,6 +62,20 @@ TEST(Shell, MakeSaysWhereItIs) {
               ElementsAre("/o ne: x", "/two: y", "/o ne: z", "/top: w"));
 }
 
+TEST(Shell, MakeSaysWhereItIsInAnyLanguage) {
+  EXPECT_THAT(split("make: Verzeichnis „/usr“ wird betreten\n"
+                    "make[1]: Verzeichnis „/usr“ wird betreten\n"
+                    "make[1]: „/dev/null“ ist bereits aktuell.\n"
+                    "make[1]: Verzeichnis „/usr“ wird verlassen\nx\n"
+                    "make: Verzeichnis „/usr“ wird verlassen\ny"),
+              ElementsAre("/usr: x", "/top: y"));
+  EXPECT_THAT(
+      split("make\u00A0: on entre dans le répertoire «\u00A0/usr\u00A0»\nx"),
+      ElementsAre("/usr: x"));
+  EXPECT_THAT(split("make: 进入目录“/usr”\nx\nmake: 离开目录“/usr”\ny"),
+              ElementsAre("/usr: x", "/top: y"));
+}
+
 TEST(Shell, VariablesSplitUnlessQuoted) {
   EXPECT_THAT(split("F='-a -b'\nG=$F\ncc $G \"${F}\" -I$PWD/i -L$(pwd)"),
               ElementsAre("/top: cc|-a|-b|-a -b|-I/top/i|-L/top"));
