@@ -76,7 +76,8 @@ Cursor Lines::cursorOf(size_t Offset) const {
 Shift::Shift(Name File, StringRef Old, StringRef New)
     : File(File), Before(Old), After(New) {
   size_t Most = std::min(Old.size(), New.size());
-  while (Tail != Most && Old.end()[-1 - Tail] == New.end()[-1 - Tail])
+  while (Tail != Most &&
+         Old.drop_back(Tail).back() == New.drop_back(Tail).back())
     ++Tail;
   while (Head + Tail != Most && Old[Head] == New[Head])
     ++Head;
