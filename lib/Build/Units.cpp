@@ -62,12 +62,23 @@ bool settleToolkitFolders(std::vector<std::string> &Flags,
   return Flags.size() != Given.size();
 }
 
+/// Such as mpicxx, which takes CUDA sources only where it runs nvcc.
+bool mayWrapNvcc(const Invocation &I) {
+  return !I.Common.ByNvcc && !path::filename(I.Program).contains("clang") &&
+         I.CudaPath.empty() && I.Common.Archs.empty();
+}
+
 void applyDefaults(Unit &U, const Invocation &I, bool IsStandIn) {
   U.Archs = archsOf(I, U.Cuda);
   if (U.Archs.empty())
     U.Archs.push_back({defaultArch(U.Cuda), 0});
   if (!U.isCuda())
     return;
+  if (mayWrapNvcc(I))
+    llvm::append_values(
+        U.Flags, "-D__NVCC__", "-U__CUDA__",
+        "-D__CUDACC_VER_MAJOR__=" + std::to_string(U.Cuda.major()),
+        "-D__CUDACC_VER_MINOR__=" + std::to_string(U.Cuda.minor()));
   // A command that this toolkit would refuse was written for an older one.
   bool IsCuda13 = U.ByNvcc && U.Cuda.major() >= 13 && !IsStandIn &&
                   U.Archs.front().Number >= oldestArch(U.Cuda);
