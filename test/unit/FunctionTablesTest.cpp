@@ -120,11 +120,12 @@ TEST(FunctionTables, StreamFunctionsHaveTheirParameters) {
       if (Index != NoArgument)
         P.has(Index, Pattern);
     };
-    if (F.Stream != NoArgument)
+    if (F.Stream != NoArgument) {
       P.has(std::min<size_t>(F.Stream, P.Parameters.size() - 1), Stream);
-    else if (F.Does != StreamRole::CreatesStream)
+    } else if (F.Does != StreamRole::CreatesStream) {
       EXPECT_FALSE(llvm::Regex(Stream).match(llvm::join(P.Parameters, ",")))
           << P.Function << " takes a stream";
+    }
     switch (F.Does) {
     case StreamRole::Copies:
     case StreamRole::Fills:
