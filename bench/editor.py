@@ -1,14 +1,15 @@
 #!/usr/bin/env python3
 """Measures the time from an edit to new diagnostics, in `culint lsp` and in clangd.
 
-Both get the same edits to a function that is added to the end of a CUDA source,
-in turns. Each edit adds or removes a fault that both must report. Then culint
-gets many more, and its memory is measured. The project is not changed.
+Both get the same edits to a function that is added to a CUDA source, in turns: at
+its start, in its middle and at its end. Each edit adds or removes a fault that
+both must report. Then culint gets many more, at all three places, and its memory
+is measured. The project is not changed.
 """
 
 import argparse
+import itertools
 import json
-import math
 import re
 import statistics
 import subprocess
@@ -39,7 +40,7 @@ def parse_arguments() -> argparse.Namespace:
                         help="the folder with culint and culint-list-units")
     parser.add_argument("--clangd", default="clangd-22")
     parser.add_argument("--cache-dir", type=Path, help="culint's cache; by default, the user's")
-    parser.add_argument("--edits", type=int, default=30, help="that are timed")
+    parser.add_argument("--edits", type=int, default=30, help="that are timed at each place")
     parser.add_argument("--whole-edits", type=int, default=2, metavar="N",
                         help="that are timed until the whole project is checked; with none, "
                              "the run does not wait for the index")
@@ -47,13 +48,29 @@ def parse_arguments() -> argparse.Namespace:
     return parser.parse_args()
 
 
+def places_in(source: str) -> dict[str, int]:
+    """After the first includes, after the function nearest to the middle, and after all."""
+    includes = re.search(r"(^#include.*\n+)+", source, re.MULTILINE)
+    ends = [each.end() for each in re.finditer(r"^}\n\n", source, re.MULTILINE)] + [len(source)]
+    return {"start": includes.end() if includes else 0,
+            "middle": min(ends, key=lambda end: abs(end - len(source) // 2)),
+            "end": len(source)}
+
+
 class Typist:
     def __init__(self, client: Client, file: Path, fault: str) -> None:
         self.client, self.file, self.fault = client, file, fault
-        self.saved = file.read_text()
+        saved = file.read_text()
+        self.places = places_in(saved)
         self.count = 0
-        client.open(file, self.saved)
+        self.added = range(0)
+        client.open(file, saved)
         self.at_first = client.diagnostics(file)
+
+    def move(self, place: str) -> None:
+        if self.added:
+            self.client.edit(self.file, self.added.start, self.added.stop, "")
+        self.added = range(self.places[place], self.places[place])
 
     def edit(self) -> float:
         """Returns the seconds until the diagnostics show the edit."""
@@ -62,8 +79,8 @@ class Typist:
         text = ADDED.format(self.count, *(("cudaFreeHost", 0) if is_faulty else ("cudaFree", 1)))
         start = time.perf_counter()
         # This spares clangd its wait for further edits.
-        self.client.edit(self.file, len(self.saved), len(self.client.texts[self.file]), text,
-                         wantDiagnostics=True)
+        self.client.edit(self.file, self.added.start, self.added.stop, text, wantDiagnostics=True)
+        self.added = range(self.added.start, self.added.start + len(text))
         while is_faulty != any(each.get("code") == self.fault
                                for each in self.client.diagnostics(self.file)):
             pass
@@ -107,19 +124,23 @@ def start_clangd(program: str, project: dict[str, Any], scratch: Path) -> Client
 def compare(culint: Client, clangd: Client, file: Path, options: argparse.Namespace) -> None:
     ours = Typist(culint, file, "mismatched-deallocation")
     theirs = Typist(clangd, file, "-Wdivision-by-zero")
-    times: list[tuple[float, float]] = []
-    for _ in range(options.edits):
-        times.append((ours.edit(), theirs.edit()))
-    own, other = (1000 * statistics.median(each) for each in zip(*times))
+    errors = sum(each["severity"] == 1 for each in theirs.at_first)
+    print(f"{file.name}, in which clangd finds {errors} errors")
+    for place in ours.places:
+        ours.move(place)
+        theirs.move(place)
+        times = [(ours.edit(), theirs.edit()) for _ in range(options.edits)]
+        own, other = (1000 * statistics.median(each) for each in zip(*times))
+        print(f"  {place:22}{own:10.0f}{other:10.0f}{own / other:7.2f}"
+              f"{1000 * times[0][0]:21.0f}", flush=True)
     whole = []
     for _ in range(options.whole_edits):
         start = time.perf_counter()
         ours.edit()
         culint.request("culint/settle")
         whole.append(time.perf_counter() - start)
-    errors = sum(each["severity"] == 1 for each in theirs.at_first)
-    print(f"{file.name:24}{own:10.0f}{other:10.0f}{own / other:7.2f}"
-          f"{statistics.median(whole or [math.nan]):17.1f}{errors:15}", flush=True)
+    if whole:
+        print(f"  until the whole project is checked: {statistics.median(whole):.1f} s")
     ours.close()
     theirs.close()
 
@@ -127,7 +148,10 @@ def compare(culint: Client, clangd: Client, file: Path, options: argparse.Namesp
 def watch_memory(culint: Client, file: Path, edits: int) -> None:
     typist = Typist(culint, file, "mismatched-deallocation")
     print(f"\n{'edits of ' + file.name:24}{'server MiB':>12}{'with its workers':>18}")
+    places = itertools.cycle(typist.places)
     while typist.count < edits:
+        if typist.count % 10 == 0:
+            typist.move(next(places))
         typist.edit()
         if typist.count % max(edits // 5, 1) == 0 or typist.count == 1:
             # Between the edit's own check and the project's.
@@ -155,7 +179,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         clangd = start_clangd(options.clangd, project, Path(scratch))
         print(f"{'median':24}{'culint ms':>10}{'clangd ms':>10}{'ratio':>7}"
-              f"{'whole project s':>17}{'clangd errors':>15}")
+              f"{'culint, first edit':>21}")
         for file in files:
             compare(culint, clangd, file, options)
         clangd.stop()

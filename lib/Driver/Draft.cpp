@@ -37,7 +37,7 @@ DraftView DraftView::failed(const Twine &Why) {
 
 DraftView parseDraft(const Project &Built, UnitId Id, const ViewSpec &Spec,
                      StringRef File, const CheckOptions &Options,
-                     function_ref<void(TextSwitch)> OnPause) {
+                     function_ref<void(const Stop &)> OnStop) {
   Expected<Project> P = withSettings(Built, Options);
   if (!P)
     return DraftView::failed(toString(P.takeError()));
@@ -45,19 +45,20 @@ DraftView parseDraft(const Project &Built, UnitId Id, const ViewSpec &Spec,
   DraftView Result;
   size_t Listed = 0;
   auto ListInputs = [&] {
-    std::vector<FileUse> Uses = Log.uses();
-    for (const FileUse &Use :
-         llvm::drop_begin(Uses, std::exchange(Listed, Uses.size())))
+    for (const FileUse &Use : Log.uses(Listed)) {
+      ++Listed;
       if (wasRead(Use))
         Result.Inputs.push_back(resolvePath("/", Use.Path.str()));
+    }
   };
-  ResumedView Seen = parseWithPause(
+  ResumedView Seen = parseWithStops(
       P->Units[Id], Spec,
       withUnsaved(llvm::vfs::getRealFileSystem(), Options.Overlays), Log, File,
-      Options.Overlays.lookup(File), [&](TextSwitch SwitchTo) {
+      Options.Overlays.lookup(File), [&](const Stop &Here) {
         // Once, and not in each fork.
         ListInputs();
-        OnPause(SwitchTo);
+        Result.Stops.push_back(Here.Offset);
+        OnStop(Here);
       });
   ListInputs();
   if (Seen.Facts.Analysed == Coverage::None)

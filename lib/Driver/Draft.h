@@ -18,17 +18,21 @@ struct DraftView {
   bool DependsOnSide = false, LooksOld = false;
   /// The resolved paths of the files that were read, and of a missing header.
   std::vector<std::string> Inputs;
+  /// The offsets of the stops on the way.
+  std::vector<size_t> Stops;
 
   static DraftView failed(const Twine &Why);
 
-  void fields(auto &Visit) { Visit(Facts, DependsOnSide, LooksOld, Inputs); }
+  void fields(auto &Visit) {
+    Visit(Facts, DependsOnSide, LooksOld, Inputs, Stops);
+  }
 };
 
-/// Parses a unit of \p Built as parseWithPause does. \p File is among the
+/// Parses a unit of \p Built as parseWithStops does. \p File is among the
 /// overlays.
 DraftView parseDraft(const Project &Built, UnitId Id, const ViewSpec &Spec,
                      StringRef File, const CheckOptions &Options,
-                     function_ref<void(TextSwitch)> OnPause);
+                     function_ref<void(const Stop &)> OnStop);
 
 /// As checkProject, and only that unit can be incomplete.
 Expected<CheckResult> judgeDraft(Project Built, UnitId Id,

@@ -57,7 +57,8 @@ makeCompiler(const Unit &U, const ViewSpec &Spec, const FileSystem &Files,
   if (!Invocation)
     return nullptr;
   // A unit with several views would not fit in memory otherwise.
-  Invocation->getFrontendOpts().DisableFree = !Spec.Arch;
+  Invocation->getFrontendOpts().DisableFree =
+      !Spec.Arch || !Spec.MayHaveSequels;
   // culint checks a prefix's inputs itself, by content.
   clang::PreprocessorOptions &Preprocessing = Invocation->getPreprocessorOpts();
   Preprocessing.ImplicitPCHInclude = Spec.Prefix.File;

@@ -81,9 +81,9 @@ void FileLog::note(StringRef Path, uint64_t Stamp) {
     Known = Stamp;
 }
 
-std::vector<FileUse> FileLog::uses() const {
+std::vector<FileUse> FileLog::uses(size_t From) const {
   std::vector<FileUse> Result;
-  for (auto [Path, Stamp] : Stamps)
+  for (auto [Path, Stamp] : llvm::drop_begin(Stamps, From))
     Result.push_back({Path, Stamp});
   return Result;
 }

@@ -27,7 +27,8 @@ uint64_t stampOf(StringRef Contents);
 class FileLog {
 public:
   void note(StringRef Path, uint64_t Stamp);
-  std::vector<FileUse> uses() const;
+  /// In the order that they were first noted.
+  std::vector<FileUse> uses(size_t From = 0) const;
 
   /// \p Inner, with every lookup and read noted here.
   FileSystem watch(FileSystem Inner);

@@ -8,6 +8,7 @@
 
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Serialization/ASTReader.h"
+#include "llvm/Support/BuryPointer.h"
 
 namespace culint {
 namespace {
@@ -17,13 +18,44 @@ using namespace clang;
 class FactsConsumer : public SparingConsumer {
 public:
   FactsConsumer(CompilerInstance &Compiler, const Unit &U, const ViewSpec &Spec,
-                Places &Where, ParsedView &Into)
+                Places &Where, ParsedView &Into, ParseListener *Listener)
       : SparingConsumer(Compiler, Where, Spec, Into), Compiler(Compiler), U(U),
-        Spec(Spec), Where(Where), Into(Into) {}
+        Spec(Spec), Where(Where), Into(Into), Listener(Listener) {}
 
-  void HandleTranslationUnit(ASTContext &Context) override {
+  bool HandleTopLevelDecl(DeclGroupRef Group) override {
+    SparingConsumer::HandleTopLevelDecl(Group);
+    if (isListenedTo() && Analysis->CurContext->isTranslationUnit())
+      Listener->onBoundary(*Analysis, [&] {
+        ParsedView Dropped;
+        Dropped.DependsOnSide = Into.DependsOnSide;
+        extract(Dropped);
+      });
+    return true;
+  }
+
+  bool shouldSkipFunctionBody(Decl *D) override {
+    if (isListenedTo() && !D->getLexicalDeclContext()->isTranslationUnit() &&
+        D->getLexicalDeclContext()->getRedeclContext()->isFileContext())
+      Listener->onBoundary(*Analysis, nullptr);
+    return SparingConsumer::shouldSkipFunctionBody(D);
+  }
+
+  void HandleTranslationUnit(ASTContext &) override {
     if (Into.Facts.Analysed == Coverage::None)
       return;
+    extract(Into);
+    if (Spec.SparesWork && Spec.MayHaveSequels && Into.DependsOnArch &&
+        U.Archs.size() > 1 && Spec.Arch == U.Archs.back())
+      Into.Active = activeLinesByArch(U, Compiler.getVirtualFileSystemPtr(),
+                                      Compiler.getPreprocessor());
+  }
+
+private:
+  bool isListenedTo() const {
+    return Listener && Analysis && !Analysis->inTemplateInstantiation();
+  }
+
+  void extract(ParsedView &Result) {
     View Sides;
     Sides.IsHost = !Spec.Arch;
     Sides.IsDevice = U.isCuda() && (Spec.Arch || !Into.DependsOnSide);
@@ -36,17 +68,12 @@ public:
                               cast<FunctionDecl>(precompiled(Number)));
     }
     // What is precompiled of the libraries is left unread.
-    llvm::append_range(TopLevel,
-                       Context.getTranslationUnitDecl()->noload_decls());
+    llvm::append_range(
+        TopLevel, Analysis->Context.getTranslationUnitDecl()->noload_decls());
     extractView(*Analysis, Where, std::move(Sides), TopLevel, LibraryKernels,
-                U.Own.get(), Into);
-    if (Spec.SparesWork && Spec.MayHaveSequels && Into.DependsOnArch &&
-        U.Archs.size() > 1 && Spec.Arch == U.Archs.back())
-      Into.Active = activeLinesByArch(U, Compiler.getVirtualFileSystemPtr(),
-                                      Compiler.getPreprocessor());
+                U.Own.get(), Result);
   }
 
-private:
   const Decl *precompiled(uint64_t Number) const {
     ASTReader &Reader = *Compiler.getASTReader();
     serialization::ModuleFile &File =
@@ -59,20 +86,21 @@ private:
   const ViewSpec &Spec;
   Places &Where;
   ParsedView &Into;
+  ParseListener *Listener;
 };
 
 class FactsAction : public ASTFrontendAction {
 public:
   FactsAction(const Unit &U, const ViewSpec &Spec, ErrorWatcher &Errors,
-              ParsedView &Into, PreprocessorHook Prepare)
-      : U(U), Spec(Spec), Errors(Errors), Into(Into), Prepare(Prepare) {}
+              ParsedView &Into, ParseListener *Listener)
+      : U(U), Spec(Spec), Errors(Errors), Into(Into), Listener(Listener) {}
 
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef) override {
-    if (Prepare)
-      Prepare(Compiler.getPreprocessor());
-    return std::make_unique<FactsConsumer>(Compiler, U, Spec,
-                                           Errors.watch(Compiler), Into);
+    if (Listener)
+      Listener->onStart(Compiler.getPreprocessor());
+    return std::make_unique<FactsConsumer>(
+        Compiler, U, Spec, Errors.watch(Compiler), Into, Listener);
   }
 
 private:
@@ -80,13 +108,13 @@ private:
   const ViewSpec &Spec;
   ErrorWatcher &Errors;
   ParsedView &Into;
-  PreprocessorHook Prepare;
+  ParseListener *Listener;
 };
 
 } // namespace
 
 ParsedView parseView(const Unit &U, const ViewSpec &Spec,
-                     const FileSystem &Files, PreprocessorHook Prepare) {
+                     const FileSystem &Files, ParseListener *Listener) {
   ParsedView Result;
   Result.DependsOnSide = Result.DependsOnArch = !Spec.SparesWork;
   if (const std::optional<ProjectCode> &Preamble = Spec.Prefix.Preamble) {
@@ -95,9 +123,13 @@ ParsedView parseView(const Unit &U, const ViewSpec &Spec,
     Result.Facts.Nolints = Preamble->Nolints;
   }
   ErrorWatcher Errors(U, Result);
-  FactsAction Action(U, Spec, Errors, Result, Prepare);
-  if (auto Compiler = makeCompiler(U, Spec, Files, Errors))
+  FactsAction Action(U, Spec, Errors, Result, Listener);
+  if (auto Compiler = makeCompiler(U, Spec, Files, Errors)) {
     Compiler->ExecuteAction(Action);
+    // In a fork, freeing would copy each page that it touches.
+    if (Compiler->getFrontendOpts().DisableFree)
+      llvm::BuryPointer(std::move(Compiler));
+  }
   if (Result.Facts.Views.empty()) {
     Result.Facts.Analysed = Coverage::None;
     if (Result.Facts.Problem.empty())

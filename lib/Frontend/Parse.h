@@ -11,6 +11,7 @@
 namespace clang {
 class FunctionDecl;
 class Preprocessor;
+class Sema;
 } // namespace clang
 
 namespace culint {
@@ -43,11 +44,21 @@ struct ParsedView {
   std::vector<LineSets> Active;
 };
 
-using PreprocessorHook = function_ref<void(clang::Preprocessor &)>;
+class ParseListener {
+public:
+  virtual ~ParseListener() = default;
 
-/// \p Prepare is called before anything is read.
+  /// Before anything is read.
+  virtual void onStart(clang::Preprocessor &PP) = 0;
+  /// After a declaration at the top level, where \p Rehearse describes the code
+  /// so far and drops the result; and without it before a body in a namespace.
+  virtual void onBoundary(clang::Sema &Analysis,
+                          function_ref<void()> Rehearse) = 0;
+};
+
 ParsedView parseView(const Unit &U, const ViewSpec &Spec,
-                     const FileSystem &Files, PreprocessorHook Prepare = {});
+                     const FileSystem &Files,
+                     ParseListener *Listener = nullptr);
 
 /// For each of \p U's architectures, the project's lines of code that the
 /// preprocessor keeps. Far cheaper than a parse: only the project's

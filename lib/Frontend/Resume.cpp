@@ -6,6 +6,7 @@
 
 #include "clang/Basic/Stack.h"
 #include "clang/Lex/Preprocessor.h"
+#include "clang/Parse/Parser.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace culint {
@@ -37,73 +38,129 @@ size_t lastLeadingInclude(StringRef Text, const LangOptions &Options) {
   return Offset;
 }
 
-/// Each of its events comes between two lines, where no token is read ahead.
-class Pauser : public PPCallbacks {
+/// Clang hands Sema the parser of delayed bodies only at the end of the file,
+/// and keeps it private. An explicit instantiation may name it all the same.
+Sema::LateTemplateParserCB *delayedBodyParser();
+template <Sema::LateTemplateParserCB *Callback> struct Expose {
+  friend Sema::LateTemplateParserCB *delayedBodyParser() { return Callback; }
+};
+template struct Expose<&Parser::LateTemplateParserCallback>;
+
+/// Below the top level a delayed body would see names that are not meant for
+/// it, so there those stay for the end.
+bool workAhead(Sema &Analysis, function_ref<void()> Rehearse) {
+  DiagnosticErrorTrap Errors(Analysis.getDiagnostics());
+  if (Rehearse) {
+    Analysis.SetLateTemplateParser(
+        delayedBodyParser(),
+        static_cast<Parser *>(Analysis.PP.getCodeCompletionHandler()));
+    llvm::append_range(Analysis.PendingInstantiations,
+                       std::exchange(Analysis.LateParsedInstantiations, {}));
+  }
+  Analysis.PerformPendingInstantiations(/*LocalOnly=*/false,
+                                        /*AtEndOfTU=*/false);
+  if (Rehearse)
+    Rehearse();
+  Analysis.SetLateTemplateParser(nullptr, nullptr);
+  return !Errors.hasErrorOccurred();
+}
+
+/// Calls back between two lines, where no token is read ahead.
+class LineWatcher : public PPCallbacks {
 public:
-  Pauser(const Unit &U, Preprocessor &PP, std::string &Buffer,
-         function_ref<void(TextSwitch)> OnPause)
-      : U(U), PP(PP), Buffer(Buffer), OnPause(OnPause),
-        Earliest(lastLeadingInclude(Buffer, PP.getLangOpts())) {}
+  LineWatcher(FileID Main, std::function<void()> Call)
+      : Main(Main), Call(std::move(Call)) {}
 
   void LexedFileChanged(FileID File, LexedFileChangeReason Reason,
                         SrcMgr::CharacteristicKind, FileID,
                         SourceLocation) override {
     // The main file is entered before the prelude is read.
-    if (Reason == LexedFileChangeReason::ExitFile ||
-        File != PP.getSourceManager().getMainFileID())
-      pauseIfDue();
+    if (Reason == LexedFileChangeReason::ExitFile || File != Main)
+      Call();
   }
   void FileSkipped(const FileEntryRef &, const Token &,
                    SrcMgr::CharacteristicKind) override {
-    pauseIfDue();
+    Call();
   }
-  void SourceRangeSkipped(SourceRange, SourceLocation) override {
-    pauseIfDue();
+  void SourceRangeSkipped(SourceRange, SourceLocation) override { Call(); }
+
+private:
+  FileID Main;
+  std::function<void()> Call;
+};
+
+class StopFinder : public ParseListener {
+public:
+  StopFinder(const Unit &U, std::string &Buffer,
+             function_ref<void(const Stop &)> OnStop)
+      : U(U), Buffer(Buffer), OnStop(OnStop) {}
+
+  void onStart(Preprocessor &Reading) override {
+    PP = &Reading;
+    size_t Earliest = lastLeadingInclude(Buffer, PP->getLangOpts());
+    PP->addPPCallbacks(std::make_unique<LineWatcher>(
+        PP->getSourceManager().getMainFileID(), [this, Earliest] {
+          if (Lexer *Reader = readerOfBuffer();
+              !Last && Reader && Reader->getCurrentBufferOffset() >= Earliest)
+            stopAt(*Reader, Reader->getCurrentBufferOffset(),
+                   [] { return true; });
+        }));
+  }
+
+  void onBoundary(Sema &Analysis, function_ref<void()> Rehearse) override {
+    // The lexer has seen the character that ends its last token.
+    if (Lexer *Reader = readerOfBuffer())
+      stopAt(*Reader, Reader->getCurrentBufferOffset() + 1,
+             [&] { return workAhead(Analysis, Rehearse); });
   }
 
 private:
-  void pauseIfDue() {
-    auto *Reader = static_cast<Lexer *>(PP.getCurrentFileLexer());
-    if (!OnPause || !Reader || Reader->getBuffer().data() != Buffer.data() ||
-        Reader->getCurrentBufferOffset() < Earliest)
+  Lexer *readerOfBuffer() const {
+    auto *Reader = static_cast<Lexer *>(PP->getCurrentFileLexer());
+    return Reader && Reader->getBuffer().data() == Buffer.data() ? Reader
+                                                                 : nullptr;
+  }
+
+  void stopAt(Lexer &Reader, size_t Offset, function_ref<bool()> WorkAhead) {
+    // Going back would be a second inclusion of the file.
+    if (Last && Offset <= *Last)
       return;
-    StringRef Read(Buffer.data(), Reader->getCurrentBufferOffset());
-    std::exchange(OnPause, nullptr)([&](std::string Text) {
+    Last = Offset;
+    auto SwitchTo = [&](std::string Text) {
       Text = laidOut(U, std::move(Text), Buffer.size());
-      if (Text.size() != Buffer.size() || !StringRef(Text).starts_with(Read))
+      if (Text.size() != Buffer.size() ||
+          !StringRef(Text).starts_with(StringRef(Buffer).take_front(Offset)))
         return false;
       llvm::copy(Text, Buffer.begin());
-      PP.getSourceManager()
-          .getSLocEntry(Reader->getFileID())
+      PP->getSourceManager()
+          .getSLocEntry(Reader.getFileID())
           .getFile()
           .getContentCache()
           .SourceLineCache = {};
       return true;
-    });
+    };
+    OnStop({Offset, SwitchTo, WorkAhead});
   }
 
   const Unit &U;
-  Preprocessor &PP;
   std::string &Buffer;
-  function_ref<void(TextSwitch)> OnPause;
-  size_t Earliest;
+  function_ref<void(const Stop &)> OnStop;
+  Preprocessor *PP = nullptr;
+  std::optional<size_t> Last;
 };
 
 } // namespace
 
-ResumedView parseWithPause(const Unit &U, const ViewSpec &Spec,
+ResumedView parseWithStops(const Unit &U, const ViewSpec &Spec,
                            const FileSystem &Disk, FileLog &Log, StringRef File,
                            std::string Text,
-                           function_ref<void(TextSwitch)> OnPause) {
+                           function_ref<void(const Stop &)> OnStop) {
   noteBottomOfStack();
   StringMap<std::string> Edited;
   size_t Size = Text.size() + RoomToGrow;
-  std::string &Buffer = Edited[File] = laidOut(U, std::move(Text), Size);
+  StopFinder Stops(U, Edited[File] = laidOut(U, std::move(Text), Size), OnStop);
   ParsedView Seen = parseView(
-      U, Spec, Log.watch(withUnsaved(filesFor(U, Disk), Edited)),
-      [&](Preprocessor &PP) {
-        PP.addPPCallbacks(std::make_unique<Pauser>(U, PP, Buffer, OnPause));
-      });
+      U, Spec, Log.watch(withUnsaved(filesFor(U, Disk), Edited)), &Stops);
   return {std::move(Seen.Facts), Seen.DependsOnSide, Seen.LooksOld};
 }
 

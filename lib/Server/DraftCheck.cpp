@@ -1,65 +1,22 @@
 #include "Server/DraftCheck.h"
 
 #include "Facts/Encoding.h"
+#include "Server/ParserChain.h"
 #include "Support/Text.h"
 
-#include <unistd.h>
-
 namespace culint::server {
-namespace {
 
-/// A text to parse, or what came of it.
-template <class T> struct Numbered {
-  uint64_t Serial = 0;
-  T Content;
-
-  void fields(auto &Visit) { Visit(Serial, Content); }
-};
-
-/// Forks for the text at hand and for each that \p Server sends, and passes on
-/// the answers. Returns only in a fork, with its end of the link. A text that
-/// does not fit ends the process.
-std::unique_ptr<Task> forkForEachText(Task &Server, uint64_t &Serial,
-                                      TextSwitch SwitchTo) {
-  std::unique_ptr<Task> Fork;
-  for (bool HasText = true;;) {
-    std::optional<std::string> Latest;
-    while (std::optional<std::string> Message = Server.receive())
-      Latest = std::move(Message);
-    if (Server.hasEnded())
-      _exit(0);
-    if (Latest) {
-      auto Next = decode<Numbered<std::string>>(*Latest).value();
-      Serial = Next.Serial;
-      if (!SwitchTo(std::move(Next.Content)))
-        _exit(0);
-      HasText = true;
-    }
-    if (std::exchange(HasText, false)) {
-      Fork.reset();
-      Fork = Task::split();
-      if (Fork->isChild())
-        return Fork;
-    }
-    if (Fork)
-      if (std::optional<std::string> Message = Fork->receive();
-          Message || Fork->hasEnded()) {
-        Server.send(Message ? *Message
-                            : encode(Numbered<DraftView>{
-                                  Serial, DraftView::failed(Fork->fate())}));
-        Fork.reset();
-      }
-    Wakeups When;
-    Server.wake(When);
-    if (Fork)
-      Fork->wake(When);
-    When.wait();
-  }
+void DraftCheck::ViewParser::noteEdit(StringRef Before, StringRef After) {
+  if (Before == After)
+    return;
+  size_t Same = std::ranges::mismatch(Before, After).in1 - Before.begin();
+  Stops.erase(llvm::upper_bound(Stops, Same), Stops.end());
+  Bookmark = Stops.empty() ? 0 : Stops.back();
 }
 
-} // namespace
-
 void DraftCheck::start(StringMap<std::string> Texts) {
+  for (ViewParser *View : {&Host, &Device})
+    View->noteEdit(Options.Overlays.lookup(File), Texts.lookup(File));
   Options.Overlays = std::move(Texts);
   if (hasStaleInputs())
     release();
@@ -91,21 +48,17 @@ bool DraftCheck::hasStaleInputs() const {
 
 void DraftCheck::request(ViewParser &View) {
   View.Result.reset();
+  ParseRequest Wanted{Serial, View.Bookmark, Options.Overlays.lookup(File)};
   if (View.Process)
-    return View.Process->send(
-        encode(Numbered<std::string>{Serial, Options.Overlays.lookup(File)}));
+    return View.Process->send(encode(Wanted));
   View.FirstSerial = Serial;
   View.Process = Task::start([&](Task &Server) {
-    std::unique_ptr<Task> Parent;
+    ParserChain Chain(Server, std::move(Wanted));
     ViewSpec Spec{.ForOldCode = IsOld, .MayHaveSequels = false};
     if (&View == &Device)
       Spec.Arch = U.Archs.back();
-    DraftView Seen =
-        parseDraft(Plan, Id, Spec, File, Options, [&](TextSwitch SwitchTo) {
-          Parent = forkForEachText(Server, Serial, SwitchTo);
-        });
-    (Parent ? *Parent : Server)
-        .send(encode(Numbered<DraftView>{Serial, std::move(Seen)}));
+    Chain.answer(parseDraft(Plan, Id, Spec, File, Options,
+                            [&](const Stop &Here) { Chain.onStop(Here); }));
   });
 }
 
@@ -113,9 +66,11 @@ void DraftCheck::collect(ViewParser &View) {
   if (!View.Process)
     return;
   while (std::optional<std::string> Message = View.Process->receive())
-    if (auto Got = decode<Numbered<DraftView>>(*Message).value();
-        Got.Serial == Serial)
-      View.Result = std::move(Got.Content);
+    if (auto Got = decode<ParseAnswer>(*Message).value();
+        Got.Serial == Serial) {
+      View.Stops = std::move(Got.View.Stops);
+      View.Result = std::move(Got.View);
+    }
   if (!View.Process->hasEnded())
     return;
   std::unique_ptr<Task> Ended = std::move(View.Process);
@@ -151,7 +106,7 @@ bool DraftCheck::areViewsReady() {
     return true;
   IsOld |= LooksOld;
   release();
-  start(std::move(Options.Overlays));
+  start(Options.Overlays);
   return false;
 }
 

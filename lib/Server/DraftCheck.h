@@ -1,6 +1,5 @@
 // The quick check of one file as it is typed, through one unit and without the
-// rest of the project. Each view of the unit has a process that has read the
-// file's leading headers, and that forks to parse each new text.
+// rest of the project. Each view of the unit has a ParserChain.
 
 #ifndef CULINT_SERVER_DRAFTCHECK_H
 #define CULINT_SERVER_DRAFTCHECK_H
@@ -41,6 +40,11 @@ private:
     /// The check that the process was started for.
     uint64_t FirstSerial = 0;
     std::optional<DraftView> Result;
+    /// Those of the last answer that lie before every edit since.
+    std::vector<size_t> Stops;
+    size_t Bookmark = 0;
+
+    void noteEdit(StringRef Before, StringRef After);
   };
 
   void request(ViewParser &View);
