@@ -47,10 +47,6 @@ Tokens TokenFile::under(Location Where) const {
   });
 }
 
-uint32_t TokenFile::lineOf(StringRef Token) const {
-  return Index.positionOf(Token.data() - Text.data()).Line;
-}
-
 Tokens TokenFile::directiveAt(Tokens Rest) const {
   if (firstOf(Rest) != "#")
     return {};

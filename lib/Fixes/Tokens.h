@@ -24,7 +24,6 @@ public:
   Tokens before(Tokens Run) const { return {All.data(), Run.begin()}; }
   Tokens after(Tokens Run) const { return {Run.end(), all().end()}; }
 
-  uint32_t lineOf(StringRef Token) const;
   /// The tokens of the directive that \p Rest starts with, if it does.
   Tokens directiveAt(Tokens Rest) const;
 

@@ -23,11 +23,8 @@ Expected<const Rule *> findRule(StringRef Id) {
       return R;
     Known.push_back(R->Id);
   }
-  StringRef Nearest = nearestName(Id, Known);
-  return makeError("unknown rule '" + Id + "'; " +
-                   (Nearest.empty()
-                        ? "'culint rules' lists them"
-                        : ("did you mean '" + Nearest + "'?").str()));
+  return makeError("unknown rule '" + Id + "'; did you mean '" +
+                   nearestName(Id, Known) + "'?");
 }
 
 } // namespace culint

@@ -83,8 +83,8 @@ std::vector<Finding> runRules(const LinkedBuild &Build,
       C->checkProgram(P);
     if (OfProgram.empty())
       return;
-    auto Follow = [&] { return follow(Build, OfProgram, P, New); };
-    Outcome Found = Recall ? Recall(P, New, Follow) : Follow();
+    Outcome Found =
+        Recall(P, New, [&] { return follow(Build, OfProgram, P, New); });
     llvm::move(Found.Findings, std::back_inserter(All.Findings));
     All.Excuses.merge(Found.Excuses);
   });

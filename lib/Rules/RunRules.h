@@ -13,7 +13,7 @@ using OutcomeSource = function_ref<Outcome(const Program &, const Portion &,
 /// Sorted by place, and one for each cause.
 std::vector<Finding> runRules(const LinkedBuild &Build,
                               ArrayRef<const Rule *> Rules,
-                              OutcomeSource Recall = nullptr);
+                              OutcomeSource Recall);
 
 } // namespace culint
 
