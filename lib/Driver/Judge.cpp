@@ -110,10 +110,11 @@ public:
       std::vector<Finding> Findings =
           runRules(Build, Rules,
                    std::bind_front(&Judge::follow, this, std::cref(Build)));
-      return Verdict{
-          store(Findings), {}, incompleteUnits(Build, Findings, PastLimits)};
+      std::vector<IncompleteUnit> Incomplete =
+          incompleteUnits(Build, Findings, PastLimits);
+      return Verdict{store(std::move(Findings)), {}, std::move(Incomplete)};
     });
-    restore(Known.Findings, Into.Findings);
+    restore(std::move(Known.Findings), Into.Findings);
     Into.Incomplete = std::move(Known.Incomplete);
   }
 
@@ -130,13 +131,13 @@ private:
     Verdict Known = recall(Inputs, [&] {
       ++Spent.FollowedPrograms;
       Outcome Found = Follow();
-      return Verdict{store(Found.Findings),
+      return Verdict{store(std::move(Found.Findings)),
                      {Found.Excuses.begin(), Found.Excuses.end()},
                      unitsPastLimits(Found.Shortfalls)};
     });
     llvm::append_range(PastLimits, Known.Incomplete);
     Outcome Found{{}, {Known.Excuses.begin(), Known.Excuses.end()}};
-    restore(Known.Findings, Found.Findings);
+    restore(std::move(Known.Findings), Found.Findings);
     return Found;
   }
 
@@ -152,17 +153,18 @@ private:
     return Reached;
   }
 
-  std::vector<StoredFinding> store(const auto &Findings) const {
+  std::vector<StoredFinding> store(auto Findings) const {
     std::vector<StoredFinding> Result;
-    for (const Finding &F : Findings)
-      Result.push_back(
-          {F, static_cast<size_t>(llvm::find(Rules, F.Of) - Rules.begin())});
+    for (Finding &F : Findings) {
+      size_t RuleIndex = llvm::find(Rules, F.Of) - Rules.begin();
+      Result.push_back({std::move(F), RuleIndex});
+    }
     return Result;
   }
 
-  void restore(ArrayRef<StoredFinding> Findings, auto &Into) const {
-    for (const StoredFinding &Stored : Findings)
-      Into.emplace_back(Stored.Found).Of = Rules[Stored.RuleIndex];
+  void restore(std::vector<StoredFinding> Findings, auto &Into) const {
+    for (StoredFinding &Stored : Findings)
+      Into.emplace_back(std::move(Stored.Found)).Of = Rules[Stored.RuleIndex];
   }
 
   const Project &P;
