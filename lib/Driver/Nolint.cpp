@@ -1,6 +1,6 @@
 #include "Driver/Nolint.h"
 
-#include "Frontend/Comments.h"
+#include "Frontend/RawTokens.h"
 
 #include "llvm/ADT/StringExtras.h"
 

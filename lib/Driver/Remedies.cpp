@@ -15,7 +15,7 @@ namespace {
 
 using Fixes = std::vector<std::optional<Fix>>;
 
-/// In a worker, since it runs Clang's lexer.
+/// In a worker, so that a crash over odd text costs only the fixes.
 Fixes makeFixes(ArrayRef<Finding *> Findings, const FileSystem &Disk) {
   std::vector<std::unique_ptr<llvm::MemoryBuffer>> Texts;
   DenseMap<Name, std::unique_ptr<TokenFile>> Files;

@@ -1,6 +1,7 @@
 #include "Fixes/Tokens.h"
 
-#include "Frontend/SourceFiles.h"
+#include "Frontend/FileLog.h"
+#include "Frontend/RawTokens.h"
 
 #include "llvm/ADT/StringExtras.h"
 

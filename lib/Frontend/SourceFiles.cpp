@@ -1,11 +1,10 @@
 #include "Frontend/SourceFiles.h"
 
 #include "Frontend/Dialect.h"
+#include "Frontend/RawTokens.h"
 #include "Support/Files.h"
 
 #include "clang/Basic/CharInfo.h"
-#include "clang/Basic/LangOptions.h"
-#include "clang/Lex/Lexer.h"
 #include "llvm/Support/Path.h"
 
 namespace culint {
@@ -14,27 +13,6 @@ namespace {
 namespace path = llvm::sys::path;
 namespace vfs = llvm::vfs;
 namespace tok = clang::tok;
-
-struct RawToken {
-  tok::TokenKind Kind;
-  StringRef Text;
-};
-
-std::vector<RawToken> tokenise(StringRef Text) {
-  clang::LangOptions Options;
-  Options.CPlusPlus = Options.CPlusPlus11 = Options.CPlusPlus14 = true;
-  Options.LineComment = Options.RawStringLiterals = true;
-  clang::Lexer Lexer({}, Options, Text.begin(), Text.begin(), Text.end());
-  std::vector<RawToken> Tokens;
-  clang::Token T;
-  do {
-    Lexer.LexFromRawLexer(T);
-    Tokens.push_back(
-        {T.getKind(),
-         {Lexer.getBufferLocation() - T.getLength(), T.getLength()}});
-  } while (T.isNot(tok::eof));
-  return Tokens;
-}
 
 bool mayNeedRespelling(StringRef Text) {
   for (size_t At = Text.find("<<"); At != StringRef::npos;
@@ -216,14 +194,6 @@ public:
 
 void respellForClang(llvm::MutableArrayRef<char> Text) {
   Respeller(Text).run();
-}
-
-std::vector<StringRef> rawTokens(StringRef Text) {
-  std::vector<StringRef> Result;
-  for (const RawToken &Token : tokenise(Text))
-    if (Token.Kind != tok::eof)
-      Result.push_back(Token.Text);
-  return Result;
 }
 
 FileSystem withPrelude(const FileSystem &Disk) {

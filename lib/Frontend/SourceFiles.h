@@ -18,12 +18,8 @@ FileSystem filesFor(const Unit &U, const FileSystem &Disk);
 /// - Operands of an asm statement with no comma between them.
 /// - `class A = class T::alias` among a template's parameters.
 /// - `int n = n` among a function's, where nvcc takes an outer `n`. That
-/// becomes
-///   the prelude's `$`, whose value is not known.
+///   becomes the prelude's `$`, whose value is not known.
 void respellForClang(llvm::MutableArrayRef<char> Text);
-
-/// The tokens of \p Text, which a zero must follow, before preprocessing.
-std::vector<StringRef> rawTokens(StringRef Text);
 
 } // namespace culint
 
