@@ -224,6 +224,19 @@ Expected<Results> buildAndRun(ArrayRef<Pair> Pairs, const RunOptions &Options) {
   return Seen;
 }
 
+Expected<Results> confirmPatterns(ArrayRef<std::string> Names,
+                                  StringRef CudaPath, RunOptions Options) {
+  Expected<std::string> Probes = findProbes("");
+  if (!Probes)
+    return Probes.takeError();
+  Expected<std::vector<Pair>> Pairs = loadPairs(*Probes, Names);
+  if (!Pairs)
+    return Pairs.takeError();
+  if (!CudaPath.empty())
+    Options.Tools.Nvcc = (CudaPath + "/bin/nvcc").str();
+  return buildAndRun(*Pairs, Options);
+}
+
 Expected<Results> readKept(StringRef Folder) {
   return readResults((Folder + KeptResults).str());
 }

@@ -29,6 +29,13 @@ Error writeSources(ArrayRef<Pair> Pairs, StringRef Folder);
 /// Builds both sides of each pair, runs what this machine can, and judges them.
 Expected<Results> buildAndRun(ArrayRef<Pair> Pairs, const RunOptions &Options);
 
+/// As buildAndRun, for the pairs \p Names of some findings. The compiler and
+/// the flags in a project's commands are data, and may name any program, so
+/// only the user's own toolkit is run: \p CudaPath, or the default if that is
+/// empty.
+Expected<Results> confirmPatterns(ArrayRef<std::string> Names,
+                                  StringRef CudaPath, RunOptions Options);
+
 /// What a run with RunOptions::Keep has left in \p Folder.
 Expected<Results> readKept(StringRef Folder);
 
