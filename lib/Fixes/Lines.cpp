@@ -1,10 +1,11 @@
 #include "Fixes/Lines.h"
 
+#include "Support/Text.h"
+
 namespace culint {
 
 Lines::Lines(StringRef Text) : Text(Text) {
-  StringRef Rest = Text;
-  Rest.consume_front("\xEF\xBB\xBF");
+  StringRef Rest = withoutByteOrderMark(Text);
   do {
     Starts.push_back(Text.size() - Rest.size());
     Rest = Rest.substr(Rest.find_first_of("\r\n"));

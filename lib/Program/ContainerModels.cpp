@@ -10,8 +10,6 @@ namespace culint {
 
 using Kind = Value::Kind;
 
-static constexpr int64_t PointerSize = sizeof(void *);
-
 Memory Interpreter::memoryFor(const KnownFunction &Known,
                               const Symbol &Callee) {
   if (Callee.Allocator && side() == Side::Host) {

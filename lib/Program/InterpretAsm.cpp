@@ -10,8 +10,6 @@ namespace culint {
 using Kind = Value::Kind;
 using ptx::StateSpace;
 
-static constexpr int64_t PointerSize = sizeof(void *);
-
 static Memory memoryOf(StateSpace In) {
   return In == StateSpace::Shared   ? Memory::Shared
          : In == StateSpace::Local  ? Memory::DeviceStack

@@ -6,7 +6,6 @@ namespace culint {
 
 using Kind = Value::Kind;
 
-static constexpr int64_t PointerSize = sizeof(void *);
 static constexpr int64_t NonBlockingFlag = 1;
 
 Value Interpreter::streamHandle(const Value &Given, Name Callee) const {

@@ -9,7 +9,6 @@ namespace culint {
 
 using Kind = Value::Kind;
 
-static constexpr int64_t PointerSize = sizeof(void *);
 static constexpr size_t MostUses = 64;
 
 static void addUse(std::vector<BufferUse> &Uses,

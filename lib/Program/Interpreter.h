@@ -13,6 +13,8 @@
 
 namespace culint {
 
+inline constexpr int64_t PointerSize = sizeof(void *);
+
 class Interpreter final : FlowPoint {
 public:
   Interpreter(ProgramNotes &Notes, ArrayRef<FlowObserver *> Observers)

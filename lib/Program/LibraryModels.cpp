@@ -8,8 +8,6 @@ namespace culint {
 
 using Kind = Value::Kind;
 
-static constexpr int64_t PointerSize = sizeof(void *);
-
 static int64_t byteCount(const Value &Size) {
   std::optional<int64_t> Bytes = Size.asInteger();
   return Bytes && *Bytes >= 0 && *Bytes < Span::Unbounded ? *Bytes

@@ -69,10 +69,9 @@ bool isChosenBySpace(const AsmAccess &Access, const AsmVisit &Visit) {
          });
 }
 
-class PtxAddressSpaceCheck : public Check {
+class PtxAddressSpaceCheck : public FlowCheck {
 public:
-  using Check::Check;
-  bool followsValues() const override { return true; }
+  using FlowCheck::FlowCheck;
 
   void onAsm(FlowPoint &At, const AsmVisit &Visit) override {
     for (const AsmAccess &Access : Visit.Accesses) {

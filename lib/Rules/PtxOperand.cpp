@@ -90,10 +90,9 @@ std::optional<unsigned> findStandIn(const AsmStatement &Statement,
   return std::nullopt;
 }
 
-class PtxOperandCheck : public Check {
+class PtxOperandCheck : public FlowCheck {
 public:
-  using Check::Check;
-  bool followsValues() const override { return true; }
+  using FlowCheck::FlowCheck;
 
   void checkModule(const Module &M) override {
     forEachPtxStatement(M, [&](const CodePoint &Point, bool IsEmitted) {

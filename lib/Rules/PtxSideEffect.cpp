@@ -57,10 +57,9 @@ void adviseBoth(Finding &F, const CodePoint &Point) {
                             {Change::Kind::AddMemoryClobber, Written}}};
 }
 
-class PtxSideEffectCheck : public Check {
+class PtxSideEffectCheck : public FlowCheck {
 public:
-  using Check::Check;
-  bool followsValues() const override { return true; }
+  using FlowCheck::FlowCheck;
 
   void checkModule(const Module &M) override {
     forEachPtxStatement(M, [&](const CodePoint &Point, bool) {
