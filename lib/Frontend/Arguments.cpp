@@ -108,7 +108,7 @@ std::string standardFor(const Unit &U, const ViewSpec &Spec) {
   return U.Standard;
 }
 
-/// A unit's flags also serve for other sources, which its link is not to.
+/// A copy of a unit may have another source, to which the link does not lead.
 const std::string &mainFileOf(const Unit &U) {
   return !U.SourceLink.empty() && resolvePath("/", U.SourceLink) == U.Source
              ? U.SourceLink

@@ -32,7 +32,7 @@ public:
   void checkProgram(const Program &P) override {
     if (P.isOpen() || P.Link.LinksDeviceCode)
       return;
-    Coverage Done;
+    DeviceLinks Done;
     collect(P.Link, Done);
     std::vector<const Module *> Left;
     for (const Module *M : P.Members)
@@ -46,14 +46,14 @@ public:
   }
 
 private:
-  struct Coverage {
+  struct DeviceLinks {
     DenseSet<const Module *> Linked;
     const Target *LastDeviceLink = nullptr;
     /// An object that no command makes may be the device link's.
     bool IsUnknown = false;
   };
 
-  void collect(const Target &T, Coverage &Into) const {
+  void collect(const Target &T, DeviceLinks &Into) const {
     Into.IsUnknown |= !T.UnknownObjects.empty();
     if (T.Kind == TargetKind::DeviceLink || T.LinksDeviceCode) {
       Into.LastDeviceLink = &T;
@@ -75,7 +75,7 @@ private:
   }
 
   void reportLink(const Program &P, ArrayRef<const Module *> Left,
-                  const Coverage &Done) {
+                  const DeviceLinks &Done) {
     const Target *Archive = archiveOf(P, *Left.front());
     std::string Files = quotedList(Left);
     std::string Through = Archive ? ", through " + quoted(*Archive) + "," : "";

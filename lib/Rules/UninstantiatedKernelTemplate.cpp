@@ -249,8 +249,8 @@ private:
           User.Build.isCuda() || isKernel(S)
               ? Move
               : "an argument is local to " + quoted(User) +
-                    ", so compile that "
-                    "file with nvcc and move the definition into a header");
+                    ", so compile that file with nvcc and move the "
+                    "definition into a header");
       return;
     }
     std::string Instantiate =

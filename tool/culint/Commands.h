@@ -11,7 +11,7 @@ enum class ExitStatus : uint8_t { Clean = 0, Findings = 1, CouldNotCheck = 2 };
 
 Expected<ExitStatus> runCheck(ArrayRef<const char *> Arguments);
 Expected<ExitStatus> runLsp(ArrayRef<const char *> Arguments);
-Expected<ExitStatus> runRules(ArrayRef<const char *> Arguments);
+Expected<ExitStatus> runRuleList(ArrayRef<const char *> Arguments);
 Expected<ExitStatus> runExplain(ArrayRef<const char *> Arguments);
 
 } // namespace culint

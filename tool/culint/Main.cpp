@@ -49,7 +49,7 @@ Expected<ExitStatus> run(ArrayRef<const char *> Arguments) {
     return ExitStatus::Clean;
   }
   if (Command == "rules")
-    return runRules(Arguments);
+    return runRuleList(Arguments);
   if (Command == "explain")
     return runExplain(Arguments);
   if (Command == "lsp")

@@ -36,7 +36,7 @@ Error writePage(raw_ostream &OS, const Rule &R) {
 
 } // namespace
 
-Expected<ExitStatus> runRules(ArrayRef<const char *> Arguments) {
+Expected<ExitStatus> runRuleList(ArrayRef<const char *> Arguments) {
   if (!Arguments.empty())
     return makeError("'rules' takes no arguments; for one rule, use "
                      "'culint explain RULE'");
