@@ -32,6 +32,8 @@ std::vector<help::Section> sections() {
        "",
        {{"CUDA_HOME, CUDA_PATH, CUDA_ROOT",
          "The toolkit, if the build's nvcc is not on this machine"},
+        {"NVCC_PREPEND_FLAGS, NVCC_APPEND_FLAGS",
+         "Added to the build's nvcc commands, as nvcc adds them"},
         {"XDG_CACHE_HOME", "Where the cache is; by default, ~/.cache"},
         {"NO_COLOR", "Turns colours off"}}},
       {"Files",
