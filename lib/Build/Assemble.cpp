@@ -81,6 +81,8 @@ public:
     adoptOwnSystemHeaders(Result.Units, Toolkits);
     for (const std::string &Text : Toolkits.notes())
       note(Text);
+    for (const std::string &Text : Steps.Notes)
+      note(Text);
     for (const std::string &Program : Steps.UnknownCompilers)
       note("'" + Program +
            (StringRef(Program).ends_with_insensitive(".exe")

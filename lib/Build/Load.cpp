@@ -82,7 +82,10 @@ Expected<std::vector<Command>> commandsForFiles(const BuildInput &Input) {
       return makeError("'" + File +
                        "' is not a CUDA, C++ or C source; to read it as CUDA, "
                        "add '-- -x cu'");
-    C.Arguments.push_back(resolvePath(C.Directory, File));
+    // A symbolic link has its headers beside it, so it stays unresolved.
+    SmallString<256> Full(File);
+    llvm::sys::path::make_absolute(C.Directory, Full);
+    C.Arguments.emplace_back(Full);
     Commands.push_back(std::move(C));
   }
   return Commands;

@@ -1,10 +1,12 @@
 #include "Build/Shell.h"
 
+#include "Build/Invocation.h"
 #include "Support/Files.h"
 #include "Support/Limits.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/GlobPattern.h"
 #include "llvm/Support/Process.h"
 
 #include <optional>
@@ -24,6 +26,34 @@ StringRef quotedFolderIn(StringRef Message) {
       return Folder;
   return "";
 }
+
+/// `${name%.cu}` and its kin, of which \p Operation is what follows the name.
+std::optional<std::string> modified(StringRef Value, StringRef Operation) {
+  if (Operation.consume_front(":-"))
+    return (Value.empty() ? Operation : Value).str();
+  bool IsSuffix = Operation.consume_front("%");
+  if (!IsSuffix && !Operation.consume_front("#"))
+    return std::nullopt;
+  bool IsLongest = Operation.consume_front(IsSuffix ? "%" : "#");
+  auto Pattern = llvm::expectedToOptional(llvm::GlobPattern::create(Operation));
+  if (!Pattern || Operation.contains('$') || Value.size() > PATH_MAX)
+    return std::nullopt;
+  for (size_t Step = 0; Step <= Value.size(); ++Step)
+    if (size_t Size = IsLongest ? Value.size() - Step : Step; Pattern->match(
+            IsSuffix ? Value.take_back(Size) : Value.take_front(Size)))
+      return (IsSuffix ? Value.drop_back(Size) : Value.drop_front(Size)).str();
+  return Value.str();
+}
+
+/// A `for` loop. Any other has no values, and its body is read once.
+struct Loop {
+  std::string Variable;
+  /// Those still to come, last first. An empty one stands for what is unknown.
+  std::vector<std::string> Values;
+  /// The script from its `do` on, and the directories there.
+  StringRef Body;
+  std::vector<std::string> Subshells;
+};
 
 class ScriptReader {
 public:
@@ -73,6 +103,17 @@ private:
     SimpleCommands = 0;
     ExpandedBytes = 0;
     Opening = Rest.take_front(60).split('\n').first;
+    // A loop that ends with the line goes on in the same shell.
+    do {
+      readToLineEnd();
+      IsRepeating = false;
+      endCommand();
+    } while (IsRepeating);
+    if (SimpleCommands == 1)
+      MakeDirectories.back() = Subshells.front();
+  }
+
+  void readToLineEnd() {
     while (!Rest.empty() && !Rest.consume_front("\n")) {
       if (consumeContinuation() || Rest.consume_front(" ") ||
           Rest.consume_front("\t"))
@@ -82,9 +123,6 @@ private:
       else if (!readRedirection() && !readOperator())
         readWord(Words);
     }
-    endCommand();
-    if (SimpleCommands == 1)
-      MakeDirectories.back() = Subshells.front();
   }
 
   bool consumeContinuation() { return Rest.consume_front("\\\n"); }
@@ -193,6 +231,8 @@ private:
     if (Rest.consume_front("${"))
       return variable(takeUntil('}'));
     StringRef Variable = Rest.drop_front().take_while(isNameCharacter);
+    if (Rest.starts_with("$@") || Rest.starts_with("$*"))
+      Variable = Rest.substr(1, 1);
     if (Rest.front() != '$' || Variable.empty())
       return std::nullopt;
     Rest = Rest.drop_front(Variable.size() + 1);
@@ -209,12 +249,22 @@ private:
     return "";
   }
 
-  std::string variable(StringRef Variable) const {
+  std::optional<std::string> valueOf(StringRef Variable) const {
     if (Variable == "PWD")
       return Subshells.back();
     if (auto It = Variables.find(Variable); It != Variables.end())
       return It->second;
-    return llvm::sys::Process::GetEnv(Variable).value_or("");
+    return llvm::sys::Process::GetEnv(Variable);
+  }
+
+  std::string variable(StringRef Spelling) {
+    StringRef Variable = Spelling.take_while(isNameCharacter);
+    std::optional<std::string> Value = valueOf(Variable);
+    if (Variable != Spelling)
+      Value = modified(Value.value_or(""), Spelling.substr(Variable.size()));
+    if (!Value || Value->empty())
+      Unset.push_back(Spelling.str());
+    return Value.value_or("");
   }
 
   bool readAssignment(StringRef Word) {
@@ -228,17 +278,64 @@ private:
   void endCommand() {
     static constexpr StringLiteral Keywords[] = {
         "if", "then", "else", "elif", "do", "while", "!", "{", "export"};
-    ArrayRef<std::string> Arguments = Words;
+    std::vector<std::string> All = std::exchange(Words, {});
+    ArrayRef<std::string> Arguments = All;
+    if (!Arguments.empty()) {
+      Loop Header = std::exchange(Next, {});
+      if (Arguments[0] == "do")
+        Loops.push_back(std::move(Header));
+    }
     while (!Arguments.empty() && (llvm::is_contained(Keywords, Arguments[0]) ||
                                   readAssignment(Arguments[0])))
       Arguments = Arguments.drop_front();
     if (!Arguments.empty()) {
       ++SimpleCommands;
-      if (!changeDirectory(Arguments))
-        Commands.push_back({Subshells.back(), Arguments.vec(), "", NotRun});
+      if (!followLoop(Arguments) && !changeDirectory(Arguments))
+        Commands.push_back(
+            {Subshells.back(), Arguments.vec(), "", NotRun, Unset});
     }
-    Words.clear();
     NotRun.clear();
+    Unset.clear();
+  }
+
+  bool followLoop(ArrayRef<std::string> Arguments) {
+    if (Arguments[0] == "done" && !Loops.empty()) {
+      Next = Loops.pop_back_val();
+      if (Next.Values.empty())
+        return true;
+      RepeatedBytes += Next.Body.size() - Rest.size();
+      Rest = Next.Body;
+      Subshells = Next.Subshells;
+      IsRepeating = true;
+      if (RepeatedBytes > limits::CommandBytes)
+        giveUp();
+    } else if (Arguments.size() > 2 && Arguments[0] == "for" &&
+               Arguments[2] == "in") {
+      Next = {Arguments[1], valuesOfLoop(Arguments.drop_front(3)), Rest,
+              Subshells};
+    } else {
+      return false;
+    }
+    Variables[Next.Variable] = Next.Values.back();
+    Next.Values.pop_back();
+    return true;
+  }
+
+  std::vector<std::string> valuesOfLoop(ArrayRef<std::string> List) const {
+    std::vector<std::string> Values;
+    for (StringRef Word : List) {
+      if (!isPattern(Word)) {
+        Values.push_back(Word.str());
+        continue;
+      }
+      StringRef Here = Subshells.back();
+      for (const std::string &Path : filesMatching(resolvePattern(Here, Word)))
+        Values.emplace_back(Word[0] == '/' ? Path : relativePath(Path, Here));
+    }
+    if (Values.empty() || !NotRun.empty())
+      Values.emplace_back();
+    std::ranges::reverse(Values);
+    return Values;
   }
 
   bool changeDirectory(ArrayRef<std::string> Arguments) {
@@ -271,7 +368,12 @@ private:
   StringRef Opening;
   StringMap<std::string> Variables;
   std::vector<std::string> Words;
-  std::vector<std::string> NotRun;
+  std::vector<std::string> NotRun, Unset;
+  /// Those that are open, and the one that a `do` would open.
+  SmallVector<Loop, 1> Loops;
+  Loop Next;
+  size_t RepeatedBytes = 0;
+  bool IsRepeating = false;
   std::vector<Command> Commands;
 };
 

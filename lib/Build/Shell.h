@@ -16,7 +16,10 @@ struct Command {
   std::string CMakeTarget;
   /// The command substitutions whose output is missing from Arguments.
   std::vector<std::string> NotRun;
-  /// Its variables expand past the limit, and the script was read no further.
+  /// The variables without a value that Arguments lack likewise.
+  std::vector<std::string> Unset;
+  /// Its variables or loops expand past the limit, and the script was read no
+  /// further.
   bool IsTooLong = false;
 };
 

@@ -100,6 +100,9 @@ Error refuseTypography(ArrayRef<std::string> Arguments) {
     if (Word.starts_with("\u2013") || Word.starts_with("\u2014"))
       return makeError("'" + Word + "' in a command of '" + Program +
                        "' starts with a dash; type '-'");
+    if (Word.starts_with("\u201C") || Word.starts_with("\u2018"))
+      return makeError(Word + " in a command of '" + Program +
+                       "' has curly quotes; type straight ones");
     // A file's name may hold one.
     if (auto [Before, After] = Word.split(Space);
         Before != Word && (Index == 0 || After.starts_with("-") ||
@@ -135,6 +138,7 @@ public:
         Outermost = &C;
         ScriptsRead = 0;
       }
+      Innermost = &C;
       if (Error E = read(C.Directory, C.Arguments, Depth))
         return E;
     }
@@ -207,6 +211,8 @@ private:
     } else {
       readLinkerOptions(Arguments, I);
     }
+    if (Error E = vetInputs(I))
+      return E;
     I.Common.CMakeTarget = Outermost->CMakeTarget.empty()
                                ? cmakeTargetOf(I.Output)
                                : Outermost->CMakeTarget;
@@ -237,6 +243,32 @@ private:
                !isRunByNvcc(I)) {
       Steps.Invocations.push_back(std::move(I));
     }
+    return Error::success();
+  }
+
+  /// A command whose files only a shell could name must not pass in silence.
+  Error vetInputs(const Invocation &I) {
+    std::string Missing;
+    for (const Command *C : {Innermost, Outermost}) {
+      if (!C->Unset.empty())
+        Missing = "${" + C->Unset.back() + "}";
+      if (!C->NotRun.empty())
+        Missing = "$(" + C->NotRun.back() + ")";
+    }
+    if (Missing.empty() || I.Does == Invocation::Action::Ignore ||
+        llvm::any_of(I.Inputs, [](const Invocation::Input &In) {
+          StringRef File = path::filename(In.Name);
+          // `src/$name.cu` without the name.
+          return !In.IsLibraryName && !File.empty() && !File.starts_with(".");
+        }))
+      return Error::success();
+    std::string Problem =
+        "cannot tell which files a command of '" + I.Program +
+        "' takes, since the value of '" + Missing +
+        "' is not known; `sh -x SCRIPT` prints the commands as they run";
+    if (I.Does == Invocation::Action::Compile)
+      return makeError(Problem);
+    Steps.Notes.push_back(std::move(Problem));
     return Error::success();
   }
 
@@ -322,6 +354,8 @@ private:
 
   /// The command of the build itself that is being looked into.
   const Command *Outermost = nullptr;
+  /// That one, or the one in a script that it runs.
+  const Command *Innermost = nullptr;
   unsigned ScriptsRead = 0;
 };
 

@@ -12,6 +12,7 @@ struct BuildSteps {
   StringMap<std::string> Aliases;
   /// Commands that name a source and `-c`, but no compiler that is known.
   std::vector<std::string> UnknownCompilers;
+  std::vector<std::string> Notes;
 };
 
 /// Looks through launchers, shells and link scripts to the real programs.

@@ -90,6 +90,28 @@ TEST(Shell, SubstitutionsAreRecordedAndNotRun) {
   EXPECT_TRUE(Commands[1].NotRun.empty());
 }
 
+TEST(Shell, LoopsAreUnrolled) {
+  EXPECT_THAT(split("cd /usr && for f in a b; do cc $f; done\nld"),
+              ElementsAre("/usr: cc|a", "/usr: cc|b", "/top: ld"));
+  EXPECT_THAT(split("for d in 1 2\ndo\n for f in a b; do\n  cc $d$f\n done\n"
+                    " while x; do y; done\ndone; ld"),
+              ElementsAre("/top: cc|1a", "/top: cc|1b", "/top: x", "/top: y",
+                          "/top: cc|2a", "/top: cc|2b", "/top: x", "/top: y",
+                          "/top: ld"));
+}
+
+TEST(Shell, ChatterIsNoLoop) {
+  EXPECT_THAT(split("for use in any build\ncc\ndone"),
+              ElementsAre("/top: cc", "/top: done"));
+}
+
+TEST(Shell, ValuesAreTrimmed) {
+  EXPECT_THAT(
+      split("F=a/b/c.d.cu\ncc ${F%.*} ${F%%.*} ${F#*/} ${F##*/} "
+            "${F%.x} ${NOT_SET:-e}"),
+      ElementsAre("/top: cc|a/b/c.d|a/b/c|b/c.d.cu|c.d.cu|a/b/c.d.cu|e"));
+}
+
 TEST(Shell, AutomakeFindsItsSource) {
   EXPECT_THAT(split("cc `test -f 'a.c' || echo '../src/'`a.c"),
               ElementsAre("/top: cc|../src/a.c"));

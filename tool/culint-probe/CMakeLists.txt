@@ -4,7 +4,8 @@ add_executable(culint-probe ${sources})
 # C++ library. LLVM's archives are named as files, since their targets ask for
 # zstd and Z3, which it does not use.
 find_package(Threads REQUIRED)
-target_link_libraries(culint-probe PRIVATE culintProbe culintHelp
+target_link_libraries(culint-probe PRIVATE
+  culintProbe culintBuild culintHelp culintSupport
   $<TARGET_FILE:LLVMSupport> $<TARGET_FILE:LLVMDemangle> Threads::Threads)
 target_link_options(culint-probe PRIVATE
   -static-libstdc++ -static-libgcc LINKER:--as-needed LINKER:--gc-sections)
