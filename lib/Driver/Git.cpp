@@ -1,9 +1,9 @@
 #include "Driver/Git.h"
 
 #include "Support/Error.h"
-#include "Support/Files.h"
 
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Program.h"
 #include "llvm/Support/Signals.h"
 
@@ -53,13 +53,16 @@ Expected<std::string> runGit(StringRef Top, ArrayRef<StringRef> Arguments,
       /*SecondsToWait=*/0, /*MemoryLimit=*/0, &Failure);
   if (Status < 0)
     return makeError("cannot run git: " + Failure);
-  Expected<std::string> Text = readTextFile(
-      Status > WorstStatus ? Errors.Path : Output.Path, "git's output");
-  if (!Text || Status <= WorstStatus)
-    return Text;
-  StringRef Said = StringRef(*Text).split("fatal: ").second;
-  return makeError("git: " +
-                   (Said.empty() ? StringRef(*Text) : Said).split('\n').first);
+  auto Printed = llvm::MemoryBuffer::getFile(
+      Status > WorstStatus ? Errors.Path : Output.Path);
+  if (!Printed)
+    return makeError("cannot read git's output: " +
+                     Printed.getError().message());
+  StringRef Text = (*Printed)->getBuffer();
+  if (Status <= WorstStatus)
+    return Text.str();
+  StringRef Said = Text.split("fatal: ").second;
+  return makeError("git: " + (Said.empty() ? Text : Said).split('\n').first);
 }
 
 } // namespace culint
