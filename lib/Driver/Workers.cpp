@@ -3,40 +3,21 @@
 #include "Support/Allowance.h"
 #include "Support/Error.h"
 #include "Support/Shutdown.h"
+#include "Support/WorkerThread.h"
 
 #include "llvm/Support/Errno.h"
-#include "llvm/Support/Process.h"
 #include "llvm/Support/Signals.h"
-#include "llvm/Support/thread.h"
 
 #include <csignal>
 #include <cstring>
 #include <fcntl.h>
-#include <malloc.h>
 #include <poll.h>
-#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 namespace culint {
-
-/// Generated code nests expressions thousands deep.
-static constexpr unsigned StackSize = 256 << 20;
-
-/// Clang touches its memory once, page by page. In huge pages that is a tenth
-/// of a parse less.
-static void useHugePages() {
-  constexpr int Reserved = 1 << 30;
-  mallopt(M_ARENA_MAX, 1);
-  mallopt(M_MMAP_MAX, 0);
-  mallopt(M_TRIM_THRESHOLD, INT_MAX);
-  void *Heap = nullptr;
-  if (posix_memalign(&Heap, 2 << 20, Reserved) == 0)
-    madvise(Heap, Reserved, MADV_HUGEPAGE);
-  free(Heap);
-}
 
 /// The parent's end becomes a signal on which LLVM removes half-written files.
 static void endWith(pid_t Parent) {
@@ -52,26 +33,16 @@ static void endWith(pid_t Parent) {
 
 void WorkerPool::serve(Job &J, int Pipe) const {
   sendLastWordsTo(Pipe);
-  llvm::sys::Process::PreventCoreFiles();
-  // Under `ulimit -v`, what is reserved is taken from what can be used.
-  rlimit Space{};
-  getrlimit(RLIMIT_AS, &Space);
-  if (Space.rlim_cur == RLIM_INFINITY)
-    useHugePages();
-  else
-    mallopt(M_ARENA_MAX, 1);
-  unsigned Stack = std::min<rlim_t>(StackSize, Space.rlim_cur / 16);
   // The caller's streams may be a report or an editor's connection.
   int Nowhere = open("/dev/null", O_RDWR);
   for (int Stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
     dup2(Nowhere, Stream);
-  llvm::thread(std::optional(Stack), [&] {
+  runWorkerThread([&] {
     llvm::raw_fd_ostream Out(Pipe, /*shouldClose=*/false, /*unbuffered=*/true);
     std::string Result = (Allowance("it", TimeLimit, Mebibytes), J.Work());
     Out << Result;
     _exit(Out.has_error());
-  }).join();
-  _exit(1);
+  });
 }
 
 void WorkerPool::start(Job J) {

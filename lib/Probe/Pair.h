@@ -43,7 +43,6 @@ struct Pair {
   std::string Hash;
 
   StringRef rule() const { return StringRef(Name).split('/').first; }
-  StringRef pattern() const { return StringRef(Name).split('/').second; }
 };
 
 /// The folder \p Given, or if that is empty, the runtime_probes/ that goes with

@@ -2,6 +2,7 @@
 
 #include "Support/Error.h"
 #include "Support/Json.h"
+#include "Support/Text.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -21,10 +22,7 @@ const json::Value &memberOf(const json::Value &Root, StringRef Path) {
   return *Found;
 }
 
-json::Value textValue(const Twine &Text) {
-  std::string Bytes = Text.str();
-  return json::isUTF8(Bytes) ? Bytes : json::fixUTF8(Bytes);
-}
+json::Value textValue(const Twine &Text) { return validUtf8(Text.str()); }
 
 bool Connection::readMore() {
   pollfd Input{STDIN_FILENO, POLLIN, 0};

@@ -2,7 +2,6 @@
 
 #include "Facts/Encoding.h"
 #include "Server/ParserChain.h"
-#include "Support/Text.h"
 
 namespace culint::server {
 
@@ -53,7 +52,7 @@ void DraftCheck::request(ViewParser &View) {
     return View.Process->send(encode(Wanted));
   View.FirstSerial = Serial;
   View.Process = Task::start([&](Task &Server) {
-    ParserChain Chain(Server, std::move(Wanted));
+    ParserChain Chain(Server, std::move(Wanted), Options);
     ViewSpec Spec{.ForOldCode = IsOld, .MayHaveSequels = false};
     if (&View == &Device)
       Spec.Arch = U.Archs.back();
@@ -126,8 +125,7 @@ std::optional<CheckResult> DraftCheck::advance() {
   if (!IsBusy)
     return std::nullopt;
   if (Clock::now() >= Deadline)
-    return giveUp("it took more than " +
-                  countOf(Options.UnitTimeLimit.count(), "second"));
+    return giveUp(describeOvertime("it", Options.UnitTimeLimit));
   if (!Judging && areViewsReady())
     Judging = Task::start([&](Task &Server) {
       Expected<CheckResult> Result =

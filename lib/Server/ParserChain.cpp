@@ -6,6 +6,16 @@
 
 namespace culint::server {
 
+ParserChain::ParserChain(Task &Server, ParseRequest First,
+                         const CheckOptions &Options)
+    : Options(Options), Up(&Server), Current(std::move(First)) {
+  limitParse();
+}
+
+void ParserChain::limitParse() {
+  Limit.emplace("a parse", Options.UnitTimeLimit, Options.UnitMebibytes);
+}
+
 void ParserChain::onStop(const Stop &Here) {
   if (Next == None || (Next == AtBookmark && Here.Offset != Current.Bookmark))
     return;
@@ -13,7 +23,9 @@ void ParserChain::onStop(const Stop &Here) {
   if (Next != AfterIncludes && !IsSecondTry && !Here.WorkAhead())
     _exit(0);
   Next = static_cast<Pause>(Next + 1);
+  Limit.reset();
   serve(Here);
+  limitParse();
 }
 
 void ParserChain::answer(DraftView View) {

@@ -8,6 +8,7 @@
 
 #include "Driver/Draft.h"
 #include "Server/Task.h"
+#include "Support/Allowance.h"
 
 namespace culint::server {
 
@@ -32,8 +33,7 @@ struct ParseAnswer {
 class ParserChain {
 public:
   /// \p First is what the parse has been started for.
-  ParserChain(Task &Server, ParseRequest First)
-      : Up(&Server), Current(std::move(First)) {}
+  ParserChain(Task &Server, ParseRequest First, const CheckOptions &Options);
 
   /// Where it pauses, it returns only in a fork.
   void onStop(const Stop &Here);
@@ -46,7 +46,10 @@ private:
   /// cannot.
   std::optional<size_t> goalOfFork(const Stop &Here) const;
   void serve(const Stop &Here);
+  void limitParse();
 
+  const CheckOptions &Options;
+  std::optional<Allowance> Limit;
   Task *Up;
   std::unique_ptr<Task> Parent;
   ParseRequest Current;

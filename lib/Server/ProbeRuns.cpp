@@ -6,20 +6,12 @@
 
 namespace culint::server {
 
-/// Only the user's own toolkit is run, never one that the project names.
 static Expected<std::string> runProbe(const std::string &Pair,
                                       const Workspace &Work) {
-  Expected<std::string> Folder = probe::findProbes("");
-  if (!Folder)
-    return Folder.takeError();
-  Expected<std::vector<probe::Pair>> Pairs = probe::loadPairs(*Folder, Pair);
-  if (!Pairs)
-    return Pairs.takeError();
   probe::RunOptions Options;
-  if (!Work.Input.CudaPath.empty())
-    Options.Tools.Nvcc = Work.Input.CudaPath + "/bin/nvcc";
   Options.Jobs = Work.Options.Jobs;
-  Expected<probe::Results> Seen = buildAndRun(*Pairs, Options);
+  Expected<probe::Results> Seen =
+      probe::confirmPatterns(Pair, Work.Input.CudaPath, Options);
   if (!Seen)
     return Seen.takeError();
   return probe::describeForFinding(Seen->Pairs.front(), Seen->On);

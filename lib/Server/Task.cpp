@@ -1,9 +1,10 @@
 #include "Server/Task.h"
 
+#include "Support/Shutdown.h"
+#include "Support/WorkerThread.h"
+
 #include "llvm/Support/Endian.h"
 #include "llvm/Support/Errno.h"
-#include "llvm/Support/Process.h"
-#include "llvm/Support/thread.h"
 
 #include <csignal>
 #include <cstring>
@@ -15,8 +16,6 @@
 
 namespace culint::server {
 
-/// Generated code nests expressions thousands deep.
-static constexpr unsigned StackSize = 256 << 20;
 static constexpr size_t HeaderSize = sizeof(uint64_t);
 
 /// A large process takes a while to die, which nobody should wait for.
@@ -55,15 +54,10 @@ std::unique_ptr<Task> Task::start(function_ref<void(Task &)> Work) {
   if (!End->isChild())
     return End;
   setpgid(0, 0);
-  llvm::sys::Process::PreventCoreFiles();
   int Nowhere = open("/dev/null", O_RDWR);
   for (int Stream : {STDIN_FILENO, STDOUT_FILENO})
     dup2(Nowhere, Stream);
-  llvm::thread(std::optional(StackSize), [&] {
-    Work(*End);
-    _exit(0);
-  }).join();
-  _exit(1);
+  runWorkerThread([&] { Work(*End); });
 }
 
 Task::~Task() {
@@ -127,6 +121,8 @@ std::string Task::fate() {
   int Status = 0;
   llvm::sys::RetryAfterSignal(-1, waitpid, std::exchange(Process, -1), &Status,
                               0);
+  if (WIFEXITED(Status) && WEXITSTATUS(Status) == AbandonedStatus)
+    return Fate = "its worker met a limit, which the server's log names";
   return Fate = WIFSIGNALED(Status)
                     ? std::string("its worker was ended by a signal: ") +
                           strsignal(WTERMSIG(Status))

@@ -1,5 +1,7 @@
 #include "Server/Text.h"
 
+#include "Support/Text.h"
+
 #include "llvm/Support/ConvertUTF.h"
 
 namespace culint::server {
@@ -38,8 +40,8 @@ StringRef Lines::lineEnd() const {
 }
 
 size_t Lines::firstColumnOf(size_t Index) const {
-  StringRef Mark = "\xEF\xBB\xBF";
-  return Index == 0 && Text.starts_with(Mark) ? Mark.size() : Starts[Index];
+  return Index == 0 ? Text.size() - withoutByteOrderMark(Text).size()
+                    : Starts[Index];
 }
 
 size_t Lines::offsetOf(Position At) const {
