@@ -373,10 +373,16 @@ Register Lowering::lower(const Expr *E) {
     return NoRegister;
   E = unwrap(E);
   if (E->containsErrors() || E->isTypeDependent()) {
-    // What is left of the expression may still name things.
+    // It may have done anything to what is left of it, or have been a barrier,
+    // so it counts as a call of unknown code.
     FoundErrors = true;
+    SmallVector<Argument> Parts;
     for (const Stmt *Child : E->children())
-      statement(Child);
+      if (const auto *Part = dyn_cast_or_null<Expr>(Child))
+        Parts.push_back({lower(Part)});
+      else
+        statement(Child);
+    Code.emit({.Op = Opcode::CallIndirect, .Where = at(*E)}, Parts);
     return NoRegister;
   }
   if (const auto *Full = dyn_cast<ExprWithCleanups>(E)) {
