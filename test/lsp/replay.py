@@ -174,12 +174,12 @@ class Session:
                 self.client.edit(path, begin, end, new)
 
     def crash(self) -> None:
-        """Ends all the server's workers."""
+        """Ends all the server's workers, with a signal that no sanitizer reports."""
         workers = self.client.family()[1:]
         assert workers
         for process in workers:
             try:
-                os.kill(process, signal.SIGSEGV)
+                os.kill(process, signal.SIGABRT)
             except ProcessLookupError:
                 continue
 
