@@ -24,6 +24,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--clang-tidy", default="clang-tidy-22")
     parser.add_argument("--nvcc", default="nvcc")
     parser.add_argument("--every", type=int, default=10, metavar="N")
+    parser.add_argument("--nvcc-every", type=int, metavar="N", help="if not as for clang-tidy")
     parser.add_argument("-j", "--jobs", type=int, default=1)
     return parser.parse_args()
 
@@ -64,7 +65,8 @@ def main() -> None:
     require(options.clang_tidy, options.nvcc)
     project = list_units(programs, build)
     units = sorted(project["units"], key=lambda unit: str(unit["source"]))
-    sample = units[min(options.every, len(units)) // 2::options.every]
+    for_tidy, for_nvcc = (units[min(every, len(units)) // 2::every]
+                          for every in (options.every, options.nvcc_every or options.every))
 
     with tempfile.TemporaryDirectory() as name, ThreadPoolExecutor(options.jobs) as pool:
         scratch = Path(name)
@@ -75,7 +77,8 @@ def main() -> None:
             arguments = ["-p", build, "-j", options.jobs, "--cache-dir", scratch / "cache"]
             return check(programs / "culint", arguments, scratch)
 
-        def whole_time(command: Callable[[Unit], list[str]]) -> tuple[float, int]:
+        def whole_time(command: Callable[[Unit], list[str]],
+                       sample: list[Unit]) -> tuple[float, int]:
             runs = list(pool.map(lambda unit: run(command(unit), scratch), sample))
             scaled = sum(each.seconds for each in runs) * len(units) / len(sample)
             return scaled, sum(each.status != 0 for each in runs)
@@ -83,13 +86,14 @@ def main() -> None:
         cold, warm = culint(), culint()
         forget_one_unit(scratch / "cache")
         edited = culint()
-        tidy, _ = whole_time(lambda unit: tidy_command(options.clang_tidy, unit, prelude))
-        nvcc, refused = whole_time(lambda unit: nvcc_command(options.nvcc, unit))
+        tidy, _ = whole_time(lambda unit: tidy_command(options.clang_tidy, unit, prelude), for_tidy)
+        nvcc, refused = whole_time(lambda unit: nvcc_command(options.nvcc, unit), for_nvcc)
 
     if not cold.output == warm.output == edited.output:
         raise SystemExit("the findings differ between runs")
     print(cold.output + cold.errors[cold.errors.index("culint: CPU"):])
-    print(f"{len(units)} units; {len(sample)} sampled, of which nvcc refused {refused}")
+    print(f"{len(units)} units; clang-tidy got {len(for_tidy)},",
+          f"and nvcc {len(for_nvcc)}, of which it refused {refused}")
     print(f"{'':24}{'CPU s':>9}{'of clang-tidy':>15}{'of nvcc':>10}")
     print(f"{'clang-tidy':24}{tidy:9.1f}\n{'nvcc -c':24}{nvcc:9.1f}")
     for label, each in (("empty cache", cold), ("one unit changed", edited), ("no change", warm)):

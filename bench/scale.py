@@ -8,6 +8,7 @@ of the others is a program that links it and calls a few of its files.
 import argparse
 import tempfile
 from pathlib import Path
+from statistics import median
 from typing import Sequence
 
 from measure import Run, check, reported
@@ -81,17 +82,22 @@ def main() -> None:
     options = parser.parse_args()
     culint = options.bin.resolve() / "culint"
 
+    sizes = (options.units, 10 * options.units)
+    arguments = ["--commands", "commands", "-j", options.jobs, "--cache-dir", "cache"]
     rows: dict[str, list[tuple[float, float]]] = {"static": [], "shared": []}
-    for units in (options.units, 10 * options.units):
-        with tempfile.TemporaryDirectory() as name:
-            folder = Path(name)
-            arguments = ["--commands", "commands", "-j", options.jobs, "--cache-dir", "cache"]
-            for kind, row in rows.items():
+    with tempfile.TemporaryDirectory() as small, tempfile.TemporaryDirectory() as large:
+        folders = [Path(small), Path(large)]
+        for kind, row in rows.items():
+            for folder, units in zip(folders, sizes):
                 generate(folder, units, kind)
-                runs = [check_anew(culint, arguments, folder) for _ in range(3)]
-                if f"no findings; {units} units analysed" not in runs[0].errors:
-                    raise SystemExit(runs[0].output + runs[0].errors)
-                row.append((min(reported(each, "# +linking and rules") for each in runs),
+                first = check(culint, arguments, folder)
+                if f"no findings; {units} units analysed" not in first.errors:
+                    raise SystemExit(first.output + first.errors)
+            # In turns, since a shared machine's speed drifts.
+            turns = [[check_anew(culint, arguments, folder) for folder in folders]
+                     for _ in range(7)]
+            for runs in zip(*turns):
+                row.append((median(reported(each, "# +linking and rules") for each in runs),
                             max(reported(each, "peak memory # MiB") for each in runs)))
 
     print(f"{options.units} and {10 * options.units} units")
