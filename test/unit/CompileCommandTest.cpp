@@ -37,7 +37,7 @@ TEST_F(CompileCommand, EverySpellingOfAnArchitecture) {
 }
 
 TEST_F(CompileCommand, GroupsOfArchitecturesAreTheToolkitsOwn) {
-  auto Numbers = [&](unsigned Version, std::string Group) {
+  auto Numbers = [&](unsigned Version, const std::string &Group) {
     addToolkit("sdk", Version);
     std::vector<unsigned> Result;
     for (GpuArch Arch : unit("nvcc -c a.cu -arch=" + Group).Archs)
