@@ -1,6 +1,6 @@
-// Records as MessagePack, for the way from a worker to the main process and
-// for the cache. A record lists its members in `fields`. The bytes mean
-// something only to the build of culint that wrote them.
+// Records as LEB128 numbers and counted strings, for the way from a worker to
+// the main process and for the cache. A record lists its members in `fields`.
+// The bytes mean something only to the build of culint that wrote them.
 
 #ifndef CULINT_FACTS_ENCODING_H
 #define CULINT_FACTS_ENCODING_H
@@ -8,8 +8,7 @@
 #include "Facts/Facts.h"
 #include "Support/Relocation.h"
 
-#include "llvm/BinaryFormat/MsgPackReader.h"
-#include "llvm/BinaryFormat/MsgPackWriter.h"
+#include "llvm/Support/LEB128.h"
 #include "llvm/Support/xxhash.h"
 
 namespace culint {
@@ -23,7 +22,10 @@ std::string encode(const T &Record, const Relocation &Paths = {});
 
 namespace encoding {
 
-namespace msgpack = llvm::msgpack;
+/// The most bytes that one number takes.
+inline constexpr size_t LongestNumber = 10;
+/// In place of a name's number: its text follows.
+inline constexpr int64_t NewName = -1;
 
 template <class T>
 concept Scalar = std::is_integral_v<T> || std::is_enum_v<T>;
@@ -32,31 +34,40 @@ concept Scalar = std::is_integral_v<T> || std::is_enum_v<T>;
 /// own numbering, so that its bytes depend on nothing but itself.
 class Writer {
 public:
-  Writer(raw_ostream &Stream, const Relocation &Paths)
-      : Out(Stream), Paths(Paths) {}
+  explicit Writer(const Relocation &Paths) : Paths(Paths) {}
 
   void operator()(const auto &...Fields) { (write(Fields), ...); }
 
+  SmallVector<uint8_t, 1024> Out;
+
 private:
+  void integer(int64_t Value) {
+    size_t Size = Out.size();
+    Out.resize_for_overwrite(Size + LongestNumber);
+    Out.truncate(Size + llvm::encodeSLEB128(Value, &Out[Size]));
+  }
+
+  void text(StringRef Text) {
+    integer(Text.size());
+    Out.append(Text.bytes_begin(), Text.bytes_end());
+  }
+
   // NoRegister and NoBlock are common, and short as -1.
-  void write(uint32_t Value) {
-    Out.write(int64_t{static_cast<int32_t>(Value)});
-  }
-  void write(Scalar auto Value) { Out.write(static_cast<int64_t>(Value)); }
-  void write(const std::string &Text) {
-    Out.write(StringRef(Paths.portable(Text)));
-  }
+  void write(uint32_t Value) { integer(static_cast<int32_t>(Value)); }
+  void write(Scalar auto Value) { integer(static_cast<int64_t>(Value)); }
+  void write(const std::string &Text) { text(Paths.portable(Text)); }
   void write(Name N) {
     auto [It, IsNew] = Names.try_emplace(N, Names.size());
     if (!IsNew)
-      write(It->second);
-    else if (Relocation::isPath(N.str()))
+      return integer(It->second);
+    integer(NewName);
+    if (Relocation::isPath(N.str()))
       write(N.str().str());
     else
-      Out.write(N.str());
+      text(N.str());
   }
   void write(const std::shared_ptr<const Symbol> &S) {
-    Out.write(StringRef(encode(*S, Paths)));
+    text(encode(*S, Paths));
   }
   template <class T> void write(const std::optional<T> &Item) {
     write(Item.has_value());
@@ -74,7 +85,6 @@ private:
     const_cast<T &>(Record).fields(*this);
   }
 
-  msgpack::Writer Out;
   const Relocation &Paths;
   DenseMap<Name, uint32_t> Names;
 };
@@ -82,50 +92,51 @@ private:
 class Reader {
 public:
   Reader(StringRef Bytes, const Relocation &Paths, SymbolPool *Pool)
-      : In(Bytes), Size(Bytes.size()), Paths(Paths), Pool(Pool) {}
+      : Rest(Bytes), Paths(Paths), Pool(Pool) {}
 
   void operator()(auto &...Fields) { (read(Fields), ...); }
 
   bool Failed = false;
 
 private:
-  msgpack::Object next() {
-    msgpack::Object Item;
-    if (!Failed)
-      Failed = !llvm::expectedToOptional(In.read(Item)).value_or(false);
-    // A string that is cut short has its kind, but no text.
-    return Failed ? msgpack::Object() : Item;
+  int64_t integer() {
+    const uint8_t *Next = Rest.bytes_begin();
+    unsigned Length = 0;
+    const char *Problem = nullptr;
+    int64_t Value = llvm::decodeSLEB128(
+        Next, &Length, Rest.take_front(LongestNumber).bytes_end(), &Problem);
+    Rest = Rest.drop_front(Length);
+    Failed |= Problem != nullptr;
+    return Value;
   }
 
-  int64_t integer(const msgpack::Object &Item) {
-    Failed |=
-        Item.Kind != msgpack::Type::Int && Item.Kind != msgpack::Type::UInt;
-    return Failed ? 0 : Item.Int;
+  /// Of things that take a byte or more each.
+  size_t count() {
+    auto Count = static_cast<size_t>(integer());
+    Failed |= Count > Rest.size();
+    return Failed ? 0 : Count;
   }
 
-  StringRef text(const msgpack::Object &Item) {
-    Failed |= Item.Kind != msgpack::Type::String;
-    return Failed ? StringRef() : Item.Raw;
+  StringRef text() {
+    size_t Size = count();
+    return std::exchange(Rest, Rest.drop_front(Size)).take_front(Size);
   }
 
-  template <Scalar T> void read(T &Value) {
-    Value = static_cast<T>(integer(next()));
-  }
-  void read(std::string &Text) { Text = Paths.local(text(next())); }
+  template <Scalar T> void read(T &Value) { Value = static_cast<T>(integer()); }
+  void read(std::string &Text) { Text = Paths.local(text()); }
   void read(Name &N) {
-    msgpack::Object Item = next();
-    if (Item.Kind == msgpack::Type::String) {
-      N = Relocation::isPath(Item.Raw) ? Name(Paths.local(Item.Raw))
-                                       : Name(Item.Raw);
+    int64_t Index = integer();
+    if (Index == NewName) {
+      StringRef Text = text();
+      N = Relocation::isPath(Text) ? Name(Paths.local(Text)) : Name(Text);
       Names.push_back(N);
       return;
     }
-    auto Index = static_cast<size_t>(integer(Item));
-    Failed |= Index >= Names.size();
+    Failed |= static_cast<size_t>(Index) >= Names.size();
     N = Failed ? Name() : Names[Index];
   }
   void read(std::shared_ptr<const Symbol> &S) {
-    StringRef Bytes = text(next());
+    StringRef Bytes = text();
     // The top values are DenseMap's own.
     uint64_t Hash = llvm::xxh3_64bits(Bytes) >> 1;
     S = Pool ? Pool->lookup(Hash) : nullptr;
@@ -140,13 +151,11 @@ private:
       (*Pool)[Hash] = S;
   }
   template <class T> void read(std::optional<T> &Item) {
-    if (integer(next()) != 0)
+    if (integer() != 0)
       read(Item.emplace());
   }
   template <class T> void read(std::vector<T> &Items) {
-    auto Count = static_cast<size_t>(integer(next()));
-    Failed |= Count > Size;
-    Items.resize(Failed ? 0 : Count);
+    Items.resize(count());
     for (T &Item : Items)
       read(Item);
   }
@@ -156,21 +165,19 @@ private:
     Record.fields(*this);
   }
 
-  msgpack::Reader In;
-  size_t Size;
+  StringRef Rest;
   const Relocation &Paths;
   SymbolPool *Pool;
-  std::vector<Name> Names;
+  SmallVector<Name, 32> Names;
 };
 
 } // namespace encoding
 
 template <class T>
 std::string encode(const T &Record, const Relocation &Paths) {
-  SmallString<0> Bytes;
-  llvm::raw_svector_ostream Stream(Bytes);
-  encoding::Writer(Stream, Paths)(Record);
-  return std::string(Bytes);
+  encoding::Writer Bytes(Paths);
+  Bytes(Record);
+  return {Bytes.Out.begin(), Bytes.Out.end()};
 }
 
 /// Nothing if \p Bytes are damaged.
