@@ -22,17 +22,23 @@ llvm::BitVector codeLines(StringRef Text) {
 
 class LineRecorder : public clang::PPCallbacks {
 public:
-  LineRecorder(clang::Preprocessor &PP, LineSets &Active)
+  LineRecorder(clang::Preprocessor &PP, LineSets &Code, LineSets &Active)
       : Sources(PP.getSourceManager()), Where(Sources, PP.getLangOpts()),
-        Active(Active) {}
+        Code(Code), Active(Active) {}
 
   void LexedFileChanged(clang::FileID File, LexedFileChangeReason Reason,
                         clang::SrcMgr::CharacteristicKind Kind, clang::FileID,
                         clang::SourceLocation) override {
-    if (Reason == LexedFileChangeReason::EnterFile &&
-        Kind == clang::SrcMgr::C_User && Where.pathOf(File) &&
-        Where.pathOf(File).str() != PreludePath)
-      ByInclusion[File] = codeLines(Sources.getBufferData(File));
+    if (Reason != LexedFileChangeReason::EnterFile ||
+        Kind != clang::SrcMgr::C_User)
+      return;
+    Name Path = Where.pathOf(File);
+    if (!Path || Path.str() == PreludePath)
+      return;
+    llvm::BitVector &Lines = Code[Path];
+    if (Lines.empty())
+      Lines = codeLines(Sources.getBufferData(File));
+    ByInclusion[File] = Lines;
   }
 
   void SourceRangeSkipped(clang::SourceRange Range,
@@ -51,6 +57,8 @@ public:
 private:
   const clang::SourceManager &Sources;
   Places Where;
+  /// Shared by the runs.
+  LineSets &Code;
   LineSets &Active;
   DenseMap<clang::FileID, llvm::BitVector> ByInclusion;
 };
@@ -61,13 +69,14 @@ std::vector<LineSets> activeLinesByArch(const Unit &U, const FileSystem &Files,
                                         clang::Preprocessor &Parsed) {
   DirectiveReader Reader;
   Reader.InPlaceOfLibraries = "";
+  LineSets Code;
   std::vector<LineSets> Result;
   while (Result.size() != U.Archs.size()) {
     LineSets Active;
-    Reader.run(U, {U.Archs[Result.size()]}, Files,
-               [&](clang::Preprocessor &PP) {
-                 PP.addPPCallbacks(std::make_unique<LineRecorder>(PP, Active));
-               });
+    Reader.run(
+        U, {U.Archs[Result.size()]}, Files, [&](clang::Preprocessor &PP) {
+          PP.addPPCallbacks(std::make_unique<LineRecorder>(PP, Code, Active));
+        });
     // A run that has met new names of macros is made again, with them.
     std::string Macros = Reader.libraryMacrosIn(Parsed);
     if (std::exchange(Reader.InPlaceOfLibraries, Macros) == Macros)

@@ -35,6 +35,15 @@ Location Places::at(clang::SourceLocation Loc) {
 }
 
 Location Places::over(clang::SourceRange Range) {
+  if (Range.getBegin().isInvalid())
+    return {};
+  auto [It, IsNew] = Ranges.try_emplace(Range);
+  if (IsNew)
+    It->second = measure(Range);
+  return It->second;
+}
+
+Location Places::measure(clang::SourceRange Range) {
   Location Result = at(Range.getBegin());
   if (!Result)
     return Result;

@@ -32,9 +32,13 @@ public:
   }
 
 private:
+  Location measure(clang::SourceRange Range);
+
   const clang::SourceManager &Sources;
   const clang::LangOptions &Options;
   DenseMap<clang::FileID, Name> Paths;
+  /// Each instantiation of a template asks for the same ones.
+  DenseMap<clang::SourceRange, Location> Ranges;
 };
 
 } // namespace culint

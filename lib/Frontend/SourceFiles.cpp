@@ -1,6 +1,7 @@
 #include "Frontend/SourceFiles.h"
 
 #include "Frontend/Dialect.h"
+#include "Frontend/FileLog.h"
 #include "Frontend/RawTokens.h"
 #include "Support/Files.h"
 
@@ -138,14 +139,24 @@ public:
   getBuffer(const Twine &Path, int64_t Size, bool NeedsNull,
             bool IsVolatile) override {
     auto Original = Inner->getBuffer(Path, Size, NeedsNull, IsVolatile);
-    if (!Original || !mayNeedRespelling((*Original)->getBuffer()))
+    if (!Original)
       return Original;
+    // Each view reads the same files, and few of them change.
+    static DenseSet<uint64_t> Unchanged;
     StringRef Text = (*Original)->getBuffer();
-    auto Copy =
-        llvm::WritableMemoryBuffer::getNewUninitMemBuffer(Text.size(), Path);
-    llvm::copy(Text, Copy->getBufferStart());
-    respellForClang(Copy->getBuffer());
-    return Copy;
+    uint64_t Stamp = stampOf(Text);
+    if (Unchanged.contains(Stamp))
+      return Original;
+    if (mayNeedRespelling(Text)) {
+      auto Copy =
+          llvm::WritableMemoryBuffer::getNewUninitMemBuffer(Text.size(), Path);
+      llvm::copy(Text, Copy->getBufferStart());
+      respellForClang(Copy->getBuffer());
+      if (!llvm::equal(Text, Copy->getBuffer()))
+        return Copy;
+    }
+    Unchanged.insert(Stamp);
+    return Original;
   }
 
 private:
