@@ -14,6 +14,7 @@ static constexpr unsigned MostPasses = 6;
 bool Interpreter::joinStores(Store &Into, const Store &From,
                              const Block *LoopEnd) {
   Into.IsOffSample &= From.IsOffSample;
+  Into.KnowsGlobals |= From.KnowsGlobals;
   bool Changed = Into.Order.join(From.Order, LoopEnd);
   Changed |= Into.join(
       From, [&](unsigned Index) -> const Contents & { return *Initial[Index]; },

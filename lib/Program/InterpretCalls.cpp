@@ -60,9 +60,10 @@ Value Interpreter::enter(Definition Callee, Side On, const Call &C,
     F.Pays = isShort(*Callee.S) ? Top->Pays : F.Pays;
     Site = Top->At;
   }
-  F.Context =
-      Contexts.try_emplace({Top ? Top->Context : 0, Site}, Contexts.size() + 1)
-          .first->second;
+  CallContext *&Known = (Top ? *Top->Context : Outermost).calleeAt(Site);
+  if (!Known)
+    Known = new (Contexts.Allocate()) CallContext;
+  F.Context = Known;
   int64_t Before = F.Pays->Spent;
   Value Result = runBody(F);
   Own.IsCostly |= F.Pays->Spent - Before > StepsPerFunction;

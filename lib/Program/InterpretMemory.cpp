@@ -49,7 +49,7 @@ void Interpreter::release(Object &O) {
 /// The same instruction under the same calls gives the same object, so that
 /// loops settle.
 Object &Interpreter::objectHere(Memory In, unsigned Which) {
-  Object *&Known = Sites[{Top->Context, Top->At, Which}];
+  Object *&Known = Top->Context->objectAt(Top->At, Which);
   if (!Known)
     Known = Pool.newObject(In);
   return *Known;
@@ -146,6 +146,7 @@ void Interpreter::update(
   for (const Value &Option : Address.options())
     if (isFollowed(Option) && !isStandIn(Option)) {
       unsigned Index = *Option.Target->Index;
+      Now.KnowsGlobals |= static_cast<bool>(Option.Target->Variable);
       Change(Now.edit(Index, *Initial[Index]), Option,
              Targets == 1 && !Option.Target->IsMany);
     }
@@ -249,9 +250,14 @@ void Interpreter::forget(const Value &Address, bool KeepsTarget,
 
 void Interpreter::forgetGlobals() {
   GlobalsAreFresh = false;
+  if (!std::exchange(Now.KnowsGlobals, false))
+    return;
   for (Object *Variable : MutableGlobals)
-    if (&contentsOf(*Variable) != unknownContents().get())
+    if (&contentsOf(*Variable) != unknownContents().get()) {
       forget(addressOf(*Variable));
+      // A constant keeps its pointers, which unknown code may use again.
+      Now.KnowsGlobals |= Variable->Variable.S->IsConst;
+    }
 }
 
 } // namespace culint

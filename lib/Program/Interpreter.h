@@ -4,6 +4,7 @@
 #define CULINT_PROGRAM_INTERPRETER_H
 
 #include "Facts/StreamFunctions.h"
+#include "Program/CallContext.h"
 #include "Program/DeviceWrites.h"
 #include "Program/Flow.h"
 #include "Program/Handles.h"
@@ -38,8 +39,7 @@ private:
     Side On = Side::Host;
     const Call *Given = nullptr;
     Frame *Caller = nullptr;
-    /// Names the chain of calls that leads here.
-    unsigned Context = 0;
+    CallContext *Context = nullptr;
     unsigned Depth = 0;
     ProgramNotes::Budget *Pays = nullptr;
     const Launch *Under = nullptr;
@@ -205,15 +205,16 @@ private:
   /// By Object::Index: what an object holds until it is written.
   std::vector<std::shared_ptr<const Contents>> Initial;
   std::vector<unsigned> FreeIndices;
-  DenseMap<std::pair<unsigned, const Instruction *>, unsigned> Contexts;
-  DenseMap<std::tuple<unsigned, const Instruction *, unsigned>, Object *> Sites;
+  CallContext Outermost;
+  llvm::SpecificBumpPtrAllocator<CallContext> Contexts;
   DenseMap<std::pair<const Module *, Name>, Object *> Globals;
   std::vector<Object *> MutableGlobals;
   bool GlobalsAreFresh = false;
   DeviceWrites Writes;
 
   Handles Made;
-  DenseMap<std::pair<unsigned, const Instruction *>, unsigned> WorkSites;
+  DenseMap<std::pair<const CallContext *, const Instruction *>, unsigned>
+      WorkSites;
   unsigned WorkCount = 0;
   /// Of the launch that is being followed.
   std::vector<BufferUse> *KernelUses = nullptr;

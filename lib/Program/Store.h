@@ -25,6 +25,8 @@ public:
   StreamOrder Order;
   /// Each path here has taken a branch that the samples of values would not.
   bool IsOffSample = false;
+  /// Something may be known of a global variable that can change.
+  bool KnowsGlobals = true;
 
 private:
   static constexpr unsigned PageSize = 32;
