@@ -2,6 +2,7 @@
 
 #include "Facts/KnownFunctions.h"
 #include "Frontend/Declarations.h"
+#include "Frontend/DelayedBodies.h"
 #include "Frontend/Spelling.h"
 
 #include "clang/AST/Attr.h"
@@ -106,11 +107,25 @@ private:
 SparingConsumer::SparingConsumer(CompilerInstance &Compiler,
                                  const Places &Where, const ViewSpec &Spec,
                                  const ParsedView &Seen)
-    : Where(Where), Spec(Spec), Seen(Seen), Library(Where) {
+    : Where(Where), Spec(Spec), Seen(Seen), Library(Where),
+      Bodies(llvm::makeIntrusiveRefCnt<PackedBodies>()) {
   Compiler.getFrontendOpts().SkipFunctionBodies = Spec.SparesWork;
   if (Spec.SparesWork && Compiler.getLangOpts().CPlusPlus)
     Compiler.getPreprocessor().addPPCallbacks(
         std::make_unique<TemplateDelayer>(Compiler.getLangOpts()));
+}
+
+SparingConsumer::~SparingConsumer() = default;
+
+ASTDeserializationListener *SparingConsumer::GetASTDeserializationListener() {
+  return Bodies.get();
+}
+
+void SparingConsumer::InitializeSema(Sema &S) {
+  Analysis = &S;
+  // It comes before the file's own reader, which Clang adds next.
+  if (!Spec.Prefix.File.empty())
+    S.addExternalSource(Bodies);
 }
 
 bool SparingConsumer::shouldSkipFunctionBody(Decl *D) {

@@ -18,6 +18,8 @@ class TemplateArgument;
 
 namespace culint {
 
+class PackedBodies;
+
 /// Library code is followed where Clang must parse it anyway, and where it can
 /// run the project's code or hold its function pointers.
 class LibraryCode {
@@ -46,8 +48,10 @@ class SparingConsumer : public clang::SemaConsumer {
 public:
   SparingConsumer(clang::CompilerInstance &Compiler, const Places &Where,
                   const ViewSpec &Spec, const ParsedView &Seen);
+  ~SparingConsumer() override;
 
-  void InitializeSema(clang::Sema &S) override { Analysis = &S; }
+  clang::ASTDeserializationListener *GetASTDeserializationListener() override;
+  void InitializeSema(clang::Sema &S) override;
   void ForgetSema() override { Analysis = nullptr; }
   bool shouldSkipFunctionBody(clang::Decl *D) override;
   bool HandleTopLevelDecl(clang::DeclGroupRef Group) override;
@@ -67,6 +71,7 @@ private:
   const ViewSpec &Spec;
   const ParsedView &Seen;
   LibraryCode Library;
+  llvm::IntrusiveRefCntPtr<PackedBodies> Bodies;
 };
 
 } // namespace culint

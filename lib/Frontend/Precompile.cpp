@@ -1,4 +1,5 @@
 #include "Frontend/Compiler.h"
+#include "Frontend/DelayedBodies.h"
 #include "Frontend/LibraryCode.h"
 #include "Frontend/SourceFiles.h"
 #include "Frontend/Watchers.h"
@@ -46,9 +47,7 @@ public:
         Compiler(Compiler), Seen(Seen), Where(Where), Into(Into) {}
 
   void HandleTranslationUnit(ASTContext &Context) override {
-    // A unit would read these twice: the prefix below has them too.
-    Compiler.getSema().LateParsedTemplateMap.remove_if(
-        [](const auto &Each) { return Each.first->isFromASTFile(); });
+    packDelayedBodies(Compiler.getSema());
     PCHGenerator::HandleTranslationUnit(Context);
     if (!isComplete())
       return;
