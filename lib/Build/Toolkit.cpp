@@ -87,14 +87,19 @@ Toolkit ToolkitFinder::under(StringRef Root) {
 }
 
 Toolkit ToolkitFinder::ofCompiler(StringRef Program, StringRef Directory) {
+  auto [It, IsNew] = ByCompiler.try_emplace((Program + "\n" + Directory).str());
+  Toolkit &Found = It->second;
+  if (!IsNew)
+    return Found;
   llvm::ErrorOr<std::string> Path = llvm::sys::findProgramByName(Program);
   if (!Path)
-    return {};
+    return Found;
   std::string Compiler = resolvePath(Directory, *Path);
-  if (Toolkit Beside = under(rootOf(Compiler)); Beside.Version)
-    return Beside;
-  std::string Wrapped = wrappedCompiler(Compiler);
-  return Wrapped.empty() ? Toolkit() : under(rootOf(Wrapped));
+  Found = under(rootOf(Compiler));
+  if (!Found.Version)
+    if (std::string Wrapped = wrappedCompiler(Compiler); !Wrapped.empty())
+      Found = under(rootOf(Wrapped));
+  return Found;
 }
 
 Expected<ToolkitFinder::Match> ToolkitFinder::find(const Invocation &I) {

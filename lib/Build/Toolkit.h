@@ -33,6 +33,7 @@ private:
   std::string CudaPath;
   StringMap<Toolkit> ByIncludeDir;
   StringMap<Toolkit> ByRoot;
+  StringMap<Toolkit> ByCompiler;
   std::vector<std::string> Notes;
 };
 
