@@ -2,14 +2,16 @@
 """Measures how linking and the rules grow, on generated projects of two sizes.
 
 Nine units in ten are one library, whose files call each other as a tree. Each
-of the others is a program that links it and calls a few of its files.
+of the others is a program that links it and calls a few of its files. The tree
+is as deep at both sizes, unless --fan-in is given: then the larger one is
+deeper, and each of its programs also runs more code.
 """
 
 import argparse
 import tempfile
 from pathlib import Path
 from statistics import median
-from typing import Sequence
+from typing import Optional, Sequence
 
 from measure import Run, check, reported
 
@@ -44,15 +46,22 @@ int main() {{
 }}
 """
 
+LEVELS = 5
 
-def generate(folder: Path, units: int, kind: str) -> None:
+
+def generate(folder: Path, units: int, kind: str, fan_in: Optional[int]) -> int:
+    """Returns how many calls of the library all programs make."""
     programs = units // 10
     files = units - programs
+    callees = [int(number / (fan_in or files ** (1 / LEVELS))) for number in range(files)]
+    depths = [1]
+    for callee in callees[1:]:
+        depths.append(depths[callee] + 1)
     (folder / "buffer.h").write_text(HEADER)
     commands = []
-    for number in range(files):
-        call = f"stage{number // 4}(buffer);" if number else ""
-        text = LIBRARY_FILE.format(number=number, callee=number // 4, call=call)
+    for number, callee in enumerate(callees):
+        call = f"stage{callee}(buffer);" if number else ""
+        text = LIBRARY_FILE.format(number=number, callee=callee, call=call)
         (folder / f"stage{number}.cu").write_text(text)
         commands.append(f"nvcc -Xcompiler -fPIC -c stage{number}.cu")
     objects = " ".join(f"stage{number}.o" for number in range(files))
@@ -65,6 +74,7 @@ def generate(folder: Path, units: int, kind: str) -> None:
             calls="\n  ".join(f"stage{each}(buffer);" for each in used)))
         commands.append(f"nvcc main{number}.cpp {library} -o main{number}")
     (folder / "commands").write_text("\n".join(commands) + "\n")
+    return sum(depths)
 
 
 def check_anew(culint: Path, arguments: Sequence[object], folder: Path) -> Run:
@@ -78,6 +88,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--bin", type=Path, default=Path(__file__).parent.parent / "build/bin")
     parser.add_argument("--units", type=int, default=1000, help="and then ten times as many")
+    parser.add_argument("--fan-in", type=int, choices=range(2, 100), metavar="N",
+                        help="how many of the library's files call each one")
     parser.add_argument("-j", "--jobs", type=int, default=1)
     options = parser.parse_args()
     culint = options.bin.resolve() / "culint"
@@ -88,8 +100,9 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as small, tempfile.TemporaryDirectory() as large:
         folders = [Path(small), Path(large)]
         for kind, row in rows.items():
+            calls = []
             for folder, units in zip(folders, sizes):
-                generate(folder, units, kind)
+                calls.append(generate(folder, units, kind, options.fan_in))
                 first = check(culint, arguments, folder)
                 if f"no findings; {units} units analysed" not in first.errors:
                     raise SystemExit(first.output + first.errors)
@@ -100,7 +113,8 @@ def main() -> None:
                 row.append((median(reported(each, "# +linking and rules") for each in runs),
                             max(reported(each, "peak memory # MiB") for each in runs)))
 
-    print(f"{options.units} and {10 * options.units} units")
+    print(f"{sizes[0]} and {sizes[1]} units, with {calls[0]} and {calls[1]} calls of the library",
+          f"({calls[1] / calls[0]:.1f} times)")
     for kind, ((time, memory), (more_time, more_memory)) in rows.items():
         print(f"{kind} library: linking and rules {time:.3f} s and {more_time:.3f} s",
               f"({more_time / max(time, 0.001):.1f} times); main process {memory:.0f} MiB",
