@@ -377,10 +377,22 @@ private:
   std::vector<Command> Commands;
 };
 
+/// A log that is saved from a terminal or a CI job has them, also in commands.
+std::string withoutColors(StringRef Log) {
+  std::string Plain;
+  while (!Log.empty()) {
+    auto [Text, Code] = Log.split("\x1B[");
+    Plain += Text;
+    Log = Code.ltrim("0123456789;").substr(1);
+  }
+  return Plain;
+}
+
 } // namespace
 
 std::vector<Command> splitScript(StringRef Script, StringRef Directory) {
-  std::string Lines = llvm::join(llvm::split(Script, "\r\n"), "\n");
+  std::string Lines =
+      llvm::join(llvm::split(withoutColors(Script), "\r\n"), "\n");
   llvm::replace(Lines, '\r', '\n');
   return ScriptReader(Lines, Directory).read();
 }

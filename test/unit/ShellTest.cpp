@@ -35,6 +35,11 @@ TEST(Shell, RedirectionsAndCommentsAreNotArguments) {
               ElementsAre("/top: cc|x|y#z"));
 }
 
+TEST(Shell, ColorsAreNotPartOfWords) {
+  EXPECT_THAT(split("\x1B[1;32mcc\x1B[0m a\x1B[K\n\x1B[mld b\x1B["),
+              ElementsAre("/top: cc|a", "/top: ld|b"));
+}
+
 TEST(Shell, LinesContinueWithAnyEnding) {
   EXPECT_THAT(split("cc a \\\n b \\\r\n c\rld\r\n"),
               ElementsAre("/top: cc|a|b|c", "/top: ld"));
