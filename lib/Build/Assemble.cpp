@@ -259,6 +259,7 @@ private:
         addOutsideInput(T, In);
       for (LinkInput Each : Found) {
         Each.WholeArchive = In.WholeArchive;
+        Each.BypassesNvcc = In.IsLinkerOption && I.Common.ByNvcc;
         // `ar r` replaces a member that an earlier command added.
         if (T.Kind != TargetKind::Archive ||
             !llvm::is_contained(T.Inputs, Each))

@@ -212,7 +212,10 @@ Error readGnuOptions(ArrayRef<std::string> Arguments, Invocation &Into) {
       while (!Rest.empty() &&
              (Rest[0].starts_with("-Wl,") || Rest[0] == "-Xlinker"))
         Take(Rest.consume_front());
+      size_t Before = Into.Inputs.size();
       readLinkerOptions(Words, Into);
+      for (Invocation::Input &In : llvm::drop_begin(Into.Inputs, Before))
+        In.IsLinkerOption = true;
     } else if (readPreprocessorOption(Argument, Rest, Into) ||
                readClangCudaOption(Argument, Into) ||
                readLinkOption(Argument, Rest, Into)) {

@@ -30,6 +30,8 @@ struct Invocation {
     bool PreferStatic = false;
     /// Set for source files.
     std::optional<Language> Lang;
+    /// Named inside `-Xlinker` or `-Wl`.
+    bool IsLinkerOption = false;
   };
 
   Action Does = Action::Link;

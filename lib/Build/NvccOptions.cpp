@@ -50,6 +50,7 @@ enum class Effect : uint8_t {
   HostProgram,
   HostCompiler,
   HostLinker,
+  DeviceLinker,
 };
 
 struct Option {
@@ -273,6 +274,11 @@ private:
     case Effect::HostLinker:
       for (const std::string &Word : splitWords(Value))
         toHost("-Xlinker", Word);
+      break;
+    case Effect::DeviceLinker:
+      for (StringRef Word : splitWords(Value))
+        if (isBinary(Word) || Word.starts_with("-l"))
+          Host.push_back(Word.str());
       break;
     }
   }

@@ -98,8 +98,10 @@ struct LinkInput {
   Kind K;
   unsigned Id;
   bool WholeArchive = false;
+  /// nvcc hands it to the host's linker unread, so its device link lacks it.
+  bool BypassesNvcc = false;
   bool operator==(const LinkInput &) const = default;
-  void fields(auto &Visit) { Visit(K, Id, WholeArchive); }
+  void fields(auto &Visit) { Visit(K, Id, WholeArchive, BypassesNvcc); }
 };
 
 enum class TargetKind : uint8_t {

@@ -25,12 +25,16 @@ bool hasKernel(const Module &M) {
   });
 }
 
+bool hasBypass(const Target &T) {
+  return llvm::any_of(T.Inputs, std::mem_fn(&LinkInput::BypassesNvcc));
+}
+
 class DeviceLinkCheck : public Check {
 public:
   using Check::Check;
 
   void checkProgram(const Program &P) override {
-    if (P.isOpen() || P.Link.LinksDeviceCode)
+    if (P.isOpen() || (P.Link.LinksDeviceCode && !hasBypass(P.Link)))
       return;
     DeviceLinks Done;
     collect(P.Link, Done);
@@ -57,7 +61,10 @@ private:
     Into.IsUnknown |= !T.UnknownObjects.empty();
     if (T.Kind == TargetKind::DeviceLink || T.LinksDeviceCode) {
       Into.LastDeviceLink = &T;
-      Build.forEachUnitOf(T, [&](const Module &M) { Into.Linked.insert(&M); });
+      Target Seen = T;
+      llvm::erase_if(Seen.Inputs, std::mem_fn(&LinkInput::BypassesNvcc));
+      Build.forEachUnitOf(Seen,
+                          [&](const Module &M) { Into.Linked.insert(&M); });
     }
     for (const LinkInput &In : T.Inputs)
       if (In.K == LinkInput::Kind::Target &&
@@ -95,7 +102,12 @@ private:
       F.Notes.push_back({placeIn(*M), "this is compiled with -rdc too"});
 
     const Target &Owner = Archive && !Done.LastDeviceLink ? *Archive : P.Link;
-    if (!Owner.CMakeTarget.empty())
+    if (Done.LastDeviceLink &&
+        Build.isUnitOf(*Done.LastDeviceLink, *Left.front()))
+      F.Help.push_back(
+          "give " + (Archive ? quoted(*Archive) : "the objects of " + Files) +
+          " to nvcc as an input, not inside -Xlinker or -Wl");
+    else if (!Owner.CMakeTarget.empty())
       F.Help.push_back("have CMake do the device link; in CMakeLists.txt:\n"
                        "set_target_properties(" +
                        Owner.CMakeTarget +
