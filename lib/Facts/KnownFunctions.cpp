@@ -13,7 +13,11 @@ using enum Effect;
 /// The first match counts.
 constexpr KnownFunction Functions[] = {
     {"malloc", ReturnsMemory, 0, 0, 0, Memory::HostHeap},
-    {"calloc", ReturnsMemory, 0, 0, NoArgument, Memory::HostHeap},
+    {.Pattern = "calloc",
+     .Does = ReturnsMemory,
+     .Third = NoArgument,
+     .In = Memory::HostHeap,
+     .IsZeroed = true},
     {"aligned_alloc", ReturnsMemory, 0, 0, 1, Memory::HostHeap},
     {"operator new*", ReturnsMemory, 0, 0, 0, Memory::HostHeap},
     {"posix_memalign", Allocates, 0, 0, 2, Memory::HostHeap},

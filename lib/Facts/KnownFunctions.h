@@ -118,12 +118,16 @@ struct KnownFunction {
   bool IsCooperative = false;
   /// The cudaMemcpyKind that its name stands for, unless zero.
   uint8_t NamedKind = 0;
+  bool IsZeroed = false;
 
   /// Whether its arguments are those of the host's own `memcpy` and the like.
   bool isPlainC() const { return !Pattern.starts_with("cu"); }
 };
 
 const KnownFunction *findKnownFunction(Name LibraryName);
+
+/// Of a function whose effect is Identity: `std::move` is also an algorithm.
+inline bool isIdentityCall(size_t ArgumentCount) { return ArgumentCount < 3; }
 
 /// Whether culint follows the code of \p LibraryName whatever its arguments.
 bool isTransparent(StringRef LibraryName);

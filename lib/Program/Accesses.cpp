@@ -137,9 +137,9 @@ private:
       Arguments = Arguments.drop_front(LaunchConfigSize);
     }
     if (const KnownFunction *Known =
-            Callee ? findKnownFunction(Callee->LibraryName) : nullptr;
-        Known && Known->Does <= Effect::Atomic)
-      return visitKnown(*Known, Arguments);
+            Callee ? findKnownFunction(Callee->LibraryName) : nullptr)
+      if (std::optional<Origin> Returned = visitKnown(*Known, Arguments))
+        return *Returned;
 
     const Summary *Inner = nullptr;
     if (Callee && !Callee->Code.empty())
@@ -161,32 +161,51 @@ private:
     return {Inner->Returned.Variable, -1, I.Where};
   }
 
-  Origin visitKnown(const KnownFunction &Known, ArrayRef<Argument> Arguments) {
+  /// None if what it does with its arguments is not known in full.
+  std::optional<Origin> visitKnown(const KnownFunction &Known,
+                                   ArrayRef<Argument> Arguments) {
     auto At = [&](size_t Index) {
       return Index < Arguments.size() ? of(Arguments[Index].Value) : Origin();
     };
     switch (Known.Does) {
     case Effect::Identity:
+      if (!isIdentityCall(Arguments.size()))
+        return std::nullopt;
+      [[fallthrough]];
+    case Effect::ConvertsAddress:
       return At(Known.First);
     case Effect::Copies:
     case Effect::CopiesToSymbol:
     case Effect::CopiesFromSymbol:
       note(At(Known.Second), Reading);
       [[fallthrough]];
-    case Effect::Allocates:
     case Effect::Fills:
+      note(At(Known.First), Writing);
+      return Origin();
+    case Effect::Allocates:
+      note(At(Known.First), Writing);
+      note(At(Known.Second), Writing);
+      return Origin();
     case Effect::Atomic:
       note(At(Known.First), Writing);
-      return {};
+      for (size_t Index = Known.First + 1; Index < Arguments.size(); ++Index)
+        note(At(Index), Escaping);
+      return Origin();
     case Effect::MapsAddress:
       note(At(Known.First), Writing);
       note(At(Known.Second), Escaping);
       if (Known.First < Arguments.size() &&
           Arguments[Known.First].Value != NoRegister)
         Mapped[Arguments[Known.First].Value] = At(Known.Second);
-      return {};
+      return Origin();
+    case Effect::None:
+    case Effect::ReturnsMemory:
+    case Effect::Frees:
+    case Effect::CopiesVolume:
+    case Effect::TestsAddress:
+      return Origin();
     default:
-      return {};
+      return std::nullopt;
     }
   }
 

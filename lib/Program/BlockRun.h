@@ -136,6 +136,7 @@ private:
   MemoryAccess describe(const Instruction &I, MemoryAccess::Kind K,
                         Register Address) const;
   void announce(const MemoryAccess &Access);
+  int64_t &lastWrite(const Form &Address);
   Form load(const MemoryAccess &Access);
   void store(const MemoryAccess &Access);
   void copy(const MemoryAccess &To, const MemoryAccess &From);
@@ -186,6 +187,7 @@ private:
 
   std::deque<Storage> Outer = std::deque<Storage>(1);
   std::vector<Storage> Own;
+  DenseMap<const UniformSum *, int64_t> WrittenThrough;
   /// Dynamic shared memory is one object, with no symbol.
   DenseMap<const Symbol *, ObjectId> Symbols;
   std::array<Form, 3> BlockIndex, GridSize;

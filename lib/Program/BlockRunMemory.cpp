@@ -73,6 +73,12 @@ Form BlockRun::polled() {
   return Result;
 }
 
+/// Where the object is not known, what the address is built on stands for it.
+int64_t &BlockRun::lastWrite(const Form &Address) {
+  return Address.Base != 0 ? storage(Address.Base).Written
+                           : WrittenThrough[Address.Uniform];
+}
+
 Form BlockRun::load(const MemoryAccess &Access) {
   const Form &Address = Access.Address;
   const Storage &In = storage(Address.Base);
@@ -94,7 +100,7 @@ Form BlockRun::load(const MemoryAccess &Access) {
   // It is the same number until something is stored there.
   int64_t Bound = Access.Size < 4 ? 1 << 8 * Access.Size : Interval::Far;
   return Numbers.derived(uint64_t{Access.Size} << 20, number(Address),
-                         Form::constant(In.Written), {-Bound, Bound});
+                         Form::constant(lastWrite(Address)), {-Bound, Bound});
 }
 
 void BlockRun::overwrite(const Form &Address, int64_t Size, const Form &Value) {
@@ -109,8 +115,7 @@ void BlockRun::overwrite(const Form &Address, int64_t Size, const Form &Value) {
 }
 
 void BlockRun::forget(const Form &Address) {
-  if (Address.Base != 0)
-    storage(Address.Base).Written = ++Steps;
+  lastWrite(Address) = ++Steps;
   if (Address.Base >= FirstOwn)
     Now.Memory.write({Address.Base, 0, INT32_MAX}, {});
 }

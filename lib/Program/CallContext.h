@@ -12,8 +12,8 @@ class CallContext {
 public:
   /// Each is null at first.
   CallContext *&calleeAt(const Instruction *Site) { return at(Callees, Site); }
-  Object *&objectAt(const Instruction *Site, unsigned Which) {
-    return at(Objects, std::pair(Site, Which));
+  Object *&objectAt(const Instruction *Site, unsigned Which, Memory In) {
+    return at(Objects, std::tuple(Site, Which, In));
   }
 
 private:
@@ -31,7 +31,7 @@ private:
   }
 
   Table<const Instruction *, CallContext> Callees;
-  Table<std::pair<const Instruction *, unsigned>, Object> Objects;
+  Table<std::tuple<const Instruction *, unsigned, Memory>, Object> Objects;
 };
 
 } // namespace culint

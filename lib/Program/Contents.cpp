@@ -212,6 +212,17 @@ void Contents::paste(Span Where, const Contents &From, bool IsCertain,
         Inner = {llvm::mod(Inner.Offset, int64_t{Where.Stride}), Inner.Size};
       C.Holds = Pool.join(C.Holds, From.read(Inner, Pool));
     }
+    // What lies between the source's cells arrives too.
+    int64_t Begin = 0;
+    auto FillTo = [&](int64_t End) {
+      if (Default.is(Kind::Unset))
+        write(Place({Begin, End - Begin}), From.Default, false, Pool);
+    };
+    for (const Cell &C : From.Exact) {
+      FillTo(C.Where.Offset);
+      Begin = C.Where.end();
+    }
+    FillTo(Where.Size);
   }
   // The source's exact cells hide its spread ones, here as there.
   for (const Cell &C : From.Spread)

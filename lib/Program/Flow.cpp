@@ -46,9 +46,9 @@ std::vector<Shortfall> followValues(const LinkedBuild &Build, const Program &P,
       Ordered.push_back({{R.In, R.S}, Side::Device});
   });
 
-  DenseSet<const Symbol *> Seen;
+  DenseSet<std::pair<const Symbol *, Side>> Seen;
   for (auto [Entry, On] : Ordered)
-    if (Seen.insert(Entry.S).second && !Notes.isCovered(*Entry.S))
+    if (Seen.insert({Entry.S, On}).second && !Notes.isCovered(*Entry.S))
       Interpreter(Notes, Observers).runAlone(Entry, On);
   return std::move(Notes.Shortfalls);
 }

@@ -47,9 +47,9 @@ void Interpreter::release(Object &O) {
 }
 
 /// The same instruction under the same calls gives the same object, so that
-/// loops settle.
+/// loops settle. An indirect call may allocate in several kinds of memory.
 Object &Interpreter::objectHere(Memory In, unsigned Which) {
-  Object *&Known = Top->Context->objectAt(Top->At, Which);
+  Object *&Known = Top->Context->objectAt(Top->At, Which, In);
   if (!Known)
     Known = Pool.newObject(In);
   return *Known;

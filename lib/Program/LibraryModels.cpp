@@ -14,6 +14,12 @@ static int64_t byteCount(const Value &Size) {
                                                           : Span::Unbounded;
 }
 
+/// Of what an atomic function changes.
+static int64_t targetSize(const Call &C) {
+  uint32_t Size = C.Arguments.empty() ? 0 : C.Arguments[0].PointeeSize;
+  return Size != 0 ? Size : sizeof(int);
+}
+
 Value Interpreter::allocate(Memory In, Name By, const Value &Bytes,
                             Value Holds) {
   if (side() == Side::Device)
@@ -62,9 +68,10 @@ void Interpreter::launchIndirectly(const KnownFunction &Known,
               ? read(Pool.offset(C[Known.Second], I.Number * PointerSize),
                      PointerSize)
               : C[Known.First + 1 + I.Number];
-      Value V = I.Size != 0
-                    ? Address
-                    : read(Address, I.isPointer() ? PointerSize : sizeof(int));
+      Value V = I.Size != 0 ? Address : read(Address, PointerSize);
+      // The width of a number is not recorded.
+      if (I.Size == 0 && !I.isPointer() && !V.is(Kind::Integer))
+        V = read(Address, sizeof(int));
       Given.Arguments.push_back({V, I.Size});
     }
     return Given;
@@ -182,16 +189,17 @@ Value Interpreter::callKnown(const KnownFunction &Known, const Symbol &Callee,
       forget(*C.Result);
     return {};
   case Effect::Identity:
-    // std::move is also an algorithm.
-    return C.Arguments.size() < 3 ? First
-                                  : callUnknown(C, /*IsProjectCode=*/false);
+    return isIdentityCall(C.Arguments.size())
+               ? First
+               : callUnknown(C, /*IsProjectCode=*/false);
   case Effect::Unwraps:
     return C.Arguments[0].ObjectSize != 0 ||
                    Callee.LibraryName.str().ends_with("::get")
                ? read(First, PointerSize)
                : First;
   case Effect::ReturnsMemory:
-    return allocate(Known.In, Callee.Spelling, C[Known.Third]);
+    return allocate(Known.In, Callee.Spelling, C[Known.Third],
+                    Known.IsZeroed ? Value::integer(0) : Value::unset());
   case Effect::Allocates:
     // What follows the pointer in a cudaPitchedPtr is filled too.
     if (Known.Third >= C.Arguments.size())
@@ -226,7 +234,7 @@ Value Interpreter::callKnown(const KnownFunction &Known, const Symbol &Callee,
     return testAddress(First, Known.In);
   case Effect::Atomic:
     noteUse(First, 1, Use::Signal);
-    write(accessed(First, Callee.Spelling), PointerSize, Value());
+    write(accessed(First, Callee.Spelling), targetSize(C), Value());
     return {};
   case Effect::LaunchesWithArray:
   case Effect::LaunchesWithArguments:

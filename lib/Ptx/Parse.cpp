@@ -88,7 +88,8 @@ private:
       if (llvm::is_contained(Open, D.Scope) &&
           D.Name == (D.IsNumbered ? Name.rtrim("0123456789") : Name))
         return {.Name = Name, .Scope = D.Scope};
-    return {.Name = Name};
+    // `%tid.x` and `%tid.y` are not parts of one value.
+    return {.Name = T.Text};
   }
 
   Argument argument(ArrayRef<Token> Tokens) const {
@@ -98,7 +99,8 @@ private:
     for (const Token &T : Tokens) {
       if (T.K == Kind::Word || T.K == Kind::Operand) {
         A.Registers.push_back(registerOf(T));
-        if (Sign < 0 || T.Text.contains('.'))
+        if (Sign < 0 ||
+            (T.Text.contains('.') && A.Registers.back().Name != T.Text))
           A.Number.reset();
       } else if (T.is('-')) {
         Sign = -Sign;
