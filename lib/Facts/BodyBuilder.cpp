@@ -87,9 +87,9 @@ void BodyBuilder::promoteSlots() {
 
   for (auto [Index, I] : llvm::enumerate(All)) {
     if (I.Op == Opcode::Slot && !Stays[Index]) {
-      I.Op = Opcode::Nothing;
+      I.Op = Opcode::NewLocal;
       I.Number = Code.LocalCount++;
-    } else if (Accesses(I) && All[I.A].Op == Opcode::Nothing) {
+    } else if (Accesses(I) && All[I.A].Op == Opcode::NewLocal) {
       I.Op = I.Op == Opcode::Load ? Opcode::GetLocal : Opcode::SetLocal;
       I.Number = All[I.A].Number;
       I.Label = All[I.A].Label;

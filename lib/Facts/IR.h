@@ -22,7 +22,7 @@ using BlockId = uint32_t;
 inline constexpr BlockId NoBlock = ~0U;
 
 enum class Opcode : uint8_t {
-  Nothing,
+  NewLocal,  ///< Local Number is declared, and holds nothing yet.
   Constant,  ///< The integer Number, a count of sizeof Size if that is set.
   Parameter, ///< Parameter Number; `this` is the first. Size is an object's.
   Result,    ///< The address of the returned object or initialised variable.
@@ -45,7 +45,7 @@ enum class Opcode : uint8_t {
   Call,         ///< Of function Label.
   CallIndirect, ///< Of the function at A.
   CallVirtual,  ///< Of the first argument's override of Label.
-  Launch,       ///< Of the kernel at A; the first four arguments configure it.
+  Launch,       ///< Of the kernel at A, by any wrapper Label; see below.
   Asm,          ///< One of Body::Asm.
   Return,       ///< A, if any.
 };
@@ -67,11 +67,11 @@ enum class BinaryOperator : uint8_t {
   LessOrEqual,
 };
 
-/// Grid, block, dynamic shared memory and stream.
+/// A Launch's first arguments: grid, block, dynamic shared memory and stream.
 inline constexpr unsigned LaunchConfigSize = 4;
 
 struct Instruction {
-  Opcode Op = Opcode::Nothing;
+  Opcode Op = Opcode::NewLocal;
   /// For Binary and Convert, that it is signed; for a parameter, a load or a
   /// store, that it is of a pointer; for Element, that it is a subscript;
   /// for Field, that it may be less aligned than its type.

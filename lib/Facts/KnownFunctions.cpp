@@ -90,15 +90,10 @@ constexpr KnownFunction Functions[] = {
     {"__isGlobal", TestsAddress, 0, 0, 0, Memory::Device},
 
     {"cudaLaunchKernel", LaunchesWithArray, 0, 3},
-    {"cudaLaunchCooperativeKernel",
-     LaunchesWithArray,
-     0,
-     3,
-     0,
-     {},
-     0,
-     false,
-     true},
+    {.Pattern = "cudaLaunchCooperativeKernel",
+     .Does = LaunchesWithArray,
+     .Second = 3,
+     .IsCooperative = true},
     // Their attributes may make them cooperative.
     {"cudaLaunchKernelExC", LaunchesWithArray, 1, 2, 0, {}, 0, false, true},
     {"cudaLaunchKernelEx", LaunchesWithArguments, 1, 0, 0, {}, 0, false, true},
@@ -171,7 +166,7 @@ constexpr KnownFunction Functions[] = {
     {"__builtin_expect", Identity},
     {"__builtin_assume_aligned", Identity},
     {"thrust::device_pointer_cast", Wraps},
-    {"thrust::raw_pointer_cast", Unwraps},
+    {"thrust::raw_pointer_cast", UnwrapsAny},
     {"thrust::pointer::get", Unwraps},
     {"thrust::device_ptr::get", Unwraps},
 
@@ -324,16 +319,6 @@ const KnownFunction *search(StringRef LibraryName) {
 
 } // namespace
 
-StringRef plainName(StringRef LibraryName) {
-  if (LibraryName.starts_with("cuda::std::"))
-    LibraryName.consume_front("cuda::");
-  // With per-thread default streams, the headers rename their functions.
-  if (!LibraryName.consume_back("_ptds"))
-    LibraryName.consume_back("_ptsz");
-  LibraryName.consume_back("_v2");
-  return LibraryName;
-}
-
 const KnownFunction *findKnownFunction(Name LibraryName) {
   static DenseMap<Name, const KnownFunction *> Found;
   if (!LibraryName)
@@ -415,8 +400,8 @@ bool copiesWithDevice(StringRef LibraryName) {
   return matchesAny({"cudaMemcpy*", "cuMemcpy*"}, LibraryName);
 }
 
-bool isMinimum(StringRef LibraryName) {
-  return matchesAny({"min", "umin", "llmin", "ullmin"}, LibraryName);
+bool isMapMember(StringRef LibraryName) {
+  return matchesAny({"std::map::*", "std::unordered_map::*"}, LibraryName);
 }
 
 StatusRole statusRoleOf(StringRef LibraryName) {

@@ -93,6 +93,8 @@ enum class Effect : uint8_t {
   Wraps,
   /// Returns the pointer that the object at First wraps.
   Unwraps,
+  /// As Unwraps, unless First is a plain pointer already.
+  UnwrapsAny,
   /// The members of a container, whose elements are in one block of memory.
   ContainerAssign,
   ContainerAppend,
@@ -125,6 +127,16 @@ struct KnownFunction {
 };
 
 const KnownFunction *findKnownFunction(Name LibraryName);
+
+/// The offsets of the members of a cudaLaunchConfig_t.
+enum LaunchConfigMember : uint8_t {
+  ConfigBlock = 12,
+  ConfigSharedBytes = 24,
+  ConfigStream = 32,
+};
+
+/// The key of the plain `operator new`, which a program may replace.
+inline constexpr StringLiteral OperatorNewKey = "_Znwm";
 
 /// Of a function whose effect is Identity: `std::move` is also an algorithm.
 inline bool isIdentityCall(size_t ArgumentCount) { return ArgumentCount < 3; }
@@ -161,8 +173,8 @@ bool setsDeviceLimit(StringRef LibraryName);
 /// Whether \p LibraryName is one of CUDA's functions that copy memory.
 bool copiesWithDevice(StringRef LibraryName);
 
-/// Whether \p LibraryName returns the smaller of two values that it is given.
-bool isMinimum(StringRef LibraryName);
+/// Whether \p LibraryName is a member of a container that maps keys to values.
+bool isMapMember(StringRef LibraryName);
 
 /// What a function has to do with the status of a launch.
 enum class StatusRole : uint8_t {
@@ -177,71 +189,6 @@ enum class StatusRole : uint8_t {
 };
 
 StatusRole statusRoleOf(StringRef LibraryName);
-
-/// The variables that tell a thread where it is.
-enum class Coordinate : uint8_t {
-  None,
-  ThreadIndex,
-  BlockIndex,
-  BlockSize,
-  GridSize,
-  WarpSize,
-};
-
-Coordinate coordinateOf(StringRef Identifier);
-
-/// What a library function does for the threads of a block.
-enum class ThreadRole : uint8_t {
-  /// It may make any threads wait for each other, as `cuda::barrier` does.
-  MayWait,
-  /// It makes none wait. Of a Pure one, equal arguments give equal results.
-  Harmless,
-  Pure,
-  Identity,
-  Minimum,
-  Maximum,
-  Multiplies,
-  Traps,
-  /// Each has an address first.
-  Loads,
-  Stores,
-  Atomic,
-  Copies,
-  /// A member of a number that is a class, such as `__half`.
-  Number,
-  /// Any result is the same for the whole block.
-  BlockBarrier,
-  /// The threads of a warp run it together. All but the first take a mask.
-  WarpWide,
-  WarpMasked,
-  ShuffleFrom,
-  ShuffleUp,
-  ShuffleDown,
-  ShuffleXor,
-  /// Of cooperative groups: what makes the block's group, or divides a group.
-  ThisBlock,
-  Partitions,
-  /// The members of a block, a grid, a tile, and a group of any kind.
-  BlockRank,
-  BlockThreads,
-  BlockThreadIndex,
-  BlockGroupIndex,
-  BlockDimensions,
-  GridRank,
-  TileRank,
-  TileThreads,
-  TileNumber,
-  TileCount,
-  GroupRank,
-  GroupThreads,
-  GroupBarrier,
-};
-
-/// None for a function that the table lacks.
-std::optional<ThreadRole> threadRoleOf(Name LibraryName);
-
-/// Whether the first template argument of \p Class counts a tile's threads.
-bool isThreadTile(StringRef Class);
 
 } // namespace culint
 

@@ -16,6 +16,17 @@ inline bool matchesAny(ArrayRef<StringLiteral> Patterns, StringRef Text) {
   return llvm::any_of(Patterns, [&](StringRef P) { return matches(P, Text); });
 }
 
+/// Without what the toolkit's headers add to it, such as `_v2`.
+inline StringRef plainName(StringRef LibraryName) {
+  if (LibraryName.starts_with("cuda::std::"))
+    LibraryName.consume_front("cuda::");
+  // With per-thread default streams, the headers rename their functions.
+  if (!LibraryName.consume_back("_ptds"))
+    LibraryName.consume_back("_ptsz");
+  LibraryName.consume_back("_v2");
+  return LibraryName;
+}
+
 } // namespace culint
 
 #endif

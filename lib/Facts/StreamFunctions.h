@@ -78,9 +78,6 @@ const StreamFunction &findStreamFunction(Name LibraryName);
 /// Whether it is a container's member that only finds or counts elements.
 bool isElementAccess(StringRef LibraryName);
 
-/// Without what the toolkit's headers add to it, such as `_v2`.
-StringRef plainName(StringRef LibraryName);
-
 /// Whether the headers have renamed it for per-thread default streams.
 bool isPerThreadVariant(StringRef LibraryName);
 

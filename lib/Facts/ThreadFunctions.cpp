@@ -1,6 +1,7 @@
-// What library functions and variables mean to the threads of a block.
+#include "Facts/ThreadFunctions.h"
 
 #include "Facts/KnownFunctions.h"
+#include "Facts/NamePatterns.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -97,8 +98,7 @@ Coordinate coordinateOf(StringRef Identifier) {
 }
 
 static std::optional<ThreadRole> searchThreadRoles(StringRef LibraryName) {
-  if (LibraryName.starts_with("cuda::std::"))
-    LibraryName.consume_front("cuda::");
+  LibraryName = plainName(LibraryName);
   if (isTransparent(LibraryName))
     return std::nullopt;
   for (const ThreadFunctions &Row : ThreadRoles)

@@ -1,6 +1,7 @@
 #include "Frontend/Symbols.h"
 
 #include "Facts/KnownFunctions.h"
+#include "Facts/ThreadFunctions.h"
 #include "Frontend/Lowering.h"
 #include "Frontend/Spelling.h"
 

@@ -44,9 +44,7 @@ std::optional<StateSpace> stateSpaceOf(const Value &Option,
                                        : std::nullopt;
   if (Target.In == Memory::DeviceStack) {
     // One with no name may be a __grid_constant__ parameter, which is global.
-    const Step *Origin = Option.Trace;
-    while (Origin && Origin->Previous)
-      Origin = Origin->Previous;
+    const Step *Origin = Option.origin();
     if (!Origin || Origin->K != Step::Kind::AddressTaken)
       return std::nullopt;
   }

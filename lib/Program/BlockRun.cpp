@@ -10,10 +10,12 @@ using Kind = Form::Kind;
 /// A loop whose test is decided is followed until it has taken this much.
 static constexpr int64_t StepsPerLoop = 1500;
 static constexpr unsigned MostPasses = 40;
-/// Past the first, no loop gets more passes than it must, and past the second
-/// no function is entered again. At the third the run ends.
-static constexpr int64_t StepsInComfort = 10000, StepsInFull = 100000,
-                         MostSteps = 5000000;
+/// Past this, no loop gets more passes than it must.
+static constexpr int64_t StepsInComfort = 10000;
+/// Past this, no function is entered again.
+static constexpr int64_t StepsInFull = 100000;
+/// At either of these, the run ends.
+static constexpr int64_t MostSteps = 5000000;
 static constexpr size_t MostPresences = 20000;
 
 bool BlockRun::run() {
@@ -264,7 +266,7 @@ Form BlockRun::joinValues(const Form &A, const Presence *WithA, const Form &B,
   } else if (A.is(Kind::Literal) && B.is(Kind::Literal)) {
     Either = A;
   } else if (A.is(Kind::Data) || B.is(Kind::Data)) {
-    Either = Numbers.derived(0, A, B);
+    Either = Numbers.derived({}, A, B);
   }
   Either.Base = A.Base == B.Base ? A.Base : 0;
   if (A.Base != B.Base) {

@@ -109,11 +109,7 @@ private:
                       .Size = Size,
                       .Alignment = Size,
                       .IsVolatile = I.hasModifier("volatile")};
-    // One with a scope takes part in a protocol between threads.
-    bool IsPlain =
-        llvm::none_of(std::array{"relaxed", "acquire", "release"},
-                      [&](StringRef Order) { return I.hasModifier(Order); });
-    if (!IsSure || !IsPlain || !llvm::isPowerOf2_32(Size) ||
+    if (!IsSure || I.isOrdered() || !llvm::isPowerOf2_32(Size) ||
         (!A.Loads && !A.Stores)) {
       if (A.Stores)
         Run.forget(Made.Address);

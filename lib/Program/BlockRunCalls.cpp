@@ -44,7 +44,7 @@ Form BlockRun::callUnfollowed(const Instruction &I, ArrayRef<Form> Arguments,
     } else if (Passed.PointeeSize != 0) {
       Input = {};
     }
-    Result = Numbers.derived(0, Result, Input);
+    Result = Numbers.derived({}, Result, Input);
     if (Value.Base && !Passed.PointsToConst && Passed.ObjectSize == 0)
       forget(Value);
   }
@@ -103,7 +103,7 @@ Form BlockRun::extreme(bool IsMinimum, const Form &A, const Form &B) {
   // Whether they are signed is not known, and matters only below zero.
   if (!A.is(Kind::Affine) || !B.is(Kind::Affine) ||
       std::max(X.Most, Y.Most) < 0)
-    return Numbers.derived(0, A, B);
+    return Numbers.derived({}, A, B);
   if (A.Uniform == B.Uniform) {
     Exact IsLess = Terms.compute(BinaryOperator::Less, A.Known, B.Known, {});
     const ThreadMask *Threads = Terms.whereNotZero(IsLess);
@@ -113,9 +113,8 @@ Form BlockRun::extreme(bool IsMinimum, const Form &A, const Form &B) {
   }
   if (X.Most <= Y.Least || Y.Most <= X.Least)
     return (X.Most <= Y.Least) == IsMinimum ? A : B;
-  constexpr uint64_t Extremes = 32;
   return Numbers.derived(
-      Extremes + IsMinimum, A, B,
+      {Derivation::Extreme, IsMinimum}, A, B,
       IsMinimum
           ? Interval{std::min(X.Least, Y.Least), std::min(X.Most, Y.Most)}
           : Interval{std::max(X.Least, Y.Least), std::max(X.Most, Y.Most)});
@@ -154,7 +153,7 @@ Form BlockRun::callGroup(const Instruction &I, ThreadRole Role,
   case GridRank:
     return Numbers.add(
         Rank,
-        Numbers.derived(0, BlockIndex[0], BlockIndex[1], {0, Interval::Far}),
+        Numbers.derived({}, BlockIndex[0], BlockIndex[1], {0, Interval::Far}),
         Terms.Count);
   case TileRank:
     return InTile(BinaryOperator::Remainder, Rank);

@@ -99,7 +99,7 @@ Form BlockRun::load(const MemoryAccess &Access) {
     return Address.is(Kind::Opaque) ? Form() : Form::data(Address.Known.Term);
   // It is the same number until something is stored there.
   int64_t Bound = Access.Size < 4 ? 1 << 8 * Access.Size : Interval::Far;
-  return Numbers.derived(uint64_t{Access.Size} << 20, number(Address),
+  return Numbers.derived({Derivation::Load, Access.Size}, number(Address),
                          Form::constant(lastWrite(Address)), {-Bound, Bound});
 }
 

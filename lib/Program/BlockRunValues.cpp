@@ -6,9 +6,6 @@ namespace culint {
 
 using Kind = Form::Kind;
 
-/// For Forms::derived(), beside the operators.
-static constexpr uint64_t OnFloats = 64, Inexactly = 128;
-
 Form BlockRun::newObject(Storage New) {
   if (Outer.size() == FirstOwn)
     return {};
@@ -93,7 +90,7 @@ Form BlockRun::number(const Form &Value) {
   if (!Value.Holds->IsUniform)
     return {};
   return Numbers.derived(
-      0, Form::constant(reinterpret_cast<intptr_t>(Value.Holds)),
+      {}, Form::constant(reinterpret_cast<intptr_t>(Value.Holds)),
       Form::constant(0), {0, 1});
 }
 
@@ -116,7 +113,8 @@ Form BlockRun::compare(BinaryOperator Operator, Form A, Form B,
     Holds = Sets.without(Sets.All, Sets.whereNotZero(A));
   } else if (Type.Bits == 0) {
     Holds = Sets.compare(
-        Numbers.derived(OnFloats + static_cast<int>(Operator), A, B),
+        Numbers.derived({Derivation::OnFloats, static_cast<uint32_t>(Operator)},
+                        A, B),
         IsEquality);
   } else {
     Form Difference = Numbers.compute(Subtract, number(A), number(B), Type);
@@ -172,7 +170,9 @@ Form BlockRun::binary(const Instruction &I, const Form &A, const Form &B) {
       return Operator < Equal ? A : Form();
     Result =
         Operator < Equal
-            ? Numbers.derived(OnFloats + I.Number, Plain(A), Plain(B))
+            ? Numbers.derived(
+                  {Derivation::OnFloats, static_cast<uint32_t>(I.Number)},
+                  Plain(A), Plain(B))
             : compare(Operator, Plain(A),
                       B.is(Kind::Literal) ? Form::constant(1) : Plain(B), Type);
   } else if (A.isExact() && B.isExact()) {
@@ -221,7 +221,8 @@ Form BlockRun::convert(const Instruction &I, const Form &A) {
   if (A.is(Kind::Truth) && I.Size != 0)
     return A;
   Form Result = I.Size == 0 || I.Size > 64
-                    ? Numbers.derived(Inexactly, number(A), Form::constant(0))
+                    ? Numbers.derived({Derivation::InexactConversion},
+                                      number(A), Form::constant(0))
                     : Numbers.convert(A, IntegerType::of(I));
   Result.Origin = A.Origin;
   if (A.Origin <= Polled || Origins[A.Origin].Shuffle)
@@ -257,7 +258,7 @@ Form BlockRun::execute(const Instruction &I, Register At) {
   BlockRun &Values = *this;
   const KernelCode &Code = Top->Code;
   switch (I.Op) {
-  case Opcode::Nothing:
+  case Opcode::NewLocal:
     return Now.Locals[I.Number] = Form::of(Kind::Unset);
   case Opcode::Constant:
     return Form::constant(I.Number);

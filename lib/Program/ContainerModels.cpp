@@ -25,7 +25,7 @@ Memory Interpreter::memoryFor(const KnownFunction &Known,
   }
   // A program may replace operator new, with managed memory for instance.
   bool IsReplaced = Known.In == Memory::HostHeap &&
-                    Notes.P.provides(Name("_Znwm"), Side::Host);
+                    Notes.P.provides(Name(OperatorNewKey), Side::Host);
   return Callee.MayUseDevice || IsReplaced ? Memory::Unknown : Known.In;
 }
 
@@ -61,7 +61,7 @@ void Interpreter::constructElement(const Symbol &Callee, const Value &Block) {
 void Interpreter::assignContainer(const KnownFunction &Known,
                                   const Symbol &Callee, const Call &C) {
   StringRef Shapes = Callee.Shapes.str().drop_front();
-  bool IsMap = Callee.LibraryName.str().contains("map::");
+  bool IsMap = isMapMember(Callee.LibraryName.str());
   bool IsUnderstood = Shapes.empty() || Shapes.starts_with(IntegerShape) ||
                       Shapes.starts_with(ContainerShape) ||
                       Shapes.starts_with(InitialiserListShape);
@@ -91,7 +91,8 @@ void Interpreter::assignContainer(const KnownFunction &Known,
         Elements.addStep({Step::Kind::Copied, here(), Callee.Spelling}, Pool);
       paste(Block, Span::Unbounded, Elements);
     }
-  } else if (Shapes.starts_with("ie")) {
+  } else if (Shapes.starts_with(IntegerShape) &&
+             Shapes.drop_front().starts_with(ElementShape)) {
     paste(Anywhere, Callee.ElementSize, extract(C[2], Callee.ElementSize));
   } else if (Shapes.starts_with(IntegerShape) && Known.In == Memory::HostHeap &&
              (Callee.ElementTable || Callee.ElementSize > PointerSize)) {
@@ -126,7 +127,8 @@ Value Interpreter::callContainer(const KnownFunction &Known,
   case Effect::ContainerAnyElement:
     return give(Anywhere, C);
   case Effect::ContainerAppend:
-    if (Callee.Shapes.str().drop_front() == "e") {
+    if (llvm::equal(Callee.Shapes.str().drop_front(),
+                    std::array{ElementShape})) {
       paste(Anywhere, Callee.ElementSize, extract(C[1], Callee.ElementSize));
       return Anywhere;
     }

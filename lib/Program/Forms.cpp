@@ -85,7 +85,7 @@ const UniformSum *Forms::addSums(const UniformSum *A, const UniformSum *B,
         return 0;
       return std::exchange(From, From.drop_front(2))[1];
     };
-    // Only a hash has a factor that this cuts short.
+    // Factors are cut to 62 bits, which only code such as a hash exceeds.
     if (int64_t Total =
             llvm::SignExtend64(Take(Left) + Take(Right) * Factor, 62))
       Summed.append({Next, Total});
@@ -114,13 +114,14 @@ static Form mix(const Form &A, const Form &B) {
              : Form();
 }
 
-Form Forms::derived(uint64_t How, const Form &A, const Form &B,
+Form Forms::derived(Derivation How, const Form &A, const Form &B,
                     Interval Range) {
   if (!A.isUniform() || !B.isUniform())
     return mix(A, B);
-  How += uint64_t{A.Base} << 32 ^ uint64_t { B.Base } << 44;
-  const UniformSum *&Known =
-      Derived[{How, A.Uniform, A.Known.Constant, B.Uniform, B.Known.Constant}];
+  uint64_t Operation = How.K + (uint64_t{How.Detail} << 4) +
+                       ((uint64_t{A.Base} << 32) ^ (uint64_t{B.Base} << 44));
+  const UniformSum *&Known = Derived[{Operation, A.Uniform, A.Known.Constant,
+                                      B.Uniform, B.Known.Constant}];
   if (!Known)
     Known = unknown(Range, A.dependsOnIndex() || B.dependsOnIndex()).Uniform;
   return Form::exact({}, Known);
@@ -219,8 +220,9 @@ Form Forms::compute(BinaryOperator Operator, Form A, Form B, IntegerType Type) {
   // Neighbours often have the same quotient.
   if (!A.isUniform() || !B.isUniform())
     return Operator == Divide || Operator == ShiftRight ? Form() : mix(A, B);
-  Form Result = derived(static_cast<uint64_t>(Operator), A, B,
-                        rangeOf(Operator, A.range(), B.range()));
+  Form Result =
+      derived({Derivation::OnIntegers, static_cast<uint32_t>(Operator)}, A, B,
+              rangeOf(Operator, A.range(), B.range()));
   if (int64_t By = B.Known.Constant;
       B.isConstant() && By > 0 && By < INT32_MAX && A.Known.Constant == 0 &&
       (Operator == Remainder || (Operator == And && llvm::isMask_64(By)))) {
@@ -236,8 +238,8 @@ Form Forms::convert(const Form &A, IntegerType Type) {
     return Form::exact(Terms.wrap(A.Known, Type));
   if (Type.Bits >= 32 || Type.range().contains(A.range()))
     return A;
-  return derived(Type.Bits << 8 | Type.IsSigned, A, Form::constant(0),
-                 Type.range());
+  return derived({Derivation::Narrowing, 2U * Type.Bits + Type.IsSigned}, A,
+                 Form::constant(0), Type.range());
 }
 
 } // namespace culint

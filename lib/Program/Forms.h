@@ -108,6 +108,26 @@ struct Form {
 
 /// The arithmetic of forms, for one run. None that it is given may be a Truth.
 /// What is not exact is taken not to wrap.
+/// An operation that is not modelled.
+struct Derivation {
+  enum Kind : uint8_t {
+    Other,
+    /// Detail is the BinaryOperator.
+    OnIntegers,
+    OnFloats,
+    /// Detail tells the minimum from the maximum.
+    Extreme,
+    /// Detail is the width and the sign.
+    Narrowing,
+    InexactConversion,
+    /// Detail is the size: of what is loaded, or of a part of a larger value.
+    Load,
+    Part,
+  };
+  Kind K = Other;
+  uint32_t Detail = 0;
+};
+
 class Forms {
 public:
   explicit Forms(ThreadTerms &Terms) : Terms(Terms) {}
@@ -117,7 +137,8 @@ public:
                bool IsAttained = false);
   /// The result of the operation \p How, which is not modelled, on \p A and
   /// \p B. If they are uniform, it is the same unknown each time.
-  Form derived(uint64_t How, const Form &A, const Form &B, Interval Range = {});
+  Form derived(Derivation How, const Form &A, const Form &B,
+               Interval Range = {});
 
   /// \p A plus \p B times \p Factor.
   Form add(const Form &A, const Form &B, int64_t Factor = 1);

@@ -76,8 +76,7 @@ static Use useBy(const ptx::Instruction &I) {
   bool IsPlain = I.name() == "ld" || I.name() == "st";
   if (!IsPlain && I.name() != "atom" && I.name() != "red")
     return Use::Unknown;
-  for (StringRef Ordering : {"volatile", "relaxed", "acquire", "release"})
-    IsPlain &= !I.hasModifier(Ordering);
+  IsPlain &= !I.isOrdered() && !I.hasModifier("volatile");
   return !IsPlain ? Use::Signal : I.name() == "ld" ? Use::Read : Use::Write;
 }
 

@@ -1,5 +1,7 @@
 #include "Program/Interpreter.h"
 
+#include "Facts/ThreadFunctions.h"
+
 namespace culint {
 
 using Kind = Value::Kind;

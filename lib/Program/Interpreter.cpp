@@ -1,5 +1,7 @@
 #include "Program/Interpreter.h"
 
+#include "Facts/ThreadFunctions.h"
+
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace culint {
@@ -183,7 +185,7 @@ void Interpreter::store(const Instruction &I) {
 Value Interpreter::execute(const Instruction &I) {
   Frame &F = *Top;
   switch (I.Op) {
-  case Opcode::Nothing:
+  case Opcode::NewLocal:
     return {};
   case Opcode::Constant: {
     Value V = Value::integer(I.Number);

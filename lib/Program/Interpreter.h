@@ -148,18 +148,10 @@ private:
   // LibraryModels.cpp
   Value callKnown(const KnownFunction &Known, const Symbol &Callee,
                   const Call &C);
-  Value callContainer(const KnownFunction &Known, const Symbol &Callee,
-                      const Call &C);
-  Value elementsOf(const KnownFunction &Known, const Symbol &Callee,
-                   const Value &Container);
-  Memory memoryFor(const KnownFunction &Known, const Symbol &Callee);
   Value copyVolume(const Symbol &Callee, const Call &C);
   /// To and from, with any symbol as the device's address.
   std::pair<Value, Value> endsOfCopy(const KnownFunction &Known, const Call &C);
   void copy(const KnownFunction &Known, const Symbol &Callee, const Call &C);
-  void constructElement(const Symbol &Callee, const Value &Block);
-  void assignContainer(const KnownFunction &Known, const Symbol &Callee,
-                       const Call &C);
   void callOnDevice(const Value &Function, Name By);
   Value callAlgorithm(Definition Algorithm, const Call &C);
   void launchIndirectly(const KnownFunction &Known, const Symbol &Callee,
@@ -167,6 +159,16 @@ private:
   Value allocate(Memory In, Name By, const Value &Bytes,
                  Value Holds = Value::unset());
   Value give(const Value &Pointer, const Call &C);
+
+  // ContainerModels.cpp
+  Value callContainer(const KnownFunction &Known, const Symbol &Callee,
+                      const Call &C);
+  Value elementsOf(const KnownFunction &Known, const Symbol &Callee,
+                   const Value &Container);
+  Memory memoryFor(const KnownFunction &Known, const Symbol &Callee);
+  void constructElement(const Symbol &Callee, const Value &Block);
+  void assignContainer(const KnownFunction &Known, const Symbol &Callee,
+                       const Call &C);
 
   // InterpretMemory.cpp
   Value addressOf(Object &Target);

@@ -63,7 +63,7 @@ Waits KernelLibrary::describe(KernelCode &Code, Register At) {
   case Opcode::Slot:
     Code.Indices[At] = Code.SlotCount++;
     break;
-  case Opcode::Nothing:
+  case Opcode::NewLocal:
     Code.Lives[I.Number] = {At, At};
     break;
   case Opcode::GetLocal:

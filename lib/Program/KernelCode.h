@@ -4,10 +4,9 @@
 #define CULINT_PROGRAM_KERNELCODE_H
 
 #include "Facts/KnownFunctions.h"
+#include "Facts/ThreadFunctions.h"
 #include "Program/Program.h"
 #include "Ptx/Code.h"
-
-#include <unordered_map>
 
 namespace culint {
 

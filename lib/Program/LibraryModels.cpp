@@ -49,12 +49,14 @@ void Interpreter::launchIndirectly(const KnownFunction &Known,
   // The Ex forms take a cudaLaunchConfig_t first.
   Launch How = Known.First == 0
                    ? configuration(C[1], C[2], C[4])
-                   : configuration(C[0], Pool.offset(C[0], 12),
-                                   read(Pool.offset(C[0], 24), sizeof(size_t)));
+                   : configuration(C[0], Pool.offset(C[0], ConfigBlock),
+                                   read(Pool.offset(C[0], ConfigSharedBytes),
+                                        sizeof(size_t)));
   How.MayBeCooperative = Known.IsCooperative;
   How.MayRecordEvent = Known.First != 0;
   How.Stream = streamHandle(
-      Known.First == 0 ? C[5] : read(Pool.offset(C[0], 32), PointerSize),
+      Known.First == 0 ? C[5]
+                       : read(Pool.offset(C[0], ConfigStream), PointerSize),
       Callee.LibraryName);
   launchEach(C[Known.First], How, [&](const Symbol &Kernel) {
     Call Given;
@@ -141,14 +143,14 @@ void Interpreter::copy(const KnownFunction &Known, const Symbol &Callee,
 Value Interpreter::copyVolume(const Symbol &Callee, const Call &C) {
   static constexpr KnownFunction Unpacked = {
       "cudaMemcpy3D", Effect::Copies, 0, 1, 2, {}, 3, true};
-  constexpr int64_t From = 32, To = 96, Direction = 152;
+  const CopyParameters &At = *findStreamFunction(Callee.LibraryName).Parameters;
   auto Member = [&](int64_t Offset, int64_t Size) {
     return Passed{read(Pool.offset(C[0], Offset), Size)};
   };
-  Call Plain{{Member(To, PointerSize),
-              Member(From, PointerSize),
+  Call Plain{{Member(At.To.Pointer, PointerSize),
+              Member(At.From.Pointer, PointerSize),
               {},
-              Member(Direction, sizeof(int))},
+              Member(At.Kind, sizeof(int))},
              {}};
   for (FlowObserver *Observer : Observers)
     Observer->onKnownCall(*this, Unpacked, Callee, Plain);
@@ -192,11 +194,12 @@ Value Interpreter::callKnown(const KnownFunction &Known, const Symbol &Callee,
     return isIdentityCall(C.Arguments.size())
                ? First
                : callUnknown(C, /*IsProjectCode=*/false);
+  case Effect::UnwrapsAny:
+    if (C.Arguments[0].ObjectSize == 0)
+      return First;
+    [[fallthrough]];
   case Effect::Unwraps:
-    return C.Arguments[0].ObjectSize != 0 ||
-                   Callee.LibraryName.str().ends_with("::get")
-               ? read(First, PointerSize)
-               : First;
+    return read(First, PointerSize);
   case Effect::ReturnsMemory:
     return allocate(Known.In, Callee.Spelling, C[Known.Third],
                     Known.IsZeroed ? Value::integer(0) : Value::unset());

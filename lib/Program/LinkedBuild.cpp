@@ -4,6 +4,13 @@
 
 namespace culint {
 
+DenseSet<const Module *> Portion::allModules() const {
+  DenseSet<const Module *> All(Members.begin(), Members.end());
+  for (const Program *Library : Libraries)
+    All.insert_range(Library->Members);
+  return All;
+}
+
 LinkedBuild::LinkedBuild(const Project &Plan,
                          ArrayRef<std::shared_ptr<const UnitFacts>> Facts)
     : Plan(Plan), Users(Plan.Targets.size()), Libraries(Plan.Targets.size()),

@@ -21,6 +21,9 @@ struct TemplateDefinition {
 struct Portion {
   std::vector<const Module *> Members;
   std::vector<const Program *> Libraries;
+
+  /// With those of the libraries.
+  DenseSet<const Module *> allModules() const;
 };
 
 /// All units of a build, from which its programs are linked one at a time.

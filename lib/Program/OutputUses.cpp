@@ -44,7 +44,8 @@ public:
 
 private:
   using Sources = std::set<std::pair<Opcode, int64_t>>;
-  static constexpr Sources::value_type Anything = {Opcode::Nothing, 0};
+  /// No value comes of that instruction, so it is no real source.
+  static constexpr Sources::value_type Anything = {Opcode::NewLocal, 0};
 
   /// The variables and calls that \p R is computed from.
   void collectSources(Register R, Sources &Into) const {

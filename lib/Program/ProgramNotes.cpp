@@ -4,10 +4,7 @@ namespace culint {
 
 ProgramNotes::ProgramNotes(const LinkedBuild &Build, const Program &P,
                            const Portion &New)
-    : Build(Build), P(P), Own(New.Members.begin(), New.Members.end()) {
-  for (const Program *Library : New.Libraries)
-    Own.insert_range(Library->Members);
-}
+    : Build(Build), P(P), Own(New.allModules()) {}
 
 bool ProgramNotes::isCovered(const Symbol &Function) const {
   auto It = Budgets.find(&Function);

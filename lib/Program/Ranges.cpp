@@ -1,6 +1,6 @@
 #include "Program/Ranges.h"
 
-#include "Facts/KnownFunctions.h"
+#include "Facts/ThreadFunctions.h"
 
 #include "llvm/IR/InstrTypes.h"
 
@@ -177,7 +177,8 @@ private:
       Passed.push_back(of(Each.Value));
     const Symbol *Callee =
         I.Op == Opcode::Call ? In.find(I.Label, On) : nullptr;
-    if (!Callee || Passed.size() != 2 || !isMinimum(Callee->LibraryName.str()))
+    if (!Callee || Passed.size() != 2 ||
+        threadRoleOf(Callee->LibraryName) != ThreadRole::Minimum)
       return anything();
     // Taken as counts, they have the same minimum signed and unsigned.
     return Passed[0].umin(Passed[1]);

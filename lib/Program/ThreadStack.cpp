@@ -23,8 +23,8 @@ Form ThreadStack::read(Place From, Forms &Numbers) const {
     return C.Holds;
   if (C.Holds.is(Form::Kind::Truth))
     return {};
-  return Numbers.derived(Size << 16, C.Holds,
-                         Form::constant(From.Begin - C.Start));
+  return Numbers.derived({Derivation::Part, static_cast<uint32_t>(Size)},
+                         C.Holds, Form::constant(From.Begin - C.Start));
 }
 
 size_t ThreadStack::erase(Place Where) {

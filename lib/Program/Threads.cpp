@@ -24,9 +24,7 @@ static std::optional<KernelLaunch::Part> describe(const Value &V,
   if (!V.is(Value::Kind::Address) || V.Target->IsInspected ||
       V.Target->In < Memory::Pinned || V.Target->In > Memory::Device)
     return std::nullopt;
-  const Step *First = V.Trace;
-  while (First && First->Previous)
-    First = First->Previous;
+  const Step *First = V.origin();
   if (!First || First->K != Step::Kind::Allocated)
     return std::nullopt;
   return KernelLaunch::Part{.Number = V.Number,
@@ -131,9 +129,7 @@ static SmallVector<BlockShape, 8> shapesFor(const KernelLaunch &Run,
 std::vector<Shortfall>
 ThreadAnalysis::run(const Program &P, const Portion &New,
                     ArrayRef<ThreadObserver *> Observers) {
-  DenseSet<const Module *> Own(New.Members.begin(), New.Members.end());
-  for (const Program *Library : New.Libraries)
-    Own.insert_range(Library->Members);
+  DenseSet<const Module *> Own = New.allModules();
   P.forEachDeviceSymbol([&](const Reached &R) {
     if (R.S->isKernel() && !R.S->IsLibrary && Own.contains(R.In) &&
         R.In->find(R.S->Key, Side::Device) == R.S &&

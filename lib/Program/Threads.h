@@ -4,6 +4,7 @@
 #ifndef CULINT_PROGRAM_THREADS_H
 #define CULINT_PROGRAM_THREADS_H
 
+#include "Facts/ThreadFunctions.h"
 #include "Program/Flow.h"
 #include "Program/Presence.h"
 

@@ -72,7 +72,7 @@ struct Value {
   /// memory, as `cvta` gives. It then fits in 32 bits.
   Memory Window = Memory::Unknown;
   Sampling Sampled = Sampling::None;
-  /// For a number, see byteUnit().
+  /// For an address, see Kind::Address; for a number, byteUnit().
   uint32_t Stride = 0;
   /// Zero for no bound in either direction.
   uint32_t Count = 0;
@@ -107,6 +107,14 @@ struct Value {
   bool isPointer() const { return K >= Kind::Address; }
   std::optional<int64_t> asInteger() const {
     return is(Kind::Integer) ? std::optional(Number) : std::nullopt;
+  }
+
+  /// The first step of its trace; null if it has none.
+  const Step *origin() const {
+    const Step *First = Trace;
+    while (First && First->Previous)
+      First = First->Previous;
+    return First;
   }
 
   /// The number or the offset if that is known, or else Sample.

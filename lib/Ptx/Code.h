@@ -75,6 +75,11 @@ struct Instruction {
   /// `ld`
   StringRef name() const { return Opcode.split('.').first; }
   bool hasModifier(StringRef Modifier) const;
+  /// It has a memory order, and so takes part in a protocol between threads.
+  bool isOrdered() const {
+    return hasModifier("relaxed") || hasModifier("acquire") ||
+           hasModifier("release");
+  }
   /// The one that its modifiers name, or the \p Which'th of them.
   StateSpace space(unsigned Which = 0) const;
   bool reads(const Register &R) const;

@@ -178,10 +178,9 @@ void addSpecialCases(Instruction &I) {
       }
   if (I.hasModifier("cc"))
     I.Traits = (I.Traits & ~Pure) | SetsCarry;
-  if (I.name() == "ld")
-    for (StringRef Order : {"volatile", "relaxed", "acquire", "cv"})
-      if (I.hasModifier(Order))
-        I.Traits |= Polls;
+  if (I.name() == "ld" &&
+      (I.isOrdered() || I.hasModifier("volatile") || I.hasModifier("cv")))
+    I.Traits |= Polls;
 }
 
 } // namespace

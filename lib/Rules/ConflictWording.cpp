@@ -1,6 +1,6 @@
 #include "Rules/ConflictWording.h"
 
-#include "Facts/StreamFunctions.h"
+#include "Facts/NamePatterns.h"
 #include "Rules/Wording.h"
 
 namespace culint {

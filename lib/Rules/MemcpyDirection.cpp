@@ -58,9 +58,7 @@ struct Copy {
 };
 
 Location originOf(const Value &V) {
-  const Step *First = V.Trace;
-  while (First && First->Previous)
-    First = First->Previous;
+  const Step *First = V.origin();
   return First ? First->Where : Location();
 }
 
