@@ -85,6 +85,8 @@ struct Symbol {
   uint32_t ElementSize = 0;
   /// The virtual table of such an element, if it has one.
   Name ElementTable;
+  /// An element that is made with no argument may be other than zero.
+  bool ElementHasDefaults = false;
   /// The `allocate` of its allocator, if that is the project's.
   Name Allocator;
   /// A container with an allocator of its own, or an algorithm with an
@@ -119,7 +121,8 @@ struct Symbol {
           IsImplicit, IsConstexpr, IsConst, HasInitialiser, IsHidden,
           HasExplicitVisibility, IsExternTemplate, Where, Template,
           Instantiation, LibraryName, Shapes, ElementSize, ElementTable,
-          Allocator, MayUseDevice, Bytes, MostThreads, Code, Overrides);
+          ElementHasDefaults, Allocator, MayUseDevice, Bytes, MostThreads, Code,
+          Overrides);
   }
 };
 

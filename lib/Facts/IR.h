@@ -76,7 +76,8 @@ struct Instruction {
   /// store, that it is of a pointer; for Element, that it is a subscript;
   /// for Field, that it may be less aligned than its type.
   bool Flag = false;
-  /// For Element, of what is pointed to; for Constant, of its sizeof's type.
+  /// For Element, of what is pointed to; for Constant, of its sizeof's type,
+  /// or with no Size that it comes of a sizeof but may not count bytes.
   bool IsFloating = false;
   /// For a load or a store.
   bool IsVolatile = false;

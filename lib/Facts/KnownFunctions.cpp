@@ -183,8 +183,8 @@ constexpr KnownFunction Functions[] = {
     {"std::vector::size", ContainerSize, 0, 0, 0, Memory::HostHeap},
     {"std::vector::~", None},
     {"std::vector::reserve", None},
-    {"std::vector::resize", None},
-    {"std::vector::end", None},
+    {"std::vector::resize", ContainerResize},
+    {"std::vector::end", ContainerAnyElement},
     {"std::vector::*", ContainerOther},
     {"std::map::map", ContainerAssign, 0, 0, 0, Memory::HostHeap},
     {"std::map::operator[]", ContainerAnyElement},
@@ -394,6 +394,11 @@ bool isHostOnly(StringRef LibraryName) {
 bool setsDeviceLimit(StringRef LibraryName) {
   return LibraryName == "cudaDeviceSetLimit" ||
          LibraryName == "cudaThreadSetLimit" || LibraryName == "cuCtxSetLimit";
+}
+
+bool readsDeviceAttribute(StringRef LibraryName) {
+  return LibraryName == "cudaDeviceGetAttribute" ||
+         LibraryName == "cuDeviceGetAttribute";
 }
 
 bool copiesWithDevice(StringRef LibraryName) {

@@ -31,7 +31,9 @@ enum ParameterShape : char {
   IntegerShape = 'i',
   /// An element of the container that the function is a member of.
   ElementShape = 'e',
+  /// A container of the same elements; and one that gives its own away.
   ContainerShape = 'c',
+  MovedContainerShape = 'm',
   InitialiserListShape = 'l',
   /// A reference to a variable, not a pointer: a symbol, or a kernel pointer.
   ReferenceShape = 'r',
@@ -98,6 +100,7 @@ enum class Effect : uint8_t {
   /// The members of a container, whose elements are in one block of memory.
   ContainerAssign,
   ContainerAppend,
+  ContainerResize,
   ContainerElement,
   ContainerAnyElement,
   ContainerData,
@@ -169,6 +172,15 @@ bool isHostOnly(StringRef LibraryName);
 
 /// Whether \p LibraryName sets the limit that its first argument names.
 bool setsDeviceLimit(StringRef LibraryName);
+
+/// Whether \p LibraryName returns the device's attribute that its second
+/// argument names.
+bool readsDeviceAttribute(StringRef LibraryName);
+
+/// The attribute, and the member of cudaDeviceProp, that tell whether kernels
+/// may use pageable memory.
+inline constexpr int64_t PageableAccessAttribute = 88;
+inline constexpr StringLiteral PageableAccessMember = "pageableMemoryAccess";
 
 /// Whether \p LibraryName is one of CUDA's functions that copy memory.
 bool copiesWithDevice(StringRef LibraryName);

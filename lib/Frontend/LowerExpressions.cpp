@@ -33,7 +33,8 @@ const Expr *Lowering::unwrap(const Expr *E) {
 }
 
 /// The type whose `sizeof` the constant \p E is a multiple of, as it is
-/// written; for an array, its element. Null if there is none.
+/// written; for an array, its element. Null if there is none, and `void` if it
+/// may as well count bits or elements, as `8 * sizeof(T)` and `bytes / 4` do.
 static QualType unitOf(const Expr &E, const ASTContext &Context) {
   const Expr *Bare = E.IgnoreParenCasts();
   if (const auto *Size = dyn_cast<UnaryExprOrTypeTraitExpr>(Bare);
@@ -46,12 +47,23 @@ static QualType unitOf(const Expr &E, const ASTContext &Context) {
         Variable->isUsableInConstantExpressions(Context))
       return unitOf(*Variable->getInit(), Context);
   const auto *Both = dyn_cast<clang::BinaryOperator>(Bare);
-  if (!Both || (Both->getOpcode() != BO_Mul && !Both->isAdditiveOp()))
+  if (!Both || Both->isComparisonOp() || Both->isLogicalOp())
     return {};
   QualType Left = unitOf(*Both->getLHS(), Context),
            Right = unitOf(*Both->getRHS(), Context);
+  if (Both->getOpcode() == BO_Div || Both->getOpcode() == BO_Shr)
+    return !Left.isNull() && Right.isNull() ? Context.VoidTy : QualType();
+  if (Both->getOpcode() == BO_Mul && Left.isNull() != Right.isNull()) {
+    const auto *Factor = dyn_cast<IntegerLiteral>(
+        (Left.isNull() ? Both->getLHS() : Both->getRHS())->IgnoreParenCasts());
+    if (Factor && Factor->getValue() == 8)
+      return Context.VoidTy;
+    return Left.isNull() ? Right : Left;
+  }
   if (Left.isNull() || Right.isNull())
-    return Both->isAdditiveOp() ? QualType() : Left.isNull() ? Right : Left;
+    return {};
+  if (Both->getOpcode() == BO_Mul && Left->isVoidType() != Right->isVoidType())
+    return Left->isVoidType() ? Right : Left;
   return Both->isAdditiveOp() && ASTContext::hasSameUnqualifiedType(Left, Right)
              ? Left
              : QualType();
@@ -67,7 +79,8 @@ std::optional<Register> Lowering::folded(const Expr &E) {
     QualType Unit = unitOf(E, Context);
     return emit(
         {.Op = Opcode::Constant,
-         .IsFloating = !Unit.isNull() && Unit->isFloatingType(),
+         .IsFloating =
+             !Unit.isNull() && (Unit->isFloatingType() || Unit->isVoidType()),
          .Size = static_cast<uint32_t>(Unit.isNull() ? 0 : sizeOf(Unit)),
          .Number = static_cast<int64_t>(
              Value.getInt().extOrTrunc(64).getZExtValue())});
@@ -222,6 +235,8 @@ Register Lowering::conversion(const CastExpr &E) {
          .Where = at(E)});
   }
   case CK_Dynamic:
+    escape(lower(&From));
+    return NoRegister;
   case CK_ToVoid:
     lower(&From);
     return NoRegister;
@@ -338,6 +353,12 @@ Register Lowering::binary(const clang::BinaryOperator &E) {
     if (sizeOf(Type) != sizeOf(Left.getType()) ||
         Type->isFloatingType() != Left.getType()->isFloatingType())
       Value = emit({.Op = Opcode::Convert, .A = Value});
+    else if (Left.getType()->isSignedIntegerType() &&
+             !Type->isSignedIntegerType())
+      Value = emit({.Op = Opcode::Convert,
+                    .Flag = true,
+                    .Size = static_cast<uint32_t>(8 * sizeOf(Type)),
+                    .A = Value});
   }
   if (isObject(E.getType()))
     copy(Address, Value, E.getType(), at(E));
@@ -463,11 +484,17 @@ Register Lowering::lowerPlain(const Expr &E) {
       isa<UnaryExprOrTypeTraitExpr, CXXNoexceptExpr, CXXTypeidExpr,
           OffsetOfExpr, ConstantExpr, RequiresExpr>(E))
     return E.isPRValue() ? folded(E).value_or(NoRegister) : NoRegister;
+  // All that is kept of an atomic builtin is that other threads may have a say.
+  if (isa<AtomicExpr>(E)) {
+    for (const Stmt *Child : E.children())
+      if (Register Operand = lower(cast<Expr>(Child));
+          cast<Expr>(Child)->getType()->isPointerType())
+        escape(Operand);
+    load(NoRegister, Context.getVolatileType(Context.IntTy), at(E));
+    return NoRegister;
+  }
   for (const Stmt *Child : E.children())
     statement(Child);
-  // All that is kept of an atomic builtin is that other threads may have a say.
-  if (isa<AtomicExpr>(E))
-    load(NoRegister, Context.getVolatileType(Context.IntTy), at(E));
   if (isa<CXXThrowExpr>(E))
     Code.stop();
   return NoRegister;

@@ -178,19 +178,29 @@ void Lowering::switchStatement(const SwitchStmt &Switch) {
   Code.place(End);
 }
 
-/// A handler is entered from before the block, as if it had thrown at once.
+/// A handler is entered from before and after each statement of the block.
 void Lowering::tryStatement(const CXXTryStmt &Try) {
-  Label End = Code.newLabel();
+  Label End = Code.newLabel(), Thrown = Code.newLabel();
+  size_t Depth = Cleanups.size();
+  for (const Stmt *Each : Try.getTryBlock()->body()) {
+    Label Next = Code.newLabel();
+    Code.branch(NoRegister, Next, Thrown);
+    Code.place(Next);
+    statement(Each);
+  }
+  leaveScope(Depth);
+  Code.branch(NoRegister, End, Thrown);
+  Code.place(Thrown);
   for (unsigned I = 0; I != Try.getNumHandlers(); ++I) {
     Label Next = Code.newLabel();
-    Code.branch(NoRegister, Next, labelOf(Try.getHandler(I)));
+    Code.branch(NoRegister, labelOf(Try.getHandler(I)), Next);
     Code.place(Next);
   }
-  scoped(Try.getTryBlock());
+  Code.stop();
   for (unsigned I = 0; I != Try.getNumHandlers(); ++I) {
-    Code.jump(End);
     Code.place(labelOf(Try.getHandler(I)));
     scoped(Try.getHandler(I)->getHandlerBlock());
+    Code.jump(End);
   }
   Code.place(End);
 }

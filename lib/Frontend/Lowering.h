@@ -151,6 +151,10 @@ private:
           .Number = alignOf(Type),
           .Where = Where});
   }
+  /// From here on, code that is not followed may write through \p Pointer.
+  void escape(Register Pointer) {
+    store(NoRegister, Pointer, Context.VoidPtrTy, {});
+  }
   static bool isAddress(QualType Type) {
     return Type->isPointerOrReferenceType() ||
            Type->isMemberFunctionPointerType();

@@ -27,15 +27,14 @@ static void describeVisibility(const NamedDecl &D, Symbol &S) {
   S.HasExplicitVisibility = Info.isVisibilityExplicit();
 }
 
-/// The type of the elements, if \p F is a member of a container.
-static QualType elementTypeOf(const FunctionDecl &F) {
-  const auto *Class =
-      dyn_cast<ClassTemplateSpecializationDecl>(F.getDeclContext());
+/// The type of the elements, if \p Scope is a container.
+static QualType elementTypeOf(const DeclContext *Scope) {
+  const auto *Class = dyn_cast<ClassTemplateSpecializationDecl>(Scope);
   if (!Class)
     return {};
   for (StringRef Member : {"mapped_type", "element_type"})
     for (const NamedDecl *Found :
-         Class->lookup(&F.getASTContext().Idents.get(Member)))
+         Class->lookup(&Class->getASTContext().Idents.get(Member)))
       if (const auto *Alias = dyn_cast<TypedefNameDecl>(Found))
         return Alias->getUnderlyingType();
   ArrayRef<TemplateArgument> Arguments = Class->getTemplateArgs().asArray();
@@ -44,7 +43,8 @@ static QualType elementTypeOf(const FunctionDecl &F) {
              : QualType();
 }
 
-static ParameterShape shapeOf(QualType Parameter, QualType Element) {
+static ParameterShape shapeOf(QualType Parameter, QualType Element,
+                              const DeclContext *Own) {
   QualType Type = Parameter.getNonReferenceType();
   if (!Element.isNull() && Parameter->isReferenceType() &&
       ASTContext::hasSameUnqualifiedType(Type, Element))
@@ -55,8 +55,12 @@ static ParameterShape shapeOf(QualType Parameter, QualType Element) {
       return InitialiserListShape;
     const KnownFunction *Assign = findKnownFunction(
         Name(libraryName(*Class) + "::" + Class->getName().str()));
-    if (Assign && Assign->Does == Effect::ContainerAssign)
-      return ContainerShape;
+    QualType Theirs = elementTypeOf(Class);
+    if (Assign && Assign->Does == Effect::ContainerAssign && !Theirs.isNull() &&
+        ASTContext::hasSameUnqualifiedType(Theirs, Element))
+      return Parameter->isRValueReferenceType() && Own->Equals(Class)
+                 ? MovedContainerShape
+                 : ContainerShape;
   }
   if (Parameter->isReferenceType())
     return ReferenceShape;
@@ -170,16 +174,21 @@ void SymbolCollector::describeLibraryFunction(const FunctionDecl &F,
                                               Symbol &S) {
   S.Spelling = S.LibraryName = Name(libraryName(F));
   if (findKnownFunction(S.LibraryName)) {
-    QualType Element = elementTypeOf(F);
+    QualType Element = elementTypeOf(F.getDeclContext());
     S.ElementSize = Element.isNull() ? 0 : sizeOf(Element, Context);
     if (const CXXRecordDecl *Class =
-            S.ElementSize ? Element->getAsCXXRecordDecl() : nullptr;
-        Class && Class->isDynamicClass() &&
-        !Where.isLibrary(Class->getLocation()))
-      S.ElementTable = useVTable(*Class);
+            S.ElementSize ? Element->getAsCXXRecordDecl() : nullptr) {
+      bool IsOwn = !Where.isLibrary(Class->getLocation());
+      if (IsOwn && Class->isDynamicClass())
+        S.ElementTable = useVTable(*Class);
+      // A library's class of one word is a smart pointer or a number.
+      S.ElementHasDefaults = !Class->hasTrivialDefaultConstructor() &&
+                             (IsOwn || S.ElementSize > sizeof(void *));
+    }
     std::string Shapes(isa<CXXMethodDecl>(F) && !F.isStatic(), OtherShape);
     for (const ParmVarDecl *Parameter : F.parameters())
-      Shapes.push_back(shapeOf(Parameter->getType(), Element));
+      Shapes.push_back(
+          shapeOf(Parameter->getType(), Element, F.getDeclContext()));
     S.Shapes = Name(Shapes);
     S.MayUseDevice = mayUseDevice(F);
     if (const CXXRecordDecl *Allocator = allocatorOf(F);

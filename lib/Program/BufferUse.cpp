@@ -13,7 +13,7 @@ std::optional<BufferUse> BufferUse::at(const Value &Address, int64_t Size,
   if (!Only || How == Use::Unknown ||
       llvm::count_if(Address.options(), std::mem_fn(&Value::isPointer)) != 1)
     return std::nullopt;
-  const Object &Buffer = *Only->Target;
+  Object &Buffer = *Only->Target;
   if (Buffer.In == Memory::DeviceStack || Buffer.In == Memory::Shared ||
       Buffer.In == Memory::DeviceHeap || isStandIn(*Only) ||
       (Buffer.HasTwins && !Only->IsFirstTwin))

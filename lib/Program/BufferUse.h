@@ -33,7 +33,7 @@ struct BufferUse {
   bool meets(const BufferUse &Other) const;
   bool isSameAs(const BufferUse &Other) const;
 
-  const Object *Buffer = nullptr;
+  Object *Buffer = nullptr;
   Use How = Use::Unknown;
   /// All that it may touch.
   Span Bytes;

@@ -58,9 +58,26 @@ void Interpreter::constructElement(const Symbol &Callee, const Value &Block) {
   write(Pool.offset(Element, Known), Callee.ElementSize - Known, Value());
 }
 
+/// Copies of the argument after the count, or else elements made from nothing.
+void Interpreter::addElements(const KnownFunction &Known, const Symbol &Callee,
+                              const Call &C, const Value &Block) {
+  Value Anywhere = Pool.advance(Block, Value(), Callee.ElementSize);
+  if (Callee.Shapes.str().substr(2).starts_with(ElementShape))
+    paste(Anywhere, Callee.ElementSize, extract(C[2], Callee.ElementSize));
+  else if (Callee.ElementHasDefaults && Known.In == Memory::Device)
+    write(Anywhere, Callee.ElementSize, Value());
+  else if (Callee.ElementHasDefaults)
+    constructElement(Callee, Block);
+}
+
 void Interpreter::assignContainer(const KnownFunction &Known,
                                   const Symbol &Callee, const Call &C) {
   StringRef Shapes = Callee.Shapes.str().drop_front();
+  if (Shapes.starts_with(MovedContainerShape)) {
+    Value Block = read(C[1], PointerSize);
+    write(C[1], PointerSize, Value());
+    return write(C[0], PointerSize, Block);
+  }
   bool IsMap = isMapMember(Callee.LibraryName.str());
   bool IsUnderstood = Shapes.empty() || Shapes.starts_with(IntegerShape) ||
                       Shapes.starts_with(ContainerShape) ||
@@ -80,23 +97,22 @@ void Interpreter::assignContainer(const KnownFunction &Known,
     Contents Elements = extract(read(C[1], PointerSize), Span::Unbounded);
     if (IsMap && Shapes.starts_with(InitialiserListShape)) {
       // Of each pair, only what is mapped to is kept.
-      write(Anywhere, Callee.ElementSize,
-            Callee.ElementSize == PointerSize ? Value::unset() : Value());
+      bool HasFunctions = false;
       Elements.forEachPointer([&](const Value &V) {
-        if (V.is(Kind::Function))
+        if (V.is(Kind::Function)) {
           write(Anywhere, PointerSize, V);
+          HasFunctions = true;
+        }
       });
+      if (!HasFunctions || Callee.ElementSize != PointerSize)
+        write(Anywhere, Callee.ElementSize, Value());
     } else {
       if (Known.In == Memory::Device)
         Elements.addStep({Step::Kind::Copied, here(), Callee.Spelling}, Pool);
       paste(Block, Span::Unbounded, Elements);
     }
-  } else if (Shapes.starts_with(IntegerShape) &&
-             Shapes.drop_front().starts_with(ElementShape)) {
-    paste(Anywhere, Callee.ElementSize, extract(C[2], Callee.ElementSize));
-  } else if (Shapes.starts_with(IntegerShape) && Known.In == Memory::HostHeap &&
-             (Callee.ElementTable || Callee.ElementSize > PointerSize)) {
-    constructElement(Callee, Block);
+  } else if (Shapes.starts_with(IntegerShape) || (IsMap && Shapes.empty())) {
+    addElements(Known, Callee, C, Block);
   } else if (!IsUnderstood) {
     if (C.Arguments[1].PointeeSize != 0)
       accessed(C[1], Callee.Spelling);
@@ -126,6 +142,9 @@ Value Interpreter::callContainer(const KnownFunction &Known,
     return give(Pool.advance(Block, C[1], Callee.ElementSize), C);
   case Effect::ContainerAnyElement:
     return give(Anywhere, C);
+  case Effect::ContainerResize:
+    addElements(Known, Callee, C, Block);
+    return {};
   case Effect::ContainerAppend:
     if (llvm::equal(Callee.Shapes.str().drop_front(),
                     std::array{ElementShape})) {

@@ -43,6 +43,21 @@ Value seenThrough(Overlap How, const Value &V) {
   return isUniform(V) ? Value::of(V.K) : Value();
 }
 
+/// A fill that is wider than a write to an unknown place stays as it is, and
+/// the write shows through it. Any other cell takes the write in.
+bool takesIn(const Contents::Cell &C, const Span &Written) {
+  constexpr int64_t WidestScalar = 8;
+  return C.Where.Size <= std::max(Written.Size, WidestScalar) ||
+         !isUniform(C.Holds);
+}
+
+void mayBeWritten(Contents::Cell &C, const Contents::Cell &Write,
+                  ValuePool &Pool) {
+  if (Overlap How = overlap(C.Where, Write.Where);
+      How != Overlap::None && takesIn(C, Write.Where))
+    C.Holds = Pool.join(C.Holds, seenThrough(How, Write.Holds));
+}
+
 bool isOfFirst(const Value &V) {
   return V.Sampled != Sampling::None || V.IsFirstTwin;
 }
@@ -81,7 +96,17 @@ Value Contents::read(Span Where, ValuePool &Pool) const {
   return IsCovered ? Result : Pool.join(Result, Default);
 }
 
-void Contents::overwrite(Span Where, const Value &V) {
+Contents::Cell Contents::partOf(const Cell &Whole, int64_t Begin, int64_t End,
+                                ValuePool &Pool) const {
+  if (End - Begin == Whole.Where.Size)
+    return Whole;
+  Cell Part{{Begin, End - Begin}, seenThrough(Overlap::Partial, Whole.Holds)};
+  for (const Cell &Write : Spread)
+    mayBeWritten(Part, Write, Pool);
+  return Part;
+}
+
+void Contents::overwrite(Span Where, const Value &V, ValuePool &Pool) {
   Cell *First = llvm::partition_point(
       Exact, [&](const Cell &C) { return C.Where.end() <= Where.Offset; });
   Cell *Last = std::find_if(First, Exact.end(), [&](const Cell &C) {
@@ -90,8 +115,7 @@ void Contents::overwrite(Span Where, const Value &V) {
   SmallVector<Cell, 3> New;
   auto KeepPart = [&](const Cell &C, int64_t Begin, int64_t End) {
     if (Begin < End)
-      New.push_back(
-          {{Begin, End - Begin}, seenThrough(Overlap::Partial, C.Holds)});
+      New.push_back(partOf(C, Begin, End, Pool));
   };
   if (First != Last)
     KeepPart(*First, First->Where.Offset, Where.Offset);
@@ -110,17 +134,13 @@ void Contents::write(Span Where, const Value &V, bool IsCertain,
       return Where.Offset <= bounds(C.Where).first &&
              bounds(C.Where).second <= Where.end();
     });
-    overwrite(Where, V);
+    overwrite(Where, V, Pool);
   } else if (llvm::any_of(V.options(), isOfFirst)) {
     // What holds of the first element would be read from any.
     return write(Where, withoutSamples(V, Pool), IsCertain, Pool);
   } else if (!V.is(Kind::Unset)) {
-    // A cell that is wider than the write is a fill, through which it shows.
     for (Cell &C : Exact)
-      if (Overlap How = overlap(C.Where, Where);
-          How != Overlap::None &&
-          (C.Where.Size <= Where.Size || !isUniform(C.Holds)))
-        C.Holds = Pool.join(C.Holds, seenThrough(How, V));
+      mayBeWritten(C, {Where, V}, Pool);
     auto *Same =
         llvm::find_if(Spread, [&](const Cell &C) { return C.Where == Where; });
     if (Same != Spread.end())
@@ -152,7 +172,8 @@ Contents Contents::extract(Span Where, ValuePool &Pool) const {
     if (Offset >= 0 && Offset + Size <= Where.Size)
       Result.overwrite(
           {Offset, Size},
-          read({Where.Offset + Offset, Size, Where.Stride, Where.Count}, Pool));
+          read({Where.Offset + Offset, Size, Where.Stride, Where.Count}, Pool),
+          Pool);
   };
   if (!Where.isExact()) {
     for (const Cell &C : llvm::concat<const Cell>(Exact, Spread))
@@ -166,10 +187,8 @@ Contents Contents::extract(Span Where, ValuePool &Pool) const {
     int64_t Begin = std::max(C.Where.Offset, Where.Offset);
     int64_t End = std::min(C.Where.end(), Where.end());
     if (Begin < End)
-      Result.Exact.push_back({{Begin - Where.Offset, End - Begin},
-                              End - Begin == C.Where.Size
-                                  ? C.Holds
-                                  : seenThrough(Overlap::Partial, C.Holds)});
+      Result.Exact.emplace_back(partOf(C, Begin, End, Pool)).Where.Offset -=
+          Where.Offset;
   }
   for (Cell C : Spread) {
     if (overlap(C.Where, Where) == Overlap::None)
@@ -224,14 +243,48 @@ void Contents::paste(Span Where, const Contents &From, bool IsCertain,
     }
     FillTo(Where.Size);
   }
-  // The source's exact cells hide its spread ones, here as there.
+  // The source's spread cells show through its fills, here as there.
   for (const Cell &C : From.Spread)
     write(Place(C.Where), C.Holds, /*IsCertain=*/false, Pool);
   for (const Cell &C : From.Exact)
-    write(Place(C.Where), C.Holds, IsCertain, Pool);
+    if (IsCertain)
+      overwrite(Place(C.Where), C.Holds, Pool);
+    else
+      write(Place(C.Where), C.Holds, /*IsCertain=*/false, Pool);
+  forgetIfLarge();
+}
+
+bool Contents::isChangedBy(const Cell &Write, ValuePool &Pool) const {
+  auto Changes = [&](const Value &Old) {
+    return isNews(Old, Pool.join(Old, Write.Holds));
+  };
+  // Read as a whole, one unknown element would hide that others are known.
+  auto ChangesCell = [&](const Cell &C) {
+    return C.Holds.K > Kind::Unknown && C.Where.mayOverlap(Write.Where) &&
+           Changes(C.Holds);
+  };
+  return Changes(read(Write.Where, Pool)) ||
+         (Default.isNull() && Changes(Default)) ||
+         llvm::any_of(Exact, ChangesCell) || llvm::any_of(Spread, ChangesCell);
 }
 
 bool Contents::join(const Contents &Other, ValuePool &Pool) {
+  Contents Result(Pool.join(Default, Other.Default));
+  bool Changed = isNews(Default, Result.Default);
+  Result.Spread = Spread;
+  for (const Cell &C : Other.Spread) {
+    auto *Same = llvm::find_if(
+        Result.Spread, [&](const Cell &Mine) { return Mine.Where == C.Where; });
+    if (Same == Result.Spread.end()) {
+      Changed = Changed || isChangedBy(C, Pool);
+      Result.Spread.push_back(C);
+      continue;
+    }
+    Value New = Pool.join(Same->Holds, C.Holds);
+    Changed |= isNews(Same->Holds, New);
+    Same->Holds = New;
+  }
+
   SmallVector<Span, 8> Places;
   for (const Cell &C : llvm::concat<const Cell>(Exact, Other.Exact))
     Places.push_back(C.Where);
@@ -240,25 +293,11 @@ bool Contents::join(const Contents &Other, ValuePool &Pool) {
     return std::pair(-A.Size, A.Offset) < std::pair(-B.Size, B.Offset);
   });
   Places.erase(llvm::unique(Places), Places.end());
-
-  Contents Result(Pool.join(Default, Other.Default));
-  bool Changed = isNews(Default, Result.Default);
   for (Span Where : Places) {
     Value Old = read(Where, Pool),
           New = Pool.join(Old, Other.read(Where, Pool));
-    Result.overwrite(Where, New);
+    Result.overwrite(Where, New, Pool);
     Changed |= isNews(Old, New);
-  }
-  Result.Spread = Spread;
-  for (const Cell &C : Other.Spread) {
-    Value Old = read(C.Where, Pool);
-    Changed |= isNews(Old, Pool.join(Old, C.Holds));
-    auto *Same = llvm::find_if(
-        Result.Spread, [&](const Cell &Mine) { return Mine.Where == C.Where; });
-    if (Same == Result.Spread.end())
-      Result.Spread.push_back(C);
-    else
-      Same->Holds = Pool.join(Same->Holds, C.Holds);
   }
   Result.forgetIfLarge();
   *this = std::move(Result);

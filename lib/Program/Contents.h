@@ -53,7 +53,12 @@ public:
   void addStep(const Step &Next, ValuePool &Pool);
 
 private:
-  void overwrite(Span Where, const Value &V);
+  /// What the bytes [\p Begin, \p End) of an exact cell hold.
+  Cell partOf(const Cell &Whole, int64_t Begin, int64_t End,
+              ValuePool &Pool) const;
+  void overwrite(Span Where, const Value &V, ValuePool &Pool);
+  /// Whether a spread \p Write could change what the program does.
+  bool isChangedBy(const Cell &Write, ValuePool &Pool) const;
   void forgetIfLarge();
 
   Value Default;

@@ -75,7 +75,8 @@ public:
   virtual Value read(const Value &Address, int64_t Size) = 0;
 
   /// Runs \p Action later, if what is known here holds for every pass of the
-  /// loops around it. Values and their traces last until then.
+  /// loops around it, and the branches taken on the way agree. Values and their
+  /// traces last until then.
   virtual void onceSettled(llvm::unique_function<void()> Action) = 0;
 
 protected:

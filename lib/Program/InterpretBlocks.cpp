@@ -2,6 +2,8 @@
 
 #include "Program/Interpreter.h"
 
+#include "Program/Ranges.h"
+
 #include <map>
 
 namespace culint {
@@ -15,6 +17,7 @@ bool Interpreter::joinStores(Store &Into, const Store &From,
                              const Block *LoopEnd) {
   Into.IsOffSample &= From.IsOffSample;
   Into.KnowsGlobals |= From.KnowsGlobals;
+  Into.Assumed.join(From.Assumed);
   bool Changed = Into.Order.join(From.Order, LoopEnd);
   Changed |= Into.join(
       From, [&](unsigned Index) -> const Contents & { return *Initial[Index]; },
@@ -35,8 +38,9 @@ Value Interpreter::runBody(Frame &F) {
   Now = IsAlive ? std::move(*F.Exit) : Store();
   for (Object *Slot : F.Slots)
     release(*Slot);
+  Now.Assumed.leaveCall(F.Depth);
   for (auto &[Block, Later] : F.Unsettled)
-    onceSettled(std::move(Later));
+    defer(std::move(Later));
   return F.Returned;
 }
 
@@ -51,6 +55,54 @@ void Interpreter::enterBlock(Frame &F, const ProgramNotes::Loops &Loops) {
     for (uint32_t Local : Loops.find(Head)->second)
       F.Locals[Local].Sampled = Sampling::None;
     Now.Order.reach(F.code().Blocks[F.InBlock]);
+  }
+}
+
+std::optional<Assumptions::Subject> Interpreter::subjectOf(Register R) const {
+  Value V = (*Top)[R];
+  if (!V.is(Kind::Unknown) || V.Number == 0)
+    return std::nullopt;
+  Assumptions::Subject Tested{
+      static_cast<int64_t>(llvm::hash_combine(V.Number, V.Stride))};
+  // A write to what it was computed from must end the assumption.
+  for (SmallVector<Register, 4> Parts = {R}; !Parts.empty();) {
+    Register Part = Parts.pop_back_val();
+    if (Part == NoRegister || (*Top)[Part].is(Kind::Integer))
+      continue;
+    const Instruction &I = Top->code().Instructions[Part];
+    if (I.Op == Opcode::Convert || I.Op == Opcode::Binary)
+      llvm::append_values(Parts, I.A, I.B);
+    if (I.Op != Opcode::Load)
+      continue;
+    Value Address = (*Top)[I.A];
+    if (Tested.From || !Address.is(Kind::Address) || Address.Target->IsLost)
+      return std::nullopt;
+    Tested.From = Address.Target;
+    Tested.Offset = Address.Number;
+  }
+  return Tested;
+}
+
+void Interpreter::assume(Register Condition, Assumptions &IfTrue,
+                         Assumptions &IfFalse) const {
+  auto Assume = [&](Register R, llvm::CmpInst::Predicate Is, int64_t Bound) {
+    std::optional<Assumptions::Subject> Tested = subjectOf(R);
+    if (!Tested)
+      return false;
+    auto Allowed =
+        llvm::ConstantRange::makeExactICmpRegion(Is, llvm::APInt(64, Bound));
+    IfTrue.assume(*Tested, Allowed, Top->Depth);
+    IfFalse.assume(*Tested, Allowed.inverse(), Top->Depth);
+    return true;
+  };
+  if (!Assume(Condition, llvm::CmpInst::ICMP_NE, 0))
+    return;
+  const Instruction &I = Top->code().Instructions[Condition];
+  if (std::optional<llvm::CmpInst::Predicate> Is = predicateOf(I)) {
+    if (std::optional<int64_t> Bound = (*Top)[I.B].asInteger())
+      Assume(I.A, *Is, *Bound);
+    else if ((Bound = (*Top)[I.A].asInteger()))
+      Assume(I.B, llvm::CmpInst::getSwappedPredicate(*Is), *Bound);
   }
 }
 
@@ -130,6 +182,7 @@ void Interpreter::runBlocks(Frame &F) {
       State Other{Now, F.Locals};
       takeBranch(0, Now);
       takeBranch(1, Other.Memory);
+      assume(B.Condition, Now.Assumed, Other.Memory.Assumed);
       Send(Second, std::move(Other));
     }
     if (IsAlive && First != NoBlock)

@@ -138,18 +138,20 @@ const Contents &Interpreter::contentsOf(const Object &O) const {
   return Written ? *Written : *Initial[*O.Index];
 }
 
-void Interpreter::update(
-    const Value &Address,
-    function_ref<void(Contents &, const Value &, bool)> Change) {
+void Interpreter::update(const Value &Address, int64_t Size,
+                         function_ref<void(Contents &, Span, bool)> Change) {
   size_t Targets = llvm::count_if(Address.options(),
                                   [](const Value &V) { return !V.isNull(); });
-  for (const Value &Option : Address.options())
+  for (const Value &Option : Address.options()) {
+    if (Option.is(Kind::Address))
+      Now.Assumed.forget(*Option.Target, Span::at(Option, Size));
     if (isFollowed(Option) && !isStandIn(Option)) {
       unsigned Index = *Option.Target->Index;
       Now.KnowsGlobals |= static_cast<bool>(Option.Target->Variable);
-      Change(Now.edit(Index, *Initial[Index]), Option,
+      Change(Now.edit(Index, *Initial[Index]), Span::at(Option, Size),
              Targets == 1 && !Option.Target->IsMany);
     }
+  }
 }
 
 Value Interpreter::read(const Value &Address, int64_t Size) {
@@ -179,9 +181,8 @@ void Interpreter::write(const Value &Address, int64_t Size, const Value &V) {
   if (V.isPointer() && mayBeAnywhere(Address))
     lose(V);
   noteDeviceWrite(Address, Size);
-  update(Address, [&](Contents &Into, const Value &Option, bool IsCertain) {
-    Into.write(Span::at(Option, Size), V, IsCertain && Size < Span::Unbounded,
-               Pool);
+  update(Address, Size, [&](Contents &Into, Span Where, bool IsCertain) {
+    Into.write(Where, V, IsCertain && Size < Span::Unbounded, Pool);
   });
 }
 
@@ -208,8 +209,8 @@ void Interpreter::paste(const Value &Address, int64_t Size,
     Bytes.forEachPointer(lose);
   Bytes.forEachPointer([&](const Value &V) { noteTransfer(Address, V); });
   noteDeviceWrite(Address, Size);
-  update(Address, [&](Contents &Into, const Value &Option, bool IsCertain) {
-    Into.paste(Span::at(Option, Size), Bytes, IsCertain, Pool);
+  update(Address, Size, [&](Contents &Into, Span Where, bool IsCertain) {
+    Into.paste(Where, Bytes, IsCertain, Pool);
   });
 }
 
@@ -243,13 +244,18 @@ void Interpreter::forget(const Value &Address, bool KeepsTarget,
     Object &O = *Pending[I];
     contentsOf(O).forEachPointer(Add);
     O.MayBeRegistered |= MayRegister;
-    if (I >= Kept && !(O.Variable && O.Variable.S->IsConst))
-      Now.reset(*O.Index, unknownContents());
+    if (I < Kept || (O.Variable && O.Variable.S->IsConst))
+      continue;
+    // Its pointers may well survive, and are then written through unseen.
+    contentsOf(O).forEachPointer(lose);
+    Now.reset(*O.Index, unknownContents());
+    Now.Assumed.forget(O, {0, Span::Unbounded});
   }
 }
 
 void Interpreter::forgetGlobals() {
   GlobalsAreFresh = false;
+  Now.Assumed.forgetGlobals();
   if (!std::exchange(Now.KnowsGlobals, false))
     return;
   for (Object *Variable : MutableGlobals)

@@ -121,8 +121,11 @@ static std::optional<Conflict> findConflict(const StreamOrder::Pending &Old,
 void Interpreter::startWork(Work What, ArrayRef<BufferUse> Uses) {
   const Stream &On = What.On;
   if ((On.Queues & Now.Order.capturing()) != 0) {
-    for (const BufferUse &Each : Uses)
+    for (const BufferUse &Each : Uses) {
       addUse(Made.Captured.Uses, Each);
+      // It is written at each launch of the graph, and not now.
+      Each.Buffer->IsLost |= Each.How != Use::Read;
+    }
     return;
   }
   enqueue(On);

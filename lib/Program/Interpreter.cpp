@@ -58,6 +58,11 @@ bool Interpreter::isDeadCode() {
 }
 
 void Interpreter::onceSettled(Action Later) {
+  if (!Now.Assumed.isContradicted())
+    defer(std::move(Later));
+}
+
+void Interpreter::defer(Action Later) {
   if (Top)
     Top->Unsettled.emplace_back(Top->InBlock, std::move(Later));
   else
@@ -166,6 +171,8 @@ Value Interpreter::load(const Instruction &I) {
                : Value();
   noteUse(Address, I.Size, I.IsVolatile ? Use::Signal : Use::Read);
   Value V = read(accessed(Address), I.Size);
+  if (I.IsVolatile && !V.isPointer())
+    return {};
   if (V.isPointer() && Address.Sampled == Sampling::FirstPass &&
       Address.sample() == Address.Number)
     return Pool.map(V, [](Value &Option) { Option.IsFirstTwin = true; });

@@ -68,6 +68,7 @@ private:
   void onceSettled(Action Later) override;
 
   // Interpreter.cpp
+  void defer(Action Later);
   Value execute(const Instruction &I);
   Value addressOfSymbol(const Instruction &I);
   Value load(const Instruction &I);
@@ -80,6 +81,9 @@ private:
   Value runBody(Frame &F);
   void runBlocks(Frame &F);
   void enterBlock(Frame &F, const ProgramNotes::Loops &Loops);
+  std::optional<Assumptions::Subject> subjectOf(Register R) const;
+  void assume(Register Condition, Assumptions &IfTrue,
+              Assumptions &IfFalse) const;
   bool joinStores(Store &Into, const Store &From,
                   const Block *LoopEnd = nullptr);
 
@@ -167,6 +171,8 @@ private:
                    const Value &Container);
   Memory memoryFor(const KnownFunction &Known, const Symbol &Callee);
   void constructElement(const Symbol &Callee, const Value &Block);
+  void addElements(const KnownFunction &Known, const Symbol &Callee,
+                   const Call &C, const Value &Block);
   void assignContainer(const KnownFunction &Known, const Symbol &Callee,
                        const Call &C);
 
@@ -179,10 +185,8 @@ private:
   Object *global(Definition Variable);
   void initialise(Object &Variable);
   const Contents &contentsOf(const Object &O) const;
-  void
-  update(const Value &Address,
-         function_ref<void(Contents &, const Value &Option, bool IsCertain)>
-             Change);
+  void update(const Value &Address, int64_t Size,
+              function_ref<void(Contents &, Span, bool IsCertain)> Change);
   Value read(const Value &Address, int64_t Size) override;
   /// Tells the observers, and returns \p Address.
   Value accessed(const Value &Address, Name By = {});

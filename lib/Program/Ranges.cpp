@@ -2,7 +2,7 @@
 
 #include "Facts/ThreadFunctions.h"
 
-#include "llvm/IR/InstrTypes.h"
+#include "llvm/IR/Operator.h"
 
 #include <set>
 
@@ -26,23 +26,6 @@ Range widen(const Range &R, const Instruction &I) {
   return I.isSigned() ? R.sextOrTrunc(Width) : R.zextOrTrunc(Width);
 }
 
-std::optional<CmpInst::Predicate> predicateOf(const Instruction &I) {
-  if (I.Op != Opcode::Binary || !isExact(I))
-    return std::nullopt;
-  switch (static_cast<BinaryOperator>(I.Number)) {
-  case BinaryOperator::Equal:
-    return CmpInst::ICMP_EQ;
-  case BinaryOperator::NotEqual:
-    return CmpInst::ICMP_NE;
-  case BinaryOperator::Less:
-    return I.isSigned() ? CmpInst::ICMP_SLT : CmpInst::ICMP_ULT;
-  case BinaryOperator::LessOrEqual:
-    return I.isSigned() ? CmpInst::ICMP_SLE : CmpInst::ICMP_ULE;
-  default:
-    return std::nullopt;
-  }
-}
-
 /// What is divided is taken to be a count, unless it is known to be negative.
 Range asCount(const Range &R, const Instruction &I) {
   if (!I.isSigned() || R.isAllNegative())
@@ -57,7 +40,9 @@ Range calculate(const Instruction &I, const Range &A, const Range &B) {
   case BinaryOperator::Add:
     return A.add(B);
   case BinaryOperator::Subtract:
-    return A.sub(B);
+    // No valid program negates the least integer.
+    return A.subWithNoWrap(
+        B, I.isSigned() ? llvm::OverflowingBinaryOperator::NoSignedWrap : 0);
   case BinaryOperator::Multiply:
     return A.multiply(B);
   case BinaryOperator::Divide:
@@ -235,6 +220,23 @@ private:
 };
 
 } // namespace
+
+std::optional<CmpInst::Predicate> predicateOf(const Instruction &I) {
+  if (I.Op != Opcode::Binary || !isExact(I))
+    return std::nullopt;
+  switch (static_cast<BinaryOperator>(I.Number)) {
+  case BinaryOperator::Equal:
+    return CmpInst::ICMP_EQ;
+  case BinaryOperator::NotEqual:
+    return CmpInst::ICMP_NE;
+  case BinaryOperator::Less:
+    return I.isSigned() ? CmpInst::ICMP_SLT : CmpInst::ICMP_ULT;
+  case BinaryOperator::LessOrEqual:
+    return I.isSigned() ? CmpInst::ICMP_SLE : CmpInst::ICMP_ULE;
+  default:
+    return std::nullopt;
+  }
+}
 
 DenseMap<const Instruction *, Ranges>
 findArgumentRanges(Definition Function, Side On, const Ranges &Parameters) {

@@ -8,11 +8,15 @@
 #include "Program/Module.h"
 
 #include "llvm/IR/ConstantRange.h"
+#include "llvm/IR/InstrTypes.h"
 
 namespace culint {
 
 /// Each is 64 bits wide. A list that is too short leaves the rest unknown.
 using Ranges = std::vector<llvm::ConstantRange>;
+
+/// None unless \p I compares integers.
+std::optional<llvm::CmpInst::Predicate> predicateOf(const Instruction &I);
 
 /// The arguments of each call and launch that \p Function can come to when it
 /// is given \p Parameters. What is read from memory is unknown.

@@ -1,7 +1,7 @@
 #ifndef CULINT_PROGRAM_STORE_H
 #define CULINT_PROGRAM_STORE_H
 
-#include "Program/Contents.h"
+#include "Program/Assumptions.h"
 #include "Program/StreamOrder.h"
 
 namespace culint {
@@ -23,6 +23,7 @@ public:
 
   /// These go along the same paths, but are joined apart.
   StreamOrder Order;
+  Assumptions Assumed;
   /// Each path here has taken a branch that the samples of values would not.
   bool IsOffSample = false;
   /// Something may be known of a global variable that can change.

@@ -33,10 +33,6 @@ bool Value::operator==(const Value &Other) const {
                                                  : Target == Other.Target);
 }
 
-/// The Stride of `8 * sizeof(T)`: a number of bits or of bytes, and so no proof
-/// of a count of either bytes or elements.
-static constexpr uint32_t BitsOrBytes = Value::OfFloats;
-
 bool Value::countsElementsOf(const Value &Bytes, uint32_t ElementSize) const {
   if (K != Bytes.K || Stride != 0 || Number == 0 || ElementSize < 2)
     return false;
@@ -235,21 +231,26 @@ static Value computeOnPointer(BinaryOperator Operator, const Value &Pointer,
   // Rounding an address, or tagging it, keeps it in its object.
   if (Operator == And && Other.asInteger().value_or(0) < 0)
     return Pool.advance(Pointer, Value(), 1);
+  // Other ways to round it give an address that is not followed.
+  if (Operator != And && Operator != Remainder)
+    lose(Pointer);
   return {};
 }
 
 static uint32_t byteUnitOf(BinaryOperator Operator, const Value &A,
                            const Value &B) {
-  if (Operator == BinaryOperator::Add || Operator == BinaryOperator::Subtract)
+  using enum BinaryOperator;
+  if (Operator == Add || Operator == Subtract)
     return A.Stride == B.Stride ? A.Stride : 0;
-  if (Operator != BinaryOperator::Multiply ||
-      (A.byteUnit() != 0) == (B.byteUnit() != 0))
+  if (Operator == Divide || Operator == ShiftRight)
+    return A.Stride != 0 && B.Stride == 0 ? Value::UnitInDoubt : 0;
+  if (Operator != Multiply || (A.byteUnit() != 0 && B.byteUnit() != 0))
     return 0;
+  if (A.byteUnit() == 0 && B.byteUnit() == 0)
+    return A.Stride | B.Stride;
 
   const Value &Bytes = A.byteUnit() ? A : B, &Factor = A.byteUnit() ? B : A;
-  return Factor.asInteger() == 8 && Bytes.asInteger() == Bytes.byteUnit()
-             ? BitsOrBytes
-             : Bytes.Stride;
+  return Factor.asInteger() == 8 ? Value::UnitInDoubt : Bytes.Stride;
 }
 
 /// The same operation on the same numbers gives the same number.

@@ -141,6 +141,9 @@ struct Value {
   static constexpr uint32_t Pitch = INT32_MAX;
   /// Set in Stride beside the unit, if that is of a floating-point type.
   static constexpr uint32_t OfFloats = 1U << 31;
+  /// The Stride of `8 * sizeof(T)` or `bytes / 4`, which may count bits, bytes
+  /// or elements, and so is no proof of any.
+  static constexpr uint32_t UnitInDoubt = OfFloats;
   /// Whether this is the number of elements in \p Bytes, not multiplied yet.
   bool countsElementsOf(const Value &Bytes, uint32_t ElementSize) const;
 

@@ -5,6 +5,27 @@
 namespace culint {
 namespace {
 
+/// Whether \p M asks the device if kernels may use pageable memory.
+bool asksForPageableAccess(const Module &M) {
+  auto Asks = [&](const Body &Code, const Instruction &I) {
+    if (I.Op == Opcode::Field)
+      return I.Label.str() == PageableAccessMember;
+    const Symbol *Callee =
+        I.Op == Opcode::Call ? M.find(I.Label, Side::Host) : nullptr;
+    if (!Callee || !readsDeviceAttribute(Callee->LibraryName.str()))
+      return false;
+    Register Asked = I.Size > 1 ? Code.argumentsOf(I)[1].Value : NoRegister;
+    return Asked != NoRegister &&
+           Code.Instructions[Asked].Op == Opcode::Constant &&
+           Code.Instructions[Asked].Number == PageableAccessAttribute;
+  };
+  return llvm::any_of(M.reached(Side::Host), [&](const Reached &R) {
+    return llvm::any_of(R.S->Code.Instructions, [&](const Instruction &I) {
+      return Asks(R.S->Code, I);
+    });
+  });
+}
+
 class HostMemoryCheck : public FlowCheck {
 public:
   using FlowCheck::FlowCheck;
@@ -29,8 +50,11 @@ public:
     const Value *Host = Address.ifAlways(isPageable);
     if (const Step *Crossing = Host ? crossingOf(*Host) : nullptr)
       once(At, placeOf(*Host, At.launch()->Where),
-           [this, V = *Host, Crossing, Run = At.launch(), Access = At.here()] {
-             if (!V.Target->MayBeRegistered)
+           [this, V = *Host, Crossing, Run = At.launch(), Access = At.here(),
+            &P = At.program()] {
+             if (!V.Target->MayBeRegistered &&
+                 llvm::none_of(llvm::make_pointee_range(P.Members),
+                               asksForPageableAccess))
                reportAccess(V, *Crossing, *Run, Access);
            });
   }

@@ -71,6 +71,16 @@ StringRef commonDeallocator(const Value &Pointer) {
   return Wanted.size() == 1 ? *Wanted.begin() : "";
 }
 
+bool mayBeNull(const Value &Pointer) {
+  return llvm::any_of(Pointer.options(), std::mem_fn(&Value::isNull));
+}
+
+/// Where a pointer that may be null is also freed rightly, a branch most likely
+/// gives the other function only the null.
+std::string freedOrNull(const Value &Pointer) {
+  return "frees or is given null " + causeAt(Pointer.origin()->Where);
+}
+
 constexpr StringLiteral Topic = "deallocator";
 
 class DeallocationCheck : public FlowCheck {
@@ -92,6 +102,9 @@ public:
     if (Wrong && At.side() == Side::Host)
       Wanted = repairFor(At, Site, Frees, C.Arguments[Known.First]);
     excuse(voteOn(Topic, Site.Where, Wanted ? Wanted->Title : ""));
+    if (const Value *Right = Pointer.ifAlways(std::mem_fn(&Value::origin));
+        !Wrong && Right && mayBeNull(Pointer))
+      excuse(freedOrNull(*Right));
     if (!Wrong && Pointer.Trace &&
         Callee.Spelling.str().starts_with("operator delete"))
       Deleted.insert(stepsTo(Pointer.Trace).front().Where);
@@ -103,6 +116,8 @@ public:
           Frees == Memory::HostHeap ? "by-host-free" : "by-cuda-free",
           Site.Where,
           quoted(Site.Function) + " cannot free " + describe(memoryAt(V)));
+      if (mayBeNull(Pointer))
+        F.Unless = {freedOrNull(V)};
       noteSteps(F, Steps);
       F.Help.push_back(adviceFor(memoryAt(V), Steps.front()));
       if (Wanted)

@@ -52,6 +52,16 @@ TEST_F(ContentsTest, CopyMovesOnlyItsRange) {
   EXPECT_TRUE(Copy.read({40, 8}, Pool).isNull());
 }
 
+TEST_F(ContentsTest, UnknownIndexShowsInEachPartOfAFill) {
+  Fresh.write({0, 16}, Value::integer(0), true, Pool);
+  Fresh.write({.Offset = 0, .Size = 4, .Stride = 4, .Count = 4},
+              Value::integer(3), true, Pool);
+  EXPECT_EQ(Fresh.extract({4, 4}, Pool).read({0, 4}, Pool), Value());
+  Contents Copy(Value::unset());
+  Copy.paste({0, 16}, Fresh.extract({0, 16}, Pool), true, Pool);
+  EXPECT_EQ(Copy.read({4, 4}, Pool), Value());
+}
+
 TEST_F(ContentsTest, JoinKeepsAPointerInsideAFillAndThenSettles) {
   Fresh.write({0, 64}, Value::integer(0), true, Pool);
   Contents Other = Fresh;
