@@ -188,7 +188,7 @@ Error readGnuOptions(ArrayRef<std::string> Arguments, Invocation &Into) {
                Argument.consume_front("--std=")) {
       Into.Common.Standard = Argument.str();
     } else if (Argument == "-fopenmp" || Argument.starts_with("-fopenmp=")) {
-      // The code that the macro guards matters; the pragmas do not.
+      // The code that the macro guards matters; the pragmas are not parsed.
       Into.Common.Flags.emplace_back("-D_OPENMP=201511");
     } else if (isLanguageFlag(Argument)) {
       Into.Common.Flags.push_back(Argument.str());

@@ -122,6 +122,20 @@ Register Lowering::variable(const ValueDecl &D, const Expr &Use) {
     return emit(
         {.Op = Opcode::Function, .Label = Symbols.use(D), .Where = at(Use)});
   }
+  if (isa<EnumConstantDecl>(D))
+    return folded(Use).value_or(NoRegister);
+  return unlessOffloaded(addressOf(D, Use), D.getType());
+}
+
+Register Lowering::unlessOffloaded(Register Address, QualType Type) {
+  if (!IsOffloaded)
+    return Address;
+  if (!Type.isConstQualified())
+    escape(Address);
+  return NoRegister;
+}
+
+Register Lowering::addressOf(const ValueDecl &D, const Expr &Use) {
   if (auto It = Bound.find(&D); It != Bound.end())
     return It->second;
   if (const FieldDecl *Capture = Captures.lookup(&D)) {
@@ -132,8 +146,6 @@ Register Lowering::variable(const ValueDecl &D, const Expr &Use) {
   }
   if (const auto *Binding = dyn_cast<BindingDecl>(&D))
     return lower(Binding->getBinding());
-  if (isa<EnumConstantDecl>(D))
-    return folded(Use).value_or(NoRegister);
   const auto *Variable = dyn_cast<VarDecl>(&D);
   if (!Variable || Variable->hasLocalStorage() || Variable->isTemplated())
     return NoRegister;
@@ -455,7 +467,7 @@ Register Lowering::lowerPlain(const Expr &E) {
   if (isa<clang::StringLiteral>(E) && E.isGLValue())
     return emit({.Op = Opcode::Text});
   if (isa<CXXThisExpr>(E))
-    return This;
+    return unlessOffloaded(This, E.getType()->getPointeeType());
   if (const auto *Temporary = dyn_cast<MaterializeTemporaryExpr>(&E))
     return temporary(*Temporary->getSubExpr(), Temporary->getExtendingDecl());
   if (const auto *Literal = dyn_cast<CompoundLiteralExpr>(&E))

@@ -1,8 +1,11 @@
 #include "Frontend/Lowering.h"
 
+#include "Frontend/OffloadPragmas.h"
+
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/StmtCXX.h"
 #include "clang/AST/StmtOpenMP.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 namespace culint {
 
@@ -217,9 +220,25 @@ void Lowering::returnStatement(const ReturnStmt &Return) {
   Code.stop();
 }
 
+void Lowering::gotoStatement(const LabelDecl &Target) {
+  auto EndsBeforeTarget = [&](const Scope &Around) {
+    return Context.getSourceManager().isBeforeInTranslationUnit(
+        Around.Of->getEndLoc(), Target.getLocation());
+  };
+  if (auto Passed = LabelDepths.find(&Target); Passed != LabelDepths.end())
+    runCleanups(Passed->second);
+  else if (auto Left = llvm::find_if(Scopes, EndsBeforeTarget);
+           Left != Scopes.end())
+    runCleanups(Left->Depth);
+  Code.jump(labelOf(&Target));
+}
+
 void Lowering::statement(const Stmt *S) {
   if (!S || (!Code.isReachable() && !hasLabel(S)))
     return;
+  llvm::SaveAndRestore InRegion(
+      IsOffloaded, IsOffloaded || endsInOffloadPragma(Symbols.Where.textBefore(
+                                      S->getBeginLoc())));
   if (const auto *E = dyn_cast<Expr>(S)) {
     lower(E);
     return noteCheckingMacro(*S);
@@ -233,6 +252,7 @@ void Lowering::statement(const Stmt *S) {
   // What follows a label is in the scope around it.
   if (const auto *Labelled = dyn_cast<LabelStmt>(S)) {
     Code.place(labelOf(Labelled->getDecl()), /*MayBeJumpedTo=*/true);
+    LabelDepths[Labelled->getDecl()] = Cleanups.size();
     return statement(Labelled->getSubStmt());
   }
   if (const auto *Case = dyn_cast<SwitchCase>(S)) {
@@ -240,7 +260,7 @@ void Lowering::statement(const Stmt *S) {
     return statement(Case->getSubStmt());
   }
 
-  size_t Depth = Cleanups.size();
+  Scopes.push_back({S, Cleanups.size()});
   if (const auto *If = dyn_cast<IfStmt>(S)) {
     ifStatement(*If);
   } else if (const auto *For = dyn_cast<ForStmt>(S)) {
@@ -269,7 +289,7 @@ void Lowering::statement(const Stmt *S) {
   } else if (const auto *Asm = dyn_cast<GCCAsmStmt>(S)) {
     asmStatement(*Asm);
   } else if (const auto *Goto = dyn_cast<GotoStmt>(S)) {
-    Code.jump(labelOf(Goto->getLabel()));
+    gotoStatement(*Goto->getLabel());
   } else if (isa<BreakStmt, ContinueStmt>(S)) {
     if (const auto &Exits = isa<BreakStmt>(S) ? Breaks : Continues;
         !Exits.empty()) {
@@ -284,7 +304,7 @@ void Lowering::statement(const Stmt *S) {
       statement(Child);
   }
   noteCheckingMacro(*S);
-  leaveScope(Depth);
+  leaveScope(Scopes.pop_back_val().Depth);
 }
 
 } // namespace culint

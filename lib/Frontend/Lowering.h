@@ -49,6 +49,7 @@ private:
   void switchStatement(const clang::SwitchStmt &Switch);
   void tryStatement(const clang::CXXTryStmt &Try);
   void returnStatement(const clang::ReturnStmt &Return);
+  void gotoStatement(const clang::LabelDecl &Target);
 
   void branch(const Expr *Condition, Label IfTrue, Label IfFalse);
   Label labelOf(const void *Target);
@@ -63,6 +64,8 @@ private:
   Register lower(const Expr *E);
   Register lowerPlain(const Expr &E);
   Register variable(const clang::ValueDecl &D, const Expr &Use);
+  Register addressOf(const clang::ValueDecl &D, const Expr &Use);
+  Register unlessOffloaded(Register Address, QualType Type);
   Register member(const clang::MemberExpr &E);
   Register conversion(const clang::CastExpr &E);
   Register baseConversion(const clang::CastExpr &E);
@@ -176,6 +179,10 @@ private:
     Label To;
     size_t Depth;
   };
+  struct Scope {
+    const clang::Stmt *Of;
+    size_t Depth;
+  };
 
   SymbolCollector &Symbols;
   clang::ASTContext &Context;
@@ -190,6 +197,12 @@ private:
   DenseMap<const void *, Label> Labels;
   std::vector<Cleanup> Cleanups, Temporaries;
   std::vector<Exit> Breaks, Continues;
+  /// The statements around the one being lowered, the outermost first.
+  SmallVector<Scope, 8> Scopes;
+  /// How many cleanups were due at each label that has been passed.
+  DenseMap<const clang::LabelDecl *, size_t> LabelDepths;
+  /// Under a pragma of OpenMP or OpenACC, names stand for the device's copies.
+  bool IsOffloaded = false;
 };
 
 } // namespace culint

@@ -24,6 +24,12 @@ public:
   /// \p Loc, or the project's `#include` that leads to it.
   clang::SourceLocation inProject(clang::SourceLocation Loc) const;
 
+  /// The text of its file up to \p Loc, or to the macro that expands to it.
+  StringRef textBefore(clang::SourceLocation Loc) const {
+    auto [File, Offset] = Sources.getDecomposedExpansionLoc(Loc);
+    return Sources.getBufferDataOrNone(File).value_or("").take_front(Offset);
+  }
+
   Name pathOf(clang::FileID File);
 
   /// Library code is what system headers hold, the toolkit's among them.
