@@ -99,10 +99,10 @@ void Interpreter::assume(Register Condition, Assumptions &IfTrue,
     return;
   const Instruction &I = Top->code().Instructions[Condition];
   if (std::optional<llvm::CmpInst::Predicate> Is = predicateOf(I)) {
-    if (std::optional<int64_t> Bound = (*Top)[I.B].asInteger())
-      Assume(I.A, *Is, *Bound);
-    else if ((Bound = (*Top)[I.A].asInteger()))
-      Assume(I.B, llvm::CmpInst::getSwappedPredicate(*Is), *Bound);
+    if (std::optional<int64_t> Right = (*Top)[I.B].asInteger())
+      Assume(I.A, *Is, *Right);
+    else if (std::optional<int64_t> Left = (*Top)[I.A].asInteger())
+      Assume(I.B, llvm::CmpInst::getSwappedPredicate(*Is), *Left);
   }
 }
 
