@@ -169,6 +169,7 @@ constexpr KnownFunction Functions[] = {
     {"thrust::raw_pointer_cast", UnwrapsAny},
     {"thrust::pointer::get", Unwraps},
     {"thrust::device_ptr::get", Unwraps},
+    {"thrust::reference::operator&", Unwraps},
 
     {"std::vector::vector", ContainerAssign, 0, 0, 0, Memory::HostHeap},
     {"std::vector::operator=", ContainerAssign, 0, 0, 0, Memory::HostHeap},

@@ -42,8 +42,11 @@ Site BlockRun::here() const {
   return Here;
 }
 
-Location BlockRun::lastFork() const {
-  return Forks.empty() ? Location() : Forks.back().first;
+Location BlockRun::lastFork() {
+  for (auto [Where, Before] : llvm::reverse(Forks))
+    if (Sets.without(Before, Now.Threads) != Sets.None)
+      return Where;
+  return {};
 }
 
 bool BlockRun::mayEnter(const KernelCode &Code) {

@@ -83,7 +83,7 @@ private:
   Presences &presences() override { return Sets; }
   const Presence *present() const override { return Now.Threads; }
   Site here() const override;
-  Location lastFork() const override;
+  Location lastFork() override;
   const ThreadObject &object(ObjectId Id) override { return storage(Id); }
   void onceSettled(llvm::unique_function<void()> Action) override {
     Unsettled.push_back(std::move(Action));

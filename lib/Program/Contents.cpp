@@ -86,7 +86,8 @@ Value Contents::read(Span Where, ValuePool &Pool) const {
       continue;
     if (How == Overlap::Aligned && Where.isExact())
       return C.Holds;
-    Result = Pool.join(Result, seenThrough(How, C.Holds));
+    Result = Pool.join(Result, seenThrough(How, C.Holds),
+                       ValuePool::Offsets::KeepBounds);
     IsCovered |= C.Where.Offset <= bounds(Where).first &&
                  bounds(Where).second <= C.Where.end();
   }

@@ -91,7 +91,7 @@ public:
   virtual void onAccess(FlowPoint &, const Value & /*Address*/, Name /*By*/) {}
   /// An Element whose index is a count of bytes.
   virtual void onByteOffset(FlowPoint &, const Instruction &,
-                            const Value & /*Index*/) {}
+                            const Value & /*Base*/, const Value & /*Index*/) {}
   /// Before it takes effect.
   virtual void onKnownCall(FlowPoint &, const KnownFunction &, const Symbol &,
                            const Call &) {}

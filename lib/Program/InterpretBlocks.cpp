@@ -161,6 +161,7 @@ void Interpreter::runBlocks(Frame &F) {
       llvm::erase_if(F.Unsettled,
                      [&](const auto &Each) { return Each.first == F.InBlock; });
     F.Pays->Spent += B.End - B.Begin;
+    Notes.SpentInAll += B.End - B.Begin;
     Notes.SpentOnBorrowed += IsBorrowed ? B.End - B.Begin : 0;
     IsAlive = true;
     if (!Loops.empty())

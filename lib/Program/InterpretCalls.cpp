@@ -8,6 +8,9 @@ using Kind = Value::Kind;
 
 /// The steps that a function may take over all its calls, unless it is large.
 static constexpr int64_t StepsPerFunction = 20000;
+/// Until a program has taken this much, each may take twenty times as many.
+/// Nested loops in `main` would else use up the budget of what they call.
+static constexpr int64_t StepsAtEase = 4000000;
 /// A function this short is part of its caller, so that accessors and
 /// wrappers are followed however often they are called.
 static constexpr size_t ShortFunction = 64;
@@ -38,7 +41,8 @@ bool Interpreter::mayEnter(Definition Function, Side On) {
     Notes.HasRunDry |= IsDry;
     IsAllowed &= !IsDry && !(Own.IsCostly && Notes.HasRunDry);
   } else {
-    IsAllowed &= Own.Spent < std::max(StepsPerFunction, 4 * Size) &&
+    int64_t Most = StepsPerFunction * (Notes.SpentInAll < StepsAtEase ? 20 : 1);
+    IsAllowed &= Own.Spent < std::max(Most, 4 * Size) &&
                  (Notes.SpentOnBorrowed < StepsOnBorrowedCode ||
                   !Notes.isBorrowed(*Function.In));
   }

@@ -222,7 +222,7 @@ Value Interpreter::execute(const Instruction &I) {
   case Opcode::Element:
     if (F[I.B].byteUnit() != 0 && !F.Function.S->IsLibrary)
       for (FlowObserver *Observer : Observers)
-        Observer->onByteOffset(*this, I, F[I.B]);
+        Observer->onByteOffset(*this, I, F[I.A], F[I.B]);
     return Pool.advance(F[I.A], F[I.B], I.Number, I.Size);
   case Opcode::VirtualBase:
     tableOf(F[I.A], /*IsForBase=*/true);

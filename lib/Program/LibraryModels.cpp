@@ -199,7 +199,7 @@ Value Interpreter::callKnown(const KnownFunction &Known, const Symbol &Callee,
       return First;
     [[fallthrough]];
   case Effect::Unwraps:
-    return read(First, PointerSize);
+    return give(read(First, PointerSize), C);
   case Effect::ReturnsMemory:
     return allocate(Known.In, Callee.Spelling, C[Known.Third],
                     Known.IsZeroed ? Value::integer(0) : Value::unset());

@@ -128,6 +128,10 @@ private:
       const Instruction &I = Code.Instructions[R];
       if (I.Op == Opcode::Return) {
         Found = useInCaller();
+        // An operator such as `-=` hands the variable back to its caller.
+        if (!Found && Level != 0 && isInVariable(I.A))
+          Found =
+              UseFinder(Path, Level - 1, Path[Level - 1].At, Unguarded).run();
         return false;
       }
       if (R == Root && I.Op == Opcode::Slot)

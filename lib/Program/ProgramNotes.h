@@ -22,6 +22,7 @@ public:
     bool IsCostly = false;
   };
   Budget &budgetOf(const Symbol &Function) { return Budgets[&Function]; }
+  int64_t SpentInAll = 0;
   /// Some function has spent all that it may on the short ones that it calls.
   bool HasRunDry = false;
   /// Whether an earlier program has had the full budgets for \p M's code.

@@ -113,7 +113,7 @@ public:
   virtual const Presence *present() const = 0;
   virtual Site here() const = 0;
   /// The last branch at which those present and others may have parted.
-  virtual Location lastFork() const = 0;
+  virtual Location lastFork() = 0;
   virtual const ThreadObject &object(ObjectId Id) = 0;
 
   /// Runs \p Action at the end of the run, unless its shape turns out not to

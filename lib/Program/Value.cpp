@@ -59,6 +59,26 @@ static void spread(Value &Address, int64_t Bytes) {
   Address.Number = llvm::mod(Address.Number, int64_t{Address.Stride});
 }
 
+static bool isBounded(const Value &Address) {
+  return Address.Stride == 0 || Address.Count != 0;
+}
+
+/// Lets \p Address be \p Other as well, and as little else as can be said.
+static void stretch(Value &Address, const Value &Other) {
+  auto Last = [](const Value &V) {
+    return V.Number + int64_t{V.Stride} * (V.Count - 1);
+  };
+  int64_t Step = std::gcd(Other.Number - Address.Number, int64_t{Other.Stride});
+  int64_t First = std::min(Address.Number, Other.Number),
+          Reach = std::max(Last(Address), Last(Other)) - First;
+  bool StaysBounded = isBounded(Address) && isBounded(Other);
+  spread(Address, Step);
+  if (StaysBounded && Address.Stride != 0 && Reach < UINT32_MAX) {
+    Address.Number = First;
+    Address.Count = Reach / Address.Stride + 1;
+  }
+}
+
 /// Where paths meet, a sample stays only if both have it.
 static Value withCommonSample(Value Joined, const Value &A, const Value &B) {
   if (A.Sampled != Sampling::None || B.Sampled != Sampling::None)
@@ -68,7 +88,8 @@ static Value withCommonSample(Value Joined, const Value &A, const Value &B) {
   return Joined;
 }
 
-static void addOption(SmallVector<Value, 4> &Options, Value New) {
+static void addOption(SmallVector<Value, 4> &Options, Value New,
+                      ValuePool::Offsets How) {
   if (!New.isPointer() && !New.isNull())
     New = Value();
   for (Value &Old : Options) {
@@ -79,6 +100,8 @@ static void addOption(SmallVector<Value, 4> &Options, Value New) {
       Old = withCommonSample(Old, Old, New);
     if (Old == New)
       return;
+    if (IsInSameObject && How == ValuePool::Offsets::KeepBounds)
+      return stretch(Old, New);
     if (IsInSameObject)
       return spread(Old,
                     std::gcd(New.Number - Old.Number, int64_t{New.Stride}));
@@ -92,7 +115,7 @@ static void addOption(SmallVector<Value, 4> &Options, Value New) {
       }))
     return;
   lose(New);
-  addOption(Options, Value());
+  addOption(Options, Value(), How);
 }
 
 Value ValuePool::choose(ArrayRef<Value> Options) {
@@ -103,7 +126,7 @@ Value ValuePool::choose(ArrayRef<Value> Options) {
   return Result;
 }
 
-Value ValuePool::join(const Value &A, const Value &B) {
+Value ValuePool::join(const Value &A, const Value &B, Offsets How) {
   if (B.is(Kind::Unset))
     return A;
   if (A == B)
@@ -120,7 +143,7 @@ Value ValuePool::join(const Value &A, const Value &B) {
   SmallVector<Value, 4> Options;
   for (const Value *Each : {&A, &B})
     for (const Value &Option : Each->options())
-      addOption(Options, Option);
+      addOption(Options, Option, How);
   return A.is(Kind::Choice) && ArrayRef(Options) == A.options()
              ? A
              : choose(Options);
@@ -240,12 +263,19 @@ static Value computeOnPointer(BinaryOperator Operator, const Value &Pointer,
 static uint32_t byteUnitOf(BinaryOperator Operator, const Value &A,
                            const Value &B) {
   using enum BinaryOperator;
+  // The column in `row * pitch + column` does not make it count elements.
+  if (Operator == Add && (A.Stride == Value::Pitch || B.Stride == Value::Pitch))
+    return Value::Pitch;
   if (Operator == Add || Operator == Subtract)
     return A.Stride == B.Stride ? A.Stride : 0;
   if (Operator == Divide || Operator == ShiftRight)
     return A.Stride != 0 && B.Stride == 0 ? Value::UnitInDoubt : 0;
-  if (Operator != Multiply || (A.byteUnit() != 0 && B.byteUnit() != 0))
+  if (Operator != Multiply)
     return 0;
+  if (A.byteUnit() != 0 && B.byteUnit() != 0)
+    return A.Stride == Value::Pitch || B.Stride == Value::Pitch
+               ? Value::PitchOfElements
+               : 0;
   if (A.byteUnit() == 0 && B.byteUnit() == 0)
     return A.Stride | B.Stride;
 
@@ -326,6 +356,11 @@ Value compute(const Instruction &I, const Value &A, const Value &B,
   }
 
   auto Operator = static_cast<BinaryOperator>(I.Number);
+  // A count that is read at an unknown index may seem to be a pointer beside
+  // it.
+  if (Operator == BinaryOperator::Multiply && (A.isPointer() || B.isPointer()))
+    return compute(I, A.isPointer() ? Value() : A, B.isPointer() ? Value() : B,
+                   Pool);
   if (A.isPointer())
     return computeOnPointer(Operator, A, B, Pool);
   if (B.isPointer() && Operator != BinaryOperator::Subtract)

@@ -144,6 +144,8 @@ struct Value {
   /// The Stride of `8 * sizeof(T)` or `bytes / 4`, which may count bits, bytes
   /// or elements, and so is no proof of any.
   static constexpr uint32_t UnitInDoubt = OfFloats;
+  /// The Stride of `pitch * sizeof(T)`, in which the pitch counts elements.
+  static constexpr uint32_t PitchOfElements = Pitch | OfFloats;
   /// Whether this is the number of elements in \p Bytes, not multiplied yet.
   bool countsElementsOf(const Value &Bytes, uint32_t ElementSize) const;
 
@@ -198,7 +200,10 @@ struct Object {
 /// Owns the steps and choices of one run of the analysis.
 class ValuePool {
 public:
-  Value join(const Value &A, const Value &B);
+  /// What becomes of two offsets into one object. Loops settle only because
+  /// they are widened where paths meet.
+  enum class Offsets : uint8_t { Widen, KeepBounds };
+  Value join(const Value &A, const Value &B, Offsets How = Offsets::Widen);
   /// \p V with \p Change applied to each option that is a pointer.
   Value map(const Value &V, function_ref<void(Value &)> Change);
   Value withStep(const Value &V, Step Next);

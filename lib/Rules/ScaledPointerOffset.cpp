@@ -7,6 +7,15 @@ namespace {
 
 constexpr StringLiteral Topic = "offset";
 
+/// A buffer of `pitch * rows * sizeof(T)` has an element for each byte of a
+/// row.
+bool mayHoldPitchesOfElements(const Value &Buffer) {
+  return llvm::any_of(Buffer.options(), [](const Value &V) {
+    return V.is(Value::Kind::Address) &&
+           V.Target->Bytes.Stride == Value::PitchOfElements;
+  });
+}
+
 class ScaledOffsetCheck : public FlowCheck {
 public:
   using FlowCheck::FlowCheck;
@@ -14,9 +23,10 @@ public:
   /// Only a `sizeof` of the elements' own kind counts: any other may well be a
   /// ratio, such as the bytes of a word with an element for each.
   void onByteOffset(FlowPoint &At, const Instruction &Element,
-                    const Value &Index) override {
+                    const Value &Base, const Value &Index) override {
     int64_t Size = std::abs(Element.Number);
-    bool IsPitch = Index.byteUnit() == Value::Pitch;
+    bool IsPitch =
+        Index.Stride == Value::Pitch && !mayHoldPitchesOfElements(Base);
     bool IsLookup = Element.isSubscript() && Index.asInteger() == Size;
     bool IsOwnSize =
         Index.Stride == (Size | (Element.IsFloating ? Value::OfFloats : 0));

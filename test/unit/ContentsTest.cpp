@@ -62,6 +62,15 @@ TEST_F(ContentsTest, UnknownIndexShowsInEachPartOfAFill) {
   EXPECT_EQ(Copy.read({4, 4}, Pool), Value());
 }
 
+TEST_F(ContentsTest, TableOfAddressesInOneObjectKeepsTheirBounds) {
+  Value Base = pointer();
+  for (auto [Index, Offset] : llvm::enumerate(std::array{40, 16, 32}))
+    Fresh.write({static_cast<int64_t>(8 * Index), 8}, Pool.offset(Base, Offset),
+                true, Pool);
+  Value Any = Fresh.read({.Offset = 0, .Size = 8, .Stride = 8}, Pool);
+  EXPECT_EQ(Any, Pool.advance(Pool.offset(Base, 16), Value(), 8, 4));
+}
+
 TEST_F(ContentsTest, JoinKeepsAPointerInsideAFillAndThenSettles) {
   Fresh.write({0, 64}, Value::integer(0), true, Pool);
   Contents Other = Fresh;
