@@ -5,6 +5,7 @@
 #include "Support/Files.h"
 
 #include "llvm/ADT/BitVector.h"
+#include "llvm/ADT/EquivalenceClasses.h"
 
 #include <map>
 
@@ -55,7 +56,14 @@ public:
         Toolkits.insert(File);
   }
 
-  void checkProgram(const Program &P) override { Graph.add(P); }
+  void checkProgram(const Program &P) override {
+    Graph.add(P);
+    for (const Module *M : P.Members)
+      LinkedTogether.unionSets(P.Members.front(), M);
+    for (const Program *Library : P.Libraries)
+      if (!P.Members.empty() && !Library->Members.empty())
+        LinkedTogether.unionSets(P.Members.front(), Library->Members.front());
+  }
 
   void finish() override {
     findReaders();
@@ -143,7 +151,7 @@ private:
       if (Readers.insert(F).second)
         Pending.push_back(F);
     };
-    std::vector<const HostSymbol *> IndirectCallers;
+    DenseMap<const Module *, std::vector<const HostSymbol *>> IndirectCallers;
     for (const HostSymbol &F : Graph.Symbols) {
       if (mayReadUnseen(F))
         Add(&F);
@@ -151,7 +159,7 @@ private:
         if (fetches(F, I) && F.S->hasHostCode() && isUsed(F, R))
           Add(&F);
         else if (isIndirect(I) && F.S->hasHostCode())
-          IndirectCallers.push_back(&F);
+          IndirectCallers[groupOf(F)].push_back(&F);
     }
     while (!Pending.empty()) {
       const HostSymbol &F = *Pending.back();
@@ -162,9 +170,14 @@ private:
         IsPointedTo |= User->S->Code.Instructions[R].Op == Opcode::Function;
         Add(User);
       }
-      if (IsPointedTo && !std::exchange(PointersMayRead, true))
-        llvm::for_each(IndirectCallers, Add);
+      if (IsPointedTo && PointersMayRead.insert(groupOf(F)).second)
+        llvm::for_each(IndirectCallers[groupOf(F)], Add);
     }
+  }
+
+  /// A function pointer does not lead out of the programs that share units.
+  const Module *groupOf(const HostSymbol &F) {
+    return LinkedTogether.getOrInsertLeaderValue(F.In);
   }
 
   bool fetches(const HostSymbol &F, const Instruction &I) const {
@@ -246,7 +259,7 @@ private:
     Into.IsRead |=
         fetches(F, I) ? isUsed(F, R)
         : isIndirect(I)
-            ? PointersMayRead
+            ? PointersMayRead.contains(groupOf(F))
             : I.usesSymbol() && Readers.contains(Graph.find(*F.In, I.Label));
     if (Into.IsRead)
       return false;
@@ -288,7 +301,9 @@ private:
   DenseMap<const Symbol *, llvm::BitVector> UsedValues;
   /// What may read the last error, and what may have it read after it returns.
   DenseSet<const HostSymbol *> Readers, CheckedByCallers;
-  bool PointersMayRead = false;
+  llvm::EquivalenceClasses<const Module *> LinkedTogether;
+  /// The groups in which a call through a pointer may read it.
+  DenseSet<const Module *> PointersMayRead;
 };
 
 constexpr StringLiteral Patterns[] = {"never-fetched", "result-ignored"};
