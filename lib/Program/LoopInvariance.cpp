@@ -35,7 +35,7 @@ public:
     case Opcode::GetLocal:
       return holdsForLocal(Depth, I.Number);
     case Opcode::Load:
-      return holds(Depth, I.A) && isLeftAlone(Depth, I.A);
+      return !I.IsVolatile && holds(Depth, I.A) && isLeftAlone(Depth, I.A);
     default:
       return false;
     }
@@ -45,6 +45,23 @@ private:
   ArrayRef<Instruction> repeated(size_t Depth) const {
     ArrayRef<Instruction> All = Path[Depth].code().Instructions;
     return Depth == Level ? All.slice(Begin, End - Begin) : All;
+  }
+
+  static bool isWrite(const Instruction &I) {
+    return I.Op >= Opcode::Store && I.Op <= Opcode::Clear;
+  }
+
+  /// Whether the functions below Path[Depth] write only their own variables.
+  bool calleesOnlyRead(size_t Depth) const {
+    return llvm::all_of(llvm::drop_begin(Path, Depth + 1), [](CodePoint Point) {
+      const Body &Code = Point.code();
+      return llvm::all_of(Code.Instructions, [&](const Instruction &I) {
+        if (!isWrite(I))
+          return !I.hasArguments() || &I == &Point.instruction();
+        Register Root = rootOf(Code, I.A);
+        return Root != NoRegister && Code.Instructions[Root].Op == Opcode::Slot;
+      });
+    });
   }
 
   bool isLeftAlone(size_t Depth, Register Address) const {
@@ -61,10 +78,12 @@ private:
                            Code.Instructions[R].Label == Wanted.Label);
     };
     return llvm::none_of(repeated(Depth), [&](const Instruction &I) {
+      if (&I == &Path[Depth].instruction() && calleesOnlyRead(Depth))
+        return false;
       if (I.hasArguments())
         return llvm::any_of(Code.argumentsOf(I),
                             [&](const Argument &A) { return IsIn(A.Value); });
-      return I.Op >= Opcode::Store && I.Op <= Opcode::Clear && IsIn(I.A);
+      return isWrite(I) && IsIn(I.A);
     });
   }
 
