@@ -51,17 +51,26 @@ private:
     return I.Op >= Opcode::Store && I.Op <= Opcode::Clear;
   }
 
-  /// Whether the functions below Path[Depth] write only their own variables.
-  bool calleesOnlyRead(size_t Depth) const {
-    return llvm::all_of(llvm::drop_begin(Path, Depth + 1), [](CodePoint Point) {
-      const Body &Code = Point.code();
-      return llvm::all_of(Code.Instructions, [&](const Instruction &I) {
-        if (!isWrite(I))
-          return !I.hasArguments() || &I == &Point.instruction();
-        Register Root = rootOf(Code, I.A);
-        return Root != NoRegister && Code.Instructions[Root].Op == Opcode::Slot;
-      });
-    });
+  /// Whether the call at Path[Depth], down to the asm statement, writes only
+  /// the variables of the functions that it enters.
+  bool callOnlyReads(size_t Depth) const {
+    auto IsOwn = [](const CodePoint &In, Register Address) {
+      Register Root = rootOf(In.code(), Address);
+      return Root != NoRegister &&
+             In.code().Instructions[Root].Op == Opcode::Slot;
+    };
+    const CodePoint &Asm = Path.back();
+    if (&Path[Depth] == &Asm)
+      return false;
+    for (auto [Index, Operand] : llvm::enumerate(Asm.statement().Operands))
+      if (Operand.isOutput() && !IsOwn(Asm, argumentOf(Asm, Index)))
+        return false;
+    for (const CodePoint &Point : llvm::drop_begin(Path, Depth + 1))
+      for (const Instruction &I : Point.code().Instructions)
+        if (isWrite(I) ? !IsOwn(Point, I.A)
+                       : I.hasArguments() && &I != &Point.instruction())
+          return false;
+    return true;
   }
 
   bool isLeftAlone(size_t Depth, Register Address) const {
@@ -78,7 +87,7 @@ private:
                            Code.Instructions[R].Label == Wanted.Label);
     };
     return llvm::none_of(repeated(Depth), [&](const Instruction &I) {
-      if (&I == &Path[Depth].instruction() && calleesOnlyRead(Depth))
+      if (&I == &Path[Depth].instruction() && callOnlyReads(Depth))
         return false;
       if (I.hasArguments())
         return llvm::any_of(Code.argumentsOf(I),
