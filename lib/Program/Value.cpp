@@ -63,15 +63,17 @@ static bool isBounded(const Value &Address) {
   return Address.Stride == 0 || Address.Count != 0;
 }
 
-/// Lets \p Address be \p Other as well, and as little else as can be said.
-static void stretch(Value &Address, const Value &Other) {
+/// Lets \p Address be \p Other as well.
+static void stretch(Value &Address, const Value &Other,
+                    ValuePool::Offsets How) {
   auto Last = [](const Value &V) {
     return V.Number + int64_t{V.Stride} * (V.Count - 1);
   };
   int64_t Step = std::gcd(Other.Number - Address.Number, int64_t{Other.Stride});
   int64_t First = std::min(Address.Number, Other.Number),
           Reach = std::max(Last(Address), Last(Other)) - First;
-  bool StaysBounded = isBounded(Address) && isBounded(Other);
+  bool StaysBounded = How == ValuePool::Offsets::KeepBounds &&
+                      isBounded(Address) && isBounded(Other);
   spread(Address, Step);
   if (StaysBounded && Address.Stride != 0 && Reach < UINT32_MAX) {
     Address.Number = First;
@@ -100,11 +102,8 @@ static void addOption(SmallVector<Value, 4> &Options, Value New,
       Old = withCommonSample(Old, Old, New);
     if (Old == New)
       return;
-    if (IsInSameObject && How == ValuePool::Offsets::KeepBounds)
-      return stretch(Old, New);
     if (IsInSameObject)
-      return spread(Old,
-                    std::gcd(New.Number - Old.Number, int64_t{New.Stride}));
+      return stretch(Old, New, How);
   }
   if (Options.size() < MostOptions || !New.isPointer())
     return Options.push_back(New);
