@@ -203,17 +203,19 @@ Value Interpreter::callKnown(const KnownFunction &Known, const Symbol &Callee,
   case Effect::ReturnsMemory:
     return allocate(Known.In, Callee.Spelling, C[Known.Third],
                     Known.IsZeroed ? Value::integer(0) : Value::unset());
-  case Effect::Allocates:
+  case Effect::Allocates: {
     // What follows the pointer in a cudaPitchedPtr is filled too.
     if (Known.Third >= C.Arguments.size())
       forget(First);
-    write(accessed(First, Callee.Spelling), PointerSize,
-          allocate(Known.In, Callee.Spelling, C[Known.Third]));
+    Value Block = allocate(Known.In, Callee.Spelling, C[Known.Third]);
+    write(accessed(First, Callee.Spelling), PointerSize, Block);
     if (Value Pitch; Known.Second != 0) {
+      Block.Target->HasPitch = true;
       Pitch.Stride = Value::Pitch;
       write(Second, sizeof(size_t), Pitch);
     }
     return {};
+  }
   case Effect::Copies:
   case Effect::CopiesToSymbol:
   case Effect::CopiesFromSymbol:

@@ -269,12 +269,8 @@ static uint32_t byteUnitOf(BinaryOperator Operator, const Value &A,
     return A.Stride == B.Stride ? A.Stride : 0;
   if (Operator == Divide || Operator == ShiftRight)
     return A.Stride != 0 && B.Stride == 0 ? Value::UnitInDoubt : 0;
-  if (Operator != Multiply)
+  if (Operator != Multiply || (A.byteUnit() != 0 && B.byteUnit() != 0))
     return 0;
-  if (A.byteUnit() != 0 && B.byteUnit() != 0)
-    return A.Stride == Value::Pitch || B.Stride == Value::Pitch
-               ? Value::PitchOfElements
-               : 0;
   if (A.byteUnit() == 0 && B.byteUnit() == 0)
     return A.Stride | B.Stride;
 

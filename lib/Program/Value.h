@@ -144,8 +144,6 @@ struct Value {
   /// The Stride of `8 * sizeof(T)` or `bytes / 4`, which may count bits, bytes
   /// or elements, and so is no proof of any.
   static constexpr uint32_t UnitInDoubt = OfFloats;
-  /// The Stride of `pitch * sizeof(T)`, in which the pitch counts elements.
-  static constexpr uint32_t PitchOfElements = Pitch | OfFloats;
   /// Whether this is the number of elements in \p Bytes, not multiplied yet.
   bool countsElementsOf(const Value &Bytes, uint32_t ElementSize) const;
 
@@ -175,6 +173,8 @@ struct Object {
   /// Several of those blocks may be alive at once.
   bool HasTwins = false;
   bool IsFreed = false;
+  /// Its allocator has chosen a pitch for its rows.
+  bool HasPitch = false;
   /// A pointer that is no longer followed may change it at any time.
   bool IsLost = false;
   /// It has been given to cudaHostRegister, or to code that may have done so.

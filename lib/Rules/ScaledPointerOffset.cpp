@@ -7,12 +7,10 @@ namespace {
 
 constexpr StringLiteral Topic = "offset";
 
-/// A buffer of `pitch * rows * sizeof(T)` has an element for each byte of a
-/// row.
-bool mayHoldPitchesOfElements(const Value &Buffer) {
-  return llvm::any_of(Buffer.options(), [](const Value &V) {
-    return V.is(Value::Kind::Address) &&
-           V.Target->Bytes.Stride == Value::PitchOfElements;
+/// Any other buffer may have an element for each byte of a pitched one's row.
+bool isPitched(const Value &Buffer) {
+  return Buffer.ifAlways([](const Value &V) {
+    return V.is(Value::Kind::Address) && V.Target->HasPitch;
   });
 }
 
@@ -25,8 +23,7 @@ public:
   void onByteOffset(FlowPoint &At, const Instruction &Element,
                     const Value &Base, const Value &Index) override {
     int64_t Size = std::abs(Element.Number);
-    bool IsPitch =
-        Index.Stride == Value::Pitch && !mayHoldPitchesOfElements(Base);
+    bool IsPitch = Index.byteUnit() == Value::Pitch && isPitched(Base);
     bool IsLookup = Element.isSubscript() && Index.asInteger() == Size;
     bool IsOwnSize =
         Index.Stride == (Size | (Element.IsFloating ? Value::OfFloats : 0));
