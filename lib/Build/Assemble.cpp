@@ -77,7 +77,7 @@ public:
     std::vector<Visit> Visits(Result.Targets.size());
     for (TargetId Id = 0; Id < Visits.size(); ++Id)
       breakCycles(Id, Visits);
-    gatherUnlinked();
+    Result.Unread = Steps.Unread;
     adoptOwnSystemHeaders(Result.Units, Toolkits);
     for (const std::string &Text : Toolkits.notes())
       note(Text);
@@ -162,6 +162,7 @@ private:
     T.Linker = path::filename(I.Program).str();
     T.LinksDeviceCode = I.LinksDeviceCode;
     T.ExportsSymbols = I.ExportsSymbols;
+    T.IsInDefaultBuild = I.Common.IsInDefaultBuild;
     auto &Earlier = Producers[T.Output];
     if (I.Appends && !Earlier.empty() &&
         Earlier.back().Makes.K == LinkInput::Kind::Target) {
@@ -297,31 +298,6 @@ private:
     }
     if (!isStockLibrary(Library))
       T.ForeignLibraries.push_back(Library.str());
-  }
-
-  void gatherUnlinked() {
-    std::vector<bool> Linked(Result.Units.size());
-    for (const Target &T : Result.Targets) {
-      if (T.Kind == TargetKind::DeviceLink)
-        continue;
-      for (const LinkInput &In : T.Inputs)
-        if (In.K == LinkInput::Kind::Unit)
-          Linked[In.Id] = true;
-      if (!T.UnknownObjects.empty())
-        note(formatv("no command makes {0} from CUDA, C++ or C; rules that "
-                     "need all of '{1}' are held back",
-                     listOf(T.UnknownObjects), displayPath(T.Output)));
-    }
-    Target Rest;
-    Rest.Kind = TargetKind::Unlinked;
-    for (UnitId Id = 0; Id < Linked.size(); ++Id)
-      if (!Linked[Id])
-        Rest.Inputs.push_back({LinkInput::Kind::Unit, Id});
-    if (Result.Targets.empty())
-      note("the build has no link commands; only faults that hold however "
-           "the units are linked are reported");
-    if (!Rest.Inputs.empty())
-      Result.Targets.push_back(std::move(Rest));
   }
 
   const BuildSteps &Steps;

@@ -2,9 +2,12 @@
 // build.make of plain recipes, and a flags.make of plain variables. They exist
 // whether or not compile_commands.json was asked for, and hold the link steps.
 
+#include "Build/DefaultBuild.h"
 #include "Build/Readers.h"
+#include "Build/ToolCommands.h"
 #include "Support/Files.h"
 #include "Support/Limits.h"
+#include "Support/Text.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -62,6 +65,24 @@ Error readMakefile(const Twine &Path, StringRef BuildDir, Variables &Values,
   return Error::success();
 }
 
+/// The rules that `make` runs with no target, such as `CMakeFiles/app.dir/all`.
+/// Empty if the build does not say.
+Expected<llvm::StringSet<>> readDefaultRules(StringRef BuildDir) {
+  Expected<std::string> Text =
+      readTextFile((BuildDir + "/CMakeFiles/Makefile2").str(), "makefile");
+  if (!Text)
+    return Text.takeError();
+  Prerequisites Needs;
+  for (StringRef Line : splitLines(*Text))
+    if (auto [Rule, Needed] = Line.split(": ");
+        Rule.ends_with("all") && Needed.ends_with("/all"))
+      Needs[resolvePath(BuildDir, llvm::join(splitWords(Rule), " "))].push_back(
+          resolvePath(BuildDir, llvm::join(splitWords(Needed), " ")));
+  if (Needs.empty())
+    return llvm::StringSet<>();
+  return builtFor({resolvePath(BuildDir, "all")}, Needs);
+}
+
 } // namespace
 
 Expected<std::vector<Command>> readCMakeMakefiles(StringRef BuildDir) {
@@ -71,14 +92,23 @@ Expected<std::vector<Command>> readCMakeMakefiles(StringRef BuildDir) {
   if (!Directories)
     return Directories.takeError();
 
+  Expected<llvm::StringSet<>> Default = readDefaultRules(BuildDir);
+  if (!Default)
+    return Default.takeError();
+
   std::vector<Command> Commands;
   for (StringRef Directory : llvm::split(*Directories, '\n')) {
+    size_t First = Commands.size();
     Variables Values;
     for (StringRef File : {"/flags.make", "/build.make"})
       if (llvm::sys::fs::exists(Directory.rtrim() + File))
         if (Error E = readMakefile(Directory.rtrim() + File, BuildDir, Values,
                                    Commands))
           return E;
+    for (Command &C : llvm::drop_begin(Commands, First))
+      C.IsInDefaultBuild =
+          Default->empty() ||
+          Default->contains(resolvePath(BuildDir, Directory.rtrim() + "/all"));
   }
   return Commands;
 }

@@ -11,8 +11,6 @@
 #include "llvm/Support/Path.h"
 #include "llvm/Support/StringSaver.h"
 
-#include <glob.h>
-
 namespace culint {
 namespace {
 
@@ -96,26 +94,6 @@ std::optional<Language> languageOfFile(StringRef Path) {
   return languageOf(llvm::sys::path::extension(Path).substr(1));
 }
 
-std::string resolvePattern(StringRef Directory, StringRef Pattern) {
-  std::string Full = resolvePath(Directory, Pattern), Result;
-  size_t Folders = Full.rfind('/', Full.find('*'));
-  for (auto [At, C] : llvm::enumerate(Full)) {
-    if (At < Folders && StringRef("[?\\").contains(C))
-      Result += '\\';
-    Result += C;
-  }
-  return Result;
-}
-
-std::vector<std::string> filesMatching(const std::string &Pattern) {
-  glob_t Matches{};
-  glob(Pattern.c_str(), 0, nullptr, &Matches);
-  std::vector<std::string> Files(Matches.gl_pathv,
-                                 Matches.gl_pathv + Matches.gl_pathc);
-  globfree(&Matches);
-  return Files;
-}
-
 bool isBinary(StringRef Path) {
   StringRef File = llvm::sys::path::filename(Path);
   return File.contains(".so.") || llvm::is_contained<StringRef>(
@@ -129,13 +107,17 @@ void Invocation::addFile(StringRef Path) {
   if (ForcedLanguage && !isBinary(Path) &&
       (Lang || llvm::sys::fs::is_regular_file(resolvePath(Directory, Path))))
     Lang = ForcedLanguage;
-  std::vector<std::string> Paths;
-  if (Lang && isPattern(Path))
-    Paths = filesMatching(resolvePattern(Directory, Path));
-  if (Paths.empty())
-    Paths.push_back(Path.str());
-  for (std::string &Each : Paths)
-    Inputs.push_back({std::move(Each), false, InWholeArchive, InStatic, Lang});
+  std::vector<std::string> Matches;
+  if (isPattern(Path) && !isBinary(Path))
+    Matches = filesMatching(resolvePattern(Directory, Path));
+  if (Matches.empty())
+    Inputs.push_back({Path.str(), false, InWholeArchive, InStatic, Lang});
+  for (std::string &Each : Matches) {
+    std::optional<Language> Own = Lang ? Lang : languageOfFile(Each);
+    if (Own && ForcedLanguage)
+      Own = ForcedLanguage;
+    Inputs.push_back({std::move(Each), false, InWholeArchive, InStatic, Own});
+  }
 }
 
 void Invocation::addLibrary(StringRef Library) {

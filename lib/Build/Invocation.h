@@ -4,7 +4,8 @@
 #define CULINT_BUILD_INVOCATION_H
 
 #include "Build/Project.h"
-#include "Build/Shell.h"
+#include "Shell/Patterns.h"
+#include "Shell/Script.h"
 
 #include <optional>
 
@@ -47,7 +48,7 @@ struct Invocation {
   /// Adds to an archive that an earlier command began.
   bool Appends = false;
 
-  /// As in Command.
+  /// The command substitutions whose output is missing from its options.
   std::vector<std::string> NotRun;
 
   /// What all of the command's units have in common.
@@ -92,15 +93,6 @@ std::optional<Language> languageOfFile(StringRef Path);
 
 /// Whether the name of \p Path is an object's or a library's.
 bool isBinary(StringRef Path);
-
-/// Whether the shell would expand \p Path to the names that match it.
-inline bool isPattern(StringRef Path) { return Path.contains('*'); }
-
-/// \p Pattern as seen from \p Directory, whose own name, such as `solver
-/// [old]`, stands for itself.
-std::string resolvePattern(StringRef Directory, StringRef Pattern);
-
-std::vector<std::string> filesMatching(const std::string &Pattern);
 
 /// \p Arguments with the words of each `@file` and, for nvcc, each
 /// `--options-file` in its place.

@@ -2,6 +2,7 @@
 
 #include "Build/Assemble.h"
 #include "Build/Readers.h"
+#include "Build/Select.h"
 #include "Support/Error.h"
 #include "Support/Files.h"
 
@@ -92,15 +93,18 @@ Expected<std::vector<Command>> commandsForFiles(const BuildInput &Input) {
 }
 
 Expected<std::vector<Command>> readCommands(const BuildInput &Input) {
-  if (!Input.Files.empty())
+  if (!Input.Files.empty() && !Input.namesBuild())
     return commandsForFiles(Input);
   if (Input.CommandsFile.empty())
     return readBuildPath(Input.BuildPath);
   Expected<std::string> Script =
-      readTextFile(Input.CommandsFile, "list of commands");
+      Input.Commands ? *Input.Commands
+                     : readTextFile(Input.CommandsFile, "list of commands");
   if (!Script)
     return Script.takeError();
-  return splitScript(*Script, currentDirectory());
+  return splitScript(
+      *Script, currentDirectory(),
+      ScriptCall{{Input.CommandsFile}, nullptr, /*IsOutermost=*/true});
 }
 
 } // namespace
@@ -121,12 +125,17 @@ Expected<Project> loadProject(const BuildInput &Input) {
   Expected<std::vector<Command>> Commands = readCommands(Input);
   if (!Commands)
     return Commands.takeError();
-  Expected<BuildSteps> Steps = recogniseSteps(*Commands);
+  Expected<BuildSteps> Steps = recogniseSteps(*Commands, Input.CommandsFile);
   if (!Steps)
     return Steps.takeError();
   Expected<Project> Result = assembleProject(*Steps, Input.CudaPath);
+  if (Result)
+    Result = selectPart(std::move(*Result), Input);
   if (!Result || !Result->Units.empty())
     return Result;
+  if (!Result->Unread.empty())
+    return makeError("'" + displayPath(Result->Unread.front().Source) +
+                     "' was not analysed: " + Result->Unread.front().Reason);
 
   std::string Where = "the build";
   if (Input.CommandsFile == "-")

@@ -1,12 +1,17 @@
 // Reads build.ninja directly. `ninja -t compdb` would need Ninja on the
 // machine that checks, and may regenerate the build, which runs its commands.
 
+#include "Build/DefaultBuild.h"
 #include "Build/Readers.h"
+#include "Build/ToolCommands.h"
 #include "Support/Error.h"
 #include "Support/Files.h"
 #include "Support/Limits.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
+
+#include <deque>
 
 namespace culint {
 namespace {
@@ -41,29 +46,38 @@ std::string expand(StringRef Text, Lookup Variable) {
   return expandUntil(Text, "", Variable);
 }
 
-/// The explicit paths of a build line, quoted for the shell. Leaves \p Text at
-/// the colon or the end.
-std::string expandPaths(StringRef &Text, Lookup Variable) {
-  std::string Paths;
-  bool Explicit = true;
+struct Paths {
+  /// Quoted for the shell.
+  std::string Explicit;
+  std::vector<std::string> All;
+};
+
+/// Those of a build line. Leaves \p Text at the colon or the end.
+Paths expandPaths(StringRef &Text, Lookup Variable) {
+  Paths Result;
+  bool IsExplicit = true;
   for (Text = Text.ltrim(); !Text.empty() && Text.front() != ':';
        Text = Text.ltrim()) {
     if (Text.consume_front("|")) {
-      Explicit = false;
+      Text.consume_front("@");
+      IsExplicit = false;
       continue;
     }
     std::string Path = expandUntil(Text, " :|", Variable);
-    if (!Explicit)
+    SmallString<128> Canonical(Path);
+    llvm::sys::path::remove_dots(Canonical, /*remove_dot_dot=*/true);
+    Result.All.emplace_back(Canonical);
+    if (!IsExplicit)
       continue;
-    if (!Paths.empty())
-      Paths += ' ';
+    if (!Result.Explicit.empty())
+      Result.Explicit += ' ';
     for (char C : Path) {
       if (!llvm::isAlnum(C) && !StringRef("/._-+").contains(C))
-        Paths += '\\';
-      Paths += C;
+        Result.Explicit += '\\';
+      Result.Explicit += C;
     }
   }
-  return Paths;
+  return Result;
 }
 
 std::vector<std::string> logicalLines(StringRef Text) {
@@ -88,11 +102,51 @@ std::pair<StringRef, StringRef> splitBinding(StringRef Line) {
   return {Variable.trim(), Value.ltrim()};
 }
 
+/// A file's variables and rules. A subninja sees its parent's, and hides them.
+struct Scope {
+  const Scope *Parent = nullptr;
+  Bindings Variables;
+  StringMap<std::shared_ptr<const Bindings>> Rules;
+};
+
+/// Its command is made only once all files are read, as Ninja makes it.
+struct Edge {
+  const Scope *In;
+  std::shared_ptr<const Bindings> Rule;
+  Bindings Own;
+  std::vector<std::string> Outputs;
+  /// The file that it is in.
+  std::string Path;
+};
+
 class NinjaReader {
 public:
   explicit NinjaReader(StringRef BuildDir) : BuildDir(BuildDir) {}
 
-  Error readFile(StringRef File, Bindings &Scope, unsigned Depth) {
+  Expected<std::vector<Command>> read() && {
+    if (Error E = readFile("build.ninja", Scopes.emplace_back(), 0))
+      return E;
+    llvm::StringSet<> Default = builtFor(Defaults, Needs);
+    std::vector<Command> Commands;
+    for (const Edge &E : Edges) {
+      ExpandedBytes = 0;
+      std::string Script = commandOf(E);
+      if (ExpandedBytes > limits::CommandBytes)
+        return limits::tooLong("a statement of '" + displayPath(E.Path) + "'");
+      for (Command &C : splitScript(Script, BuildDir)) {
+        C.CMakeTarget = cmakeTargetOf(E.Own.lookup("OBJECT_DIR"));
+        C.IsInDefaultBuild =
+            Defaults.empty() || llvm::any_of(E.Outputs, [&](StringRef Output) {
+              return Default.contains(Output);
+            });
+        Commands.push_back(std::move(C));
+      }
+    }
+    return Commands;
+  }
+
+private:
+  Error readFile(StringRef File, Scope &In, unsigned Depth) {
     std::string Path = resolvePath(BuildDir, File);
     if (Depth > limits::Nesting)
       return makeError("'" + displayPath(Path) +
@@ -106,7 +160,7 @@ public:
     if (!Text)
       return Text.takeError();
 
-    auto InScope = [&](StringRef Variable) { return valueOf(Variable, Scope); };
+    auto InScope = [&](StringRef Variable) { return valueOf(Variable, In); };
     std::vector<std::string> Storage = logicalLines(*Text);
     for (ArrayRef<std::string> Lines = Storage; !Lines.empty();) {
       StringRef Line = Lines.consume_front();
@@ -116,21 +170,25 @@ public:
       ExpandedBytes = 0;
 
       if (Line.consume_front("rule ")) {
-        Bindings &Rule = Rules[Line.trim()] = {};
+        Bindings Rule;
         for (auto [Variable, Value] : llvm::map_range(Indented, splitBinding))
           Rule[Variable] = Value.str();
+        In.Rules[Line.trim()] = std::make_shared<Bindings>(std::move(Rule));
       } else if (Line.consume_front("build ")) {
-        readEdge(Line, Indented, Scope);
+        readEdge(Line, Indented, In, Path);
+      } else if (Line.consume_front("default ")) {
+        llvm::append_range(Defaults, expandPaths(Line, InScope).All);
       } else if (Line.consume_front("include ")) {
-        if (Error E = readFile(expand(Line.trim(), InScope), Scope, Depth + 1))
+        if (Error E = readFile(expand(Line.trim(), InScope), In, Depth + 1))
           return E;
       } else if (Line.consume_front("subninja ")) {
-        Bindings Inner = Scope;
-        if (Error E = readFile(expand(Line.trim(), InScope), Inner, Depth + 1))
+        if (Error E = readFile(expand(Line.trim(), InScope),
+                               Scopes.emplace_back(&In), Depth + 1))
           return E;
       } else if (Line.contains('=')) {
         auto [Variable, Value] = splitBinding(Line);
-        Scope[Variable] = expand(Value, InScope);
+        std::string Expanded = expand(Value, InScope);
+        In.Variables[Variable] = std::move(Expanded);
       }
       if (ExpandedBytes > limits::CommandBytes)
         return limits::tooLong("a statement of '" + displayPath(Path) + "'");
@@ -138,9 +196,6 @@ public:
     return Error::success();
   }
 
-  std::vector<Command> Commands;
-
-private:
   /// Empty once the statement has grown past the limit.
   std::string valueOf(StringRef Variable, const Bindings &In) {
     auto It = In.find(Variable);
@@ -150,53 +205,66 @@ private:
     return ExpandedBytes > limits::CommandBytes ? "" : It->second;
   }
 
-  void readEdge(StringRef Line, ArrayRef<std::string> Indented,
-                const Bindings &Scope) {
-    Bindings Edge;
-    auto InEdge = [&](StringRef Variable) {
-      return valueOf(Variable, Edge.contains(Variable) ? Edge : Scope);
-    };
-    for (auto [Variable, Value] : llvm::map_range(Indented, splitBinding)) {
-      std::string Expanded = expand(Value, InEdge);
-      Edge[Variable] = std::move(Expanded);
-    }
-    std::string Outputs = expandPaths(Line, InEdge);
-    auto [RuleName, Inputs] = Line.substr(1).ltrim().split(' ');
-    auto Rule = Rules.find(RuleName);
-    if (Rule == Rules.end())
-      return;
-    Edge["out"] = Outputs;
-    Edge["in_newline"] = Edge["in"] = expandPaths(Inputs, InEdge);
-
-    auto Evaluate = [&](StringRef Variable) {
-      return evaluate(Variable, Edge, Rule->second, Scope, 0);
-    };
-    std::string Script = Evaluate("command");
-    // Ninja writes a response file only while the command runs.
-    if (std::string File = Evaluate("rspfile"); !File.empty())
-      for (const std::string &Use : {"@" + File, "--options-file " + File})
-        if (size_t At = Script.find(Use); At != std::string::npos)
-          Script.replace(At, Use.size(), Evaluate("rspfile_content"));
-    for (Command &C : splitScript(Script, BuildDir)) {
-      C.CMakeTarget = cmakeTargetOf(Edge.lookup("OBJECT_DIR"));
-      Commands.push_back(std::move(C));
-    }
+  std::string valueOf(StringRef Variable, const Scope &Innermost) {
+    const Scope *In = &Innermost;
+    while (In->Parent && !In->Variables.contains(Variable))
+      In = In->Parent;
+    return valueOf(Variable, In->Variables);
   }
 
-  std::string evaluate(StringRef Variable, const Bindings &Edge,
-                       const Bindings &Rule, const Bindings &Scope,
-                       unsigned Depth) {
-    if (Edge.contains(Variable))
-      return valueOf(Variable, Edge);
-    if (!Rule.contains(Variable) || Depth > 2)
-      return valueOf(Variable, Scope);
-    return expand(valueOf(Variable, Rule), [&](StringRef Inner) {
-      return evaluate(Inner, Edge, Rule, Scope, Depth + 1);
+  void readEdge(StringRef Line, ArrayRef<std::string> Indented, const Scope &In,
+                const std::string &Path) {
+    Edge E{&In, nullptr, {}, {}, Path};
+    auto InScope = [&](StringRef Variable) { return valueOf(Variable, In); };
+    auto InEdge = [&](StringRef Variable) {
+      return E.Own.contains(Variable) ? valueOf(Variable, E.Own)
+                                      : InScope(Variable);
+    };
+    for (auto [Variable, Value] : llvm::map_range(Indented, splitBinding))
+      E.Own[Variable] = expand(Value, InScope);
+    Paths Outputs = expandPaths(Line, InEdge);
+    auto [RuleName, Rest] = Line.substr(1).ltrim().split(' ');
+    Paths Inputs = expandPaths(Rest, InEdge);
+    for (const std::string &Output : Outputs.All)
+      Needs[Output] = &Output == &Outputs.All.front()
+                          ? Inputs.All
+                          : std::vector{Outputs.All.front()};
+    for (const Scope *Each = &In; Each && !E.Rule; Each = Each->Parent)
+      E.Rule = Each->Rules.lookup(RuleName);
+    if (!E.Rule)
+      return;
+    E.Own["out"] = Outputs.Explicit;
+    E.Own["in_newline"] = Inputs.Explicit;
+    E.Own["in"] = Inputs.Explicit;
+    E.Outputs = std::move(Outputs.All);
+    Edges.push_back(std::move(E));
+  }
+
+  std::string commandOf(const Edge &E) {
+    std::string Script = evaluate("command", E);
+    // Ninja writes a response file only while the command runs.
+    if (std::string File = evaluate("rspfile", E); !File.empty())
+      for (const std::string &Use : {"@" + File, "--options-file " + File})
+        if (size_t At = Script.find(Use); At != std::string::npos)
+          Script.replace(At, Use.size(), evaluate("rspfile_content", E));
+    return Script;
+  }
+
+  std::string evaluate(StringRef Variable, const Edge &E, unsigned Depth = 0) {
+    if (E.Own.contains(Variable))
+      return valueOf(Variable, E.Own);
+    if (!E.Rule->contains(Variable) || Depth > 2)
+      return valueOf(Variable, *E.In);
+    return expand(valueOf(Variable, *E.Rule), [&](StringRef Inner) {
+      return evaluate(Inner, E, Depth + 1);
     });
   }
 
   StringRef BuildDir;
-  StringMap<Bindings> Rules;
+  std::deque<Scope> Scopes;
+  std::vector<Edge> Edges;
+  Prerequisites Needs;
+  std::vector<std::string> Defaults;
   unsigned FilesRead = 0;
   size_t ExpandedBytes = 0;
 };
@@ -204,11 +272,7 @@ private:
 } // namespace
 
 Expected<std::vector<Command>> readNinjaBuild(StringRef BuildDir) {
-  NinjaReader Reader(BuildDir);
-  Bindings Scope;
-  if (Error E = Reader.readFile("build.ninja", Scope, 0))
-    return E;
-  return std::move(Reader.Commands);
+  return NinjaReader(BuildDir).read();
 }
 
 } // namespace culint

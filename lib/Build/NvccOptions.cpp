@@ -40,6 +40,8 @@ enum class Effect : uint8_t {
   ExtendedLambda,
   DefaultStream,
   DeviceDebug,
+  DeviceOptimise,
+  Optimise,
   Relocatable,
   LinkTimeOpt,
   ExtensibleWholeProgram,
@@ -94,11 +96,10 @@ std::vector<std::string> splitList(StringRef List) {
 }
 
 /// nvcc hands these values to a shell, so one may hold several words.
-std::vector<std::string> splitWords(StringRef Value) {
+std::vector<std::string> splitValue(StringRef Value) {
   if (Value.size() > 1 && Value.starts_with("\"") && Value.ends_with("\""))
     Value = Value.drop_front().drop_back();
-  std::vector<Command> Parsed = splitScript((": " + Value).str(), "/");
-  return ArrayRef(Parsed.front().Arguments).drop_front().vec();
+  return splitWords(Value);
 }
 
 class NvccReader {
@@ -116,6 +117,10 @@ public:
         Host.push_back(Argument.str());
     }
     Into.addArch(LastArch);
+    if (IsPerThread)
+      define("CUDA_API_PER_THREAD_DEFAULT_STREAM=1");
+    // Code for link-time optimisation is relocatable, whatever -rdc says.
+    Common.Relocatable |= IsForLinkTimeOpt;
     // Unlike GCC's, nvcc's -x also applies to the files before it.
     Into.forceLanguage(LanguageName);
     if (Error E = readGnuOptions(Host, Into))
@@ -238,8 +243,7 @@ private:
       define("__CUDACC_EXTENDED_LAMBDA__");
       break;
     case Effect::DefaultStream:
-      if (Value == "per-thread")
-        define("CUDA_API_PER_THREAD_DEFAULT_STREAM=1");
+      IsPerThread = Value == "per-thread";
       break;
     case Effect::DeviceDebug:
       Common.DeviceDebug = true;
@@ -247,8 +251,14 @@ private:
     case Effect::Relocatable:
       Common.Relocatable = Value.equals_insensitive("true");
       break;
+    case Effect::DeviceOptimise:
+      Common.OptimisesDebugCode = Value == "on";
+      break;
+    case Effect::Optimise:
+      Host.push_back(("-O" + Value).str());
+      break;
     case Effect::LinkTimeOpt:
-      Common.Relocatable = true;
+      IsForLinkTimeOpt = true;
       break;
     case Effect::ExtensibleWholeProgram:
       Common.ExtensibleWholeProgram = true;
@@ -261,6 +271,7 @@ private:
       break;
     case Effect::Arch:
       LastArch = Value;
+      IsForLinkTimeOpt |= Value.starts_with("lto_");
       break;
     case Effect::GenerateCode:
       Into.addArch(Value.split("arch=").second.split(',').first.trim('"'));
@@ -269,14 +280,14 @@ private:
       Into.HostCompiler = Value.trim('"');
       break;
     case Effect::HostCompiler:
-      llvm::append_range(Host, splitWords(Value));
+      llvm::append_range(Host, splitValue(Value));
       break;
     case Effect::HostLinker:
-      for (const std::string &Word : splitWords(Value))
+      for (const std::string &Word : splitValue(Value))
         toHost("-Xlinker", Word);
       break;
     case Effect::DeviceLinker:
-      for (StringRef Word : splitWords(Value))
+      for (StringRef Word : splitValue(Value))
         if (isBinary(Word) || Word.starts_with("-l"))
           Host.push_back(Word.str());
       break;
@@ -290,7 +301,7 @@ private:
   StringRef LanguageName;
   StringRef Standard;
   StringRef LastArch;
-  bool AsksForDeviceLink = false;
+  bool AsksForDeviceLink = false, IsForLinkTimeOpt = false, IsPerThread = false;
 };
 
 } // namespace

@@ -8,6 +8,7 @@
 #include <compare>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -70,11 +71,16 @@ struct Unit {
   CommandLine Nvcc;
   /// What the settings say of the project's functions, if anything.
   std::shared_ptr<const OwnFunctions> Own;
+  /// Set where it is parsed to try a fix: the words whose meaning is in
+  /// question.
+  std::optional<std::vector<std::string>> TrialWords;
 
   bool ByNvcc = false;
   bool Relocatable = false;
   bool ExtensibleWholeProgram = false;
   bool DeviceDebug = false;
+  /// With `-dopt`, the device's code is optimised in spite of DeviceDebug.
+  bool OptimisesDebugCode = false;
   /// Compiled to PTX or the like, to be linked when it is loaded.
   bool StopsAtIntermediate = false;
   /// Compiled to a module that a program loads, not to an object.
@@ -82,14 +88,18 @@ struct Unit {
   /// Kernel templates' host stubs are local to this unit.
   bool StaticTemplateStubs = false;
   bool HiddenKernels = false;
+  bool IsInDefaultBuild = true;
 
   bool isCuda() const { return Lang == Language::Cuda; }
+  bool optimisesDeviceCode() const {
+    return !DeviceDebug || OptimisesDebugCode;
+  }
   bool operator==(const Unit &) const = default;
   void fields(auto &Visit) {
     Visit(Source, SourceLink, Directory, Object, Lang, Flags, Standard, Cuda,
           Archs, CMakeTarget, Nvcc, ByNvcc, Relocatable, ExtensibleWholeProgram,
           DeviceDebug, StopsAtIntermediate, IsLoadedModule, StaticTemplateStubs,
-          HiddenKernels);
+          HiddenKernels, OptimisesDebugCode);
   }
 };
 
@@ -127,6 +137,7 @@ struct Target {
   bool LinksDeviceCode = false;
   /// Libraries loaded at run time can bind to this executable's symbols.
   bool ExportsSymbols = false;
+  bool IsInDefaultBuild = true;
   /// Objects and archives that belong to the project but that no command
   /// makes. They may define anything.
   std::vector<std::string> UnknownObjects;
@@ -142,14 +153,28 @@ struct Target {
   }
 };
 
+/// A command that seems to compile something, in a way that is not known.
+struct UnreadCommand {
+  /// Failing that, the script or the folder that the command is in.
+  std::string Source;
+  std::string Reason;
+  bool IsInDefaultBuild = true;
+};
+
 struct Project {
   std::vector<Unit> Units;
   /// Every unit is an input of at least one target, and no target is, however
   /// indirectly, an input of itself.
   std::vector<Target> Targets;
+  std::vector<UnreadCommand> Unread;
+  /// The build may have more units, which can define anything.
+  bool IsPartial = false;
   /// What the user should know about how the build was read.
   std::vector<std::string> Notes;
 };
+
+/// Adds the target of the units that no other target links, if there are any.
+void gatherUnlinked(Project &P);
 
 } // namespace culint
 

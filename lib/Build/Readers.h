@@ -3,7 +3,7 @@
 #ifndef CULINT_BUILD_READERS_H
 #define CULINT_BUILD_READERS_H
 
-#include "Build/Shell.h"
+#include "Shell/Script.h"
 
 namespace culint {
 

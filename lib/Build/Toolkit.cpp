@@ -3,6 +3,8 @@
 #include "Support/Error.h"
 #include "Support/Files.h"
 
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
@@ -44,6 +46,17 @@ std::vector<GpuArch> allArchs(const Toolkit &Cuda) {
 
 StringRef rootOf(StringRef Compiler) {
   return path::parent_path(path::parent_path(Compiler));
+}
+
+/// A link named \p Name that leads to ccache or the like, \p Cache, runs the
+/// first program of that name on the PATH that is something else.
+std::string maskedCompiler(StringRef Name, const std::string &Cache) {
+  std::string List = llvm::sys::Process::GetEnv("PATH").value_or("");
+  for (StringRef Folder : llvm::split(List, ':'))
+    if (std::string Each = resolvePath("/", Folder + "/" + Name);
+        Each != Cache && llvm::sys::fs::can_execute(Each))
+      return Each;
+  return Cache;
 }
 
 /// The nvcc that \p Program runs, if it is a script that names one.
@@ -95,6 +108,9 @@ Toolkit ToolkitFinder::ofCompiler(StringRef Program, StringRef Directory) {
   if (!Path)
     return Found;
   std::string Compiler = resolvePath(Directory, *Path);
+  if (path::filename(Compiler) != path::filename(*Path) &&
+      !under(rootOf(Compiler)).Version)
+    Compiler = maskedCompiler(path::filename(*Path), Compiler);
   Found = under(rootOf(Compiler));
   if (!Found.Version)
     if (std::string Wrapped = wrappedCompiler(Compiler); !Wrapped.empty())

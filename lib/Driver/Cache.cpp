@@ -1,6 +1,8 @@
 #include "Driver/Cache.h"
 
 #include "Facts/Encoding.h"
+#include "Support/Files.h"
+#include "Support/TemporaryFile.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
@@ -61,22 +63,9 @@ std::vector<std::string> Cache::keysOf(StringRef Kind) const {
   return Keys;
 }
 
-static std::error_code replaceFile(StringRef Path, const Twine &Bytes) {
-  Expected<fs::TempFile> File = fs::TempFile::create(Path + ".%%%%%%%%");
-  if (!File)
-    return errorToErrorCode(File.takeError());
-  llvm::raw_fd_ostream OS(File->FD, /*shouldClose=*/false, /*unbuffered=*/true);
-  OS << Bytes;
-  std::error_code Failed = OS.error();
-  OS.clear_error();
-  if (!Failed)
-    return errorToErrorCode(File->keep(Path));
-  llvm::consumeError(File->discard());
-  return Failed;
-}
-
 bool Cache::writeFile(StringRef Path, const Twine &Bytes) const {
-  std::error_code Failed = replaceFile(Path, Bytes);
+  std::error_code Failed =
+      replaceFile(Path, [&](raw_ostream &OS) { OS << Bytes; });
   // Another run may prune a file while it is being written.
   if (Failed && Failed != std::errc::no_such_file_or_directory)
     *Failure = Failed.value();
@@ -95,6 +84,24 @@ void Cache::write(StringRef Key, ArrayRef<std::string> Conditions,
 }
 
 std::optional<std::string> Cache::read(StringRef Key) {
+  std::optional<Entry> Found = readEntry(Key);
+  if (!Found || !llvm::all_of(Found->Conditions,
+                              [&](StringRef List) { return holds(List); }))
+    return std::nullopt;
+  return std::move(Found->Bytes);
+}
+
+bool Cache::mayDependOn(StringRef Key, ArrayRef<uint64_t> Contents) {
+  std::optional<Entry> Found = readEntry(Key);
+  return !Found || llvm::any_of(Found->Conditions, [&](StringRef List) {
+    std::optional<FileList> Files = readList(List);
+    return !Files || llvm::any_of(Files->Uses, [&](const FileUse &Use) {
+      return llvm::is_contained(Contents, Use.Stamp);
+    });
+  });
+}
+
+std::optional<Cache::Entry> Cache::readEntry(StringRef Key) const {
   // Pruning goes by the time of access, which not every mount keeps.
   Expected<fs::file_t> File = fs::openNativeFileForRead(pathOf(Key));
   if (llvm::errorToBool(File.takeError()))
@@ -110,31 +117,36 @@ std::optional<std::string> Cache::read(StringRef Key) {
   auto [Conditions, Bytes] = Rest.split('\n');
   if (Failed || Checksum != digestOf(Rest))
     return std::nullopt;
+  Entry Found{{}, Bytes.str()};
   for (StringRef List : llvm::split(Conditions, ' '))
-    if (!List.empty() && !holds(List))
-      return std::nullopt;
-  return Bytes.str();
+    if (!List.empty())
+      Found.Conditions.push_back(List.str());
+  return Found;
 }
 
-std::string Cache::keep(const std::vector<FileUse> &Uses) const {
-  std::string Bytes = encode(Uses, Paths);
+std::string Cache::keep(const std::vector<FileUse> &Uses) {
+  std::string Bytes = encode(FileList{Uses, Links.among(Uses)}, Paths);
   std::string Key = keyOf("files", digestOf(Bytes));
   write(Key, {}, Bytes);
   return Key;
 }
 
+std::optional<Cache::FileList> Cache::readList(StringRef Key) const {
+  std::optional<Entry> Found = readEntry(Key);
+  return Found ? decode<FileList>(Found->Bytes, Paths) : std::nullopt;
+}
+
 bool Cache::holds(StringRef ListKey) {
   if (auto It = Lists.find(ListKey); It != Lists.end())
     return It->second;
-  std::optional<std::vector<FileUse>> Uses;
-  if (std::optional<std::string> Bytes = read(ListKey))
-    Uses = decode<std::vector<FileUse>>(*Bytes, Paths);
-  return Lists[ListKey] =
-             Uses && llvm::all_of(*Uses, [&](const FileUse &Use) {
-               return Use.Stamp > FileUse::Present
-                          ? stampOf(Use.Path) == Use.Stamp
-                          : exists(Use.Path) == (Use.Stamp == FileUse::Present);
-             });
+  std::optional<FileList> Files = readList(ListKey);
+  auto IsUnchanged = [&](const FileUse &Use) {
+    return Use.Stamp > FileUse::Present
+               ? stampOf(Use.Path) == Use.Stamp
+               : exists(Use.Path) == (Use.Stamp == FileUse::Present);
+  };
+  return Lists[ListKey] = Files && llvm::all_of(Files->Uses, IsUnchanged) &&
+                          Links.among(Files->Uses) == Files->Links;
 }
 
 bool Cache::exists(Name Path) {

@@ -5,7 +5,7 @@
 #ifndef CULINT_DRIVER_CACHE_H
 #define CULINT_DRIVER_CACHE_H
 
-#include "Frontend/FileLog.h"
+#include "Driver/FileLinks.h"
 #include "Support/Relocation.h"
 
 namespace culint {
@@ -22,13 +22,16 @@ public:
 
   /// Keeps a list of what was found on disk, and returns its key. Many entries
   /// share such a list.
-  std::string keep(const std::vector<FileUse> &Uses) const;
+  std::string keep(const std::vector<FileUse> &Uses);
 
   /// An entry holds as long as the files in the lists \p Conditions do. One
   /// that cannot be written is a miss next time.
   void write(StringRef Key, ArrayRef<std::string> Conditions,
              StringRef Bytes) const;
   std::optional<std::string> read(StringRef Key);
+  /// Whether the entry was made from a file with one of these stamps, or is not
+  /// there to say.
+  bool mayDependOn(StringRef Key, ArrayRef<uint64_t> Contents);
 
   /// In one step; returns whether all of it is there.
   bool writeFile(StringRef Path, const Twine &Bytes) const;
@@ -45,6 +48,19 @@ public:
   const Relocation Paths;
 
 private:
+  struct Entry {
+    std::vector<std::string> Conditions;
+    std::string Bytes;
+  };
+  struct FileList {
+    std::vector<FileUse> Uses;
+    std::vector<FileLink> Links;
+
+    void fields(auto &Visit) { Visit(Uses, Links); }
+  };
+
+  std::optional<Entry> readEntry(StringRef Key) const;
+  std::optional<FileList> readList(StringRef Key) const;
   bool holds(StringRef ListKey);
 
   std::string Folder;
@@ -52,6 +68,7 @@ private:
   DenseMap<Name, uint64_t> Stamps;
   DenseMap<Name, bool> Existing;
   StringMap<bool> Lists;
+  LinkFinder Links;
   uint64_t BuildId;
   /// An errno, in memory that forks share.
   std::shared_ptr<int> Failure;

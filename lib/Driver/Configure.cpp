@@ -49,6 +49,29 @@ std::string findAbove(const Project &P, ArrayRef<std::string> Starts,
   return {};
 }
 
+/// Whether the repository at \p Outer has \p Inner as a submodule.
+bool hasSubmodule(StringRef Outer, StringRef Inner) {
+  std::string List = llvm::expectedToOptional(
+                         readTextFile((Outer + "/.gitmodules").str(), "list"))
+                         .value_or("");
+  return llvm::any_of(splitLines(List), [&](StringRef Line) {
+    auto [Key, Value] = Line.split('=');
+    return Key.trim() == "path" &&
+           Value.trim().trim('"') == relativePath(Inner, Outer);
+  });
+}
+
+/// A submodule is part of the repository from which it is checked.
+StringRef widenToSuperproject(StringRef Top, StringRef Here) {
+  StringRef Inner = Top;
+  for (StringRef Outer = path::parent_path(Top);
+       !isUnder(Here, Inner) && !Outer.empty();
+       Outer = path::parent_path(Outer))
+    if (llvm::sys::fs::exists(Outer + "/.git") && hasSubmodule(Outer, Inner))
+      Inner = Outer;
+  return isUnder(Here, Inner) ? Inner : Top;
+}
+
 void addFlags(Unit &U, const Invocation &Given) {
   const Unit &Extra = Given.Common;
   llvm::copy_if(Extra.Flags, std::back_inserter(U.Flags), [&](StringRef Flag) {
@@ -73,8 +96,10 @@ Expected<Settings> loadSettings(const Project &P, const CheckOptions &Options,
   std::vector<std::string> Starts = startingFolders(P);
   std::string Own = findAbove(P, Starts, {".culint.yaml", ".culint.yml"});
   std::string Mark = findAbove(P, Starts, {".git"});
-  if (!Mark.empty() || !Own.empty())
-    Into.Root = path::parent_path(Mark.empty() ? Own : Mark);
+  if (!Mark.empty())
+    Into.Root = widenToSuperproject(path::parent_path(Mark), Starts.back());
+  else if (!Own.empty())
+    Into.Root = path::parent_path(Own);
   else
     Into.Root = holdsSource(P, Starts.back()) ? Starts.back() : Starts.front();
 

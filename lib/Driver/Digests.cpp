@@ -9,7 +9,8 @@ Digests::Digests(const Project &P, ArrayRef<SharedFacts> All,
     : P(P), Paths(Paths), Targets(P.Targets.size()) {
   for (auto [U, Facts] : llvm::zip_equal(P.Units, All))
     Units.push_back(stampOf(encode(U, Paths) + encode(stampOf(*Facts))));
-  Build = stampOf(encode(Units) + encode(P.Targets, Paths));
+  Build =
+      stampOf(encode(Units) + encode(P.Targets, Paths) + encode(P.IsPartial));
 }
 
 uint64_t Digests::ofTarget(TargetId Id) {

@@ -4,6 +4,7 @@
 #include "Driver/Gather.h"
 #include "Driver/Judge.h"
 #include "Driver/Remedies.h"
+#include "Driver/Revision.h"
 #include "Driver/Triage.h"
 #include "Frontend/Unsaved.h"
 #include "Support/Error.h"
@@ -55,6 +56,16 @@ Error makeWritable(const std::string &Folder) {
   return Failed ? makeError(cannotWrite(Folder, Failed)) : Error::success();
 }
 
+/// Each counts as a unit that was not analysed.
+void addUnread(const Project &P, CheckResult &Into) {
+  for (const UnreadCommand &Each : P.Unread)
+    Into.Incomplete.push_back({Each.Source, /*InPart=*/false, Each.Reason});
+  Into.UnitCount += P.Unread.size();
+  llvm::stable_sort(Into.Incomplete, [](const auto &A, const auto &B) {
+    return A.Source < B.Source;
+  });
+}
+
 } // namespace
 
 Allowance allowForBuild(const Twine &Work, const CheckOptions &Options,
@@ -99,8 +110,8 @@ Expected<CheckResult> checkProject(const Project &Built, CheckOptions Options) {
       Scratch ? Scratch->path()
               : resolvePath(currentDirectory(), Options.CacheFolder);
 
-  FileSystem Disk =
-      withUnsaved(llvm::vfs::getRealFileSystem(), Options.Overlays);
+  FileSystem Disk = withUnsaved(llvm::vfs::getRealFileSystem(),
+                                Options.Overlays, Options.Absent);
   Cache Entries(Folder, relocationOf(P), Disk);
   std::vector<SharedFacts> All =
       !Options.Given.empty()
@@ -108,15 +119,24 @@ Expected<CheckResult> checkProject(const Project &Built, CheckOptions Options) {
           : gatherFacts(P, Options, Entries, Disk, Result.Spent);
   Result.UnitCount = All.size() - llvm::count(All, nullptr);
   if (!Options.Part) {
-    CpuTimer Timer(Result.Spent.Rules);
-    Allowance Limit =
-        allowForBuild("linking and the rules", Options,
-                      llvm::divideCeil(P.Units.size(), UnitsPerShare));
-    Reported.look(All, Entries.Paths);
-    judge(P, Result.Rules, std::move(All), Entries, Result);
-    if (Error E = Reported.apply())
+    {
+      CpuTimer Timer(Result.Spent.Rules);
+      Allowance Limit =
+          allowForBuild("linking and the rules", Options,
+                        llvm::divideCeil(P.Units.size(), UnitsPerShare));
+      Reported.look(All, Entries.Paths);
+      judge(P, Result.Rules, std::move(All), Entries, Result);
+    }
+    addUnread(P, Result);
+    if (Error E = Reported.apply([&](const Commit &Base) {
+          CheckOptions Shared = Options;
+          Shared.CacheFolder = Folder;
+          return findingsAt(Base, Built, std::move(Shared), Result);
+        }))
       return E;
   }
+  if (Options.IsOfRevision)
+    return Result;
   auto Regather = [&](const Project &Some, const CheckOptions &Other) {
     FileSystem Edited =
         withUnsaved(llvm::vfs::getRealFileSystem(), Other.Overlays);

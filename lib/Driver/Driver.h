@@ -3,7 +3,7 @@
 #ifndef CULINT_DRIVER_DRIVER_H
 #define CULINT_DRIVER_DRIVER_H
 
-#include "Build/Project.h"
+#include "Build/Load.h"
 #include "Driver/Costs.h"
 #include "Rules/Rule.h"
 #include "Support/Allowance.h"
@@ -25,13 +25,17 @@ struct CheckOptions {
   std::string SettingsFile;
   /// Empty for the one that the settings name, if any.
   std::string Baseline;
-  /// Replaces Baseline with what is found.
+  /// Asks for CheckResult::NewBaseline, which is to replace Baseline.
   bool WritesBaseline = false;
   bool IgnoresBaseline = false;
   /// Unless empty, a finding is reported only if it has a step in one of these
-  /// files or folders, and on a line that has changed since this revision.
+  /// files or folders, and is new or on a changed line since this revision.
   std::vector<std::string> Only;
   std::string Since;
+  /// What the project was read from, for reading that revision's.
+  BuildInput Build;
+  /// This is the check of that revision, which needs no fixes.
+  bool IsOfRevision = false;
 
   /// Worker processes at a time; at least 1.
   unsigned Jobs = 1;
@@ -49,6 +53,8 @@ struct CheckOptions {
   bool TakesShortcuts = true;
   /// Unsaved contents, by resolved path, to be read in place of the files.
   StringMap<std::string> Overlays;
+  /// Files that count as not there, unless they have an overlay.
+  llvm::StringSet<> Absent;
   /// Unless empty, the encoded facts of every unit, so that none is parsed.
   std::vector<std::shared_ptr<const std::string>> Given;
   /// Called as each unit finishes.
@@ -106,6 +112,8 @@ struct CheckResult {
   /// they fail the run.
   std::vector<Note> StaleNolints;
   Level StaleLevel = Level::Warning;
+  /// The text, if one was asked for. Only a run that succeeds may write it.
+  std::string NewBaseline;
 };
 
 /// Limits \p Work, which is on the whole build, to \p Shares times what a unit

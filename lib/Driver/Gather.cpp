@@ -9,6 +9,14 @@
 namespace culint {
 namespace {
 
+std::string keyOf(const Unit &U, const CheckOptions &Options, Cache &Entries) {
+  std::vector<std::string> Parts = parseSettings(U);
+  Parts.push_back(std::to_string(Entries.stampOf(Name(U.Source))));
+  Parts.push_back(std::to_string(Options.TakesShortcuts));
+  Parts.push_back(encode(U.TrialWords));
+  return Entries.keyOf("unit", Parts);
+}
+
 class Gatherer {
 public:
   Gatherer(const Project &P, const CheckOptions &Options, Cache &Entries,
@@ -49,10 +57,7 @@ private:
     std::vector<Alike> Distinct;
     StringMap<size_t> ByKey;
     for (auto [Id, U] : llvm::enumerate(P.Units)) {
-      std::vector<std::string> Parts = parseSettings(U);
-      Parts.push_back(std::to_string(Entries.stampOf(Name(U.Source))));
-      Parts.push_back(std::to_string(Options.TakesShortcuts));
-      std::string Key = Entries.keyOf("unit", Parts);
+      std::string Key = keyOf(U, Options, Entries);
       auto [It, IsNew] = ByKey.try_emplace(Key, Distinct.size());
       if (IsNew)
         Distinct.push_back({Key, {}});
@@ -67,7 +72,11 @@ private:
       if (Options.Part &&
           Index % Options.Part->Count != Options.Part->Number - 1)
         continue;
-      if (std::optional<std::string> Bytes = Entries.read(Each.Key)) {
+      std::optional<std::string> Bytes = Entries.read(Each.Key);
+      // An older header's facts must not take the place of today's.
+      if (!Bytes && Options.IsOfRevision)
+        Bytes = Entries.read(Each.Key += "-revision");
+      if (Bytes) {
         assign(Each, std::move(*Bytes));
         Spent.CachedUnits += Each.Units.size();
         continue;
@@ -94,10 +103,9 @@ private:
     std::string Bytes =
         encode(extractFacts(*Misses[Index], Inputs.Own.watch(Disk), Allowed),
                Entries.Paths);
-    if (!Options.CacheFolder.empty()) {
-      Inputs.Lists.push_back(Entries.keep(Inputs.Own.uses()));
-      Entries.write(Missed[Index].Key, Inputs.Lists, Bytes);
-    }
+    // Also with no lasting cache: a fix or a revision may need them again.
+    Inputs.Lists.push_back(Entries.keep(Inputs.Own.uses()));
+    Entries.write(Missed[Index].Key, Inputs.Lists, Bytes);
     return Bytes;
   }
 
@@ -144,6 +152,11 @@ std::vector<SharedFacts> gatherFacts(const Project &P,
                                      Cache &Entries, const FileSystem &Disk,
                                      Costs &Spent) {
   return Gatherer(P, Options, Entries, Disk, Spent).run();
+}
+
+bool mayRead(const Unit &U, ArrayRef<uint64_t> Contents,
+             const CheckOptions &Options, Cache &Entries) {
+  return Entries.mayDependOn(keyOf(U, Options, Entries), Contents);
 }
 
 } // namespace culint

@@ -16,6 +16,11 @@ std::vector<SharedFacts> gatherFacts(const Project &P,
                                      Cache &Entries, const FileSystem &Disk,
                                      Costs &Spent);
 
+/// Whether \p U, whose facts have been gathered, may read a file with one of
+/// these stamps.
+bool mayRead(const Unit &U, ArrayRef<uint64_t> Contents,
+             const CheckOptions &Options, Cache &Entries);
+
 } // namespace culint
 
 #endif

@@ -1,7 +1,7 @@
 #ifndef CULINT_DRIVER_GIT_H
 #define CULINT_DRIVER_GIT_H
 
-#include "Support/LLVM.h"
+#include "Support/TemporaryFile.h"
 
 #include <string>
 
@@ -14,19 +14,10 @@ namespace culint {
 /// off those that reading its index and objects would start. Callers must never
 /// have git read the working tree, which runs filters.
 Expected<std::string> runGit(StringRef Top, ArrayRef<StringRef> Arguments,
-                             int WorstStatus = 0);
+                             int WorstStatus = 0, StringRef Input = "");
 
-/// A file that lasts as long as this does.
-class ScratchFile {
-public:
-  ScratchFile();
-  ~ScratchFile();
-  ScratchFile(const ScratchFile &) = delete;
-  ScratchFile &operator=(const ScratchFile &) = delete;
-
-  /// If it could not be made, the first use of it fails.
-  SmallString<128> Path;
-};
+/// A file with \p Text, which lasts as long as the result does.
+Expected<std::unique_ptr<TemporaryFile>> scratchFile(StringRef Text = "");
 
 } // namespace culint
 

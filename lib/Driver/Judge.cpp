@@ -163,8 +163,12 @@ private:
   }
 
   void restore(std::vector<StoredFinding> Findings, auto &Into) const {
-    for (StoredFinding &Stored : Findings)
-      Into.emplace_back(std::move(Stored.Found)).Of = Rules[Stored.RuleIndex];
+    for (StoredFinding &Stored : Findings) {
+      Finding &F = Into.emplace_back(std::move(Stored.Found));
+      F.Of = Rules[Stored.RuleIndex];
+      for (Finding &Other : F.Others)
+        Other.Of = F.Of;
+    }
   }
 
   const Project &P;

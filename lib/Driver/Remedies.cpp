@@ -1,5 +1,6 @@
 #include "Driver/Remedies.h"
 
+#include "Driver/FixTrial.h"
 #include "Driver/Workers.h"
 #include "Facts/Encoding.h"
 #include "Fixes/EditSet.h"
@@ -46,9 +47,9 @@ bool wasTouchedSince(Name File, std::chrono::system_clock::time_point Then) {
 
 class RemedyMaker {
 public:
-  RemedyMaker(const Project &P, const CheckOptions &Options,
-              const AnalysedFiles &Files, CheckResult &Into)
-      : P(P), Options(Options), Files(Files), Into(Into) {}
+  RemedyMaker(const CheckOptions &Options, const AnalysedFiles &Files,
+              CheckResult &Into)
+      : Options(Options), Files(Files), Into(Into) {}
 
   void make(ArrayRef<Finding *> Findings) {
     WorkerPool Worker(1, Options.UnitTimeLimit, Options.UnitMebibytes);
@@ -85,59 +86,7 @@ public:
                            ", so no fix is offered for it");
   }
 
-  /// Nearly all pass, so they are tried singly only if they fail together.
-  void dropUnparsed(std::vector<Finding *> Findings) {
-    llvm::erase_if(Findings, [](const Finding *F) {
-      return !F->Remedy || !F->Proposal->TriedIn;
-    });
-    if (Findings.empty())
-      return;
-    for (Finding *F : failures(Findings))
-      if (Findings.size() == 1 || !failures(F).empty())
-        F->Remedy.reset();
-  }
-
 private:
-  /// Those whose source does not parse once all of \p Findings are fixed.
-  std::vector<Finding *> failures(ArrayRef<Finding *> Findings) {
-    // Whoever gives the facts has no time for a parse.
-    if (!Options.Given.empty())
-      return Findings;
-    EditSet Edits;
-    DenseSet<Name> Sources, Broken;
-    DenseSet<const Finding *> Tried;
-    for (const Finding *F : Findings)
-      if (Edits.add(*F->Remedy)) {
-        Tried.insert(F);
-        Sources.insert(F->Proposal->TriedIn);
-      }
-    CheckOptions Trial = Options;
-    Trial.OnProgress = nullptr;
-    for (const auto &[File, Each] : Edits.byFile()) {
-      auto Text = Files.Disk->getBufferForFile(File.str());
-      if (!Text || llvm::errorToBool(applyEdits((*Text)->getBuffer(), Each)
-                                         .moveInto(Trial.Overlays[File.str()])))
-        return Findings;
-    }
-
-    Project Some;
-    for (const Unit &U : P.Units)
-      if (Sources.contains(Name(U.Source)))
-        // So that its facts do not take the real ones' place in the cache.
-        Some.Units.emplace_back(U).Flags.emplace_back("-D__CULINT_TRIAL__");
-    for (auto [U, Bytes] : llvm::zip(Some.Units, Files.Gather(Some, Trial)))
-      if (auto Facts = decode<UnitFacts>(*Bytes, Files.Entries.Paths);
-          !Facts || Facts->Analysed != Coverage::Full)
-        Broken.insert(Name(U.Source));
-
-    std::vector<Finding *> Result;
-    for (Finding *F : Findings)
-      if (!Tried.contains(F) || Broken.contains(F->Proposal->TriedIn))
-        Result.push_back(F);
-    return Result;
-  }
-
-  const Project &P;
   const CheckOptions &Options;
   const AnalysedFiles &Files;
   CheckResult &Into;
@@ -153,10 +102,10 @@ void addRemedies(const Project &P, const CheckOptions &Options,
       Proposing.push_back(&F);
   if (Proposing.empty())
     return;
-  RemedyMaker Maker(P, Options, Files, Into);
+  RemedyMaker Maker(Options, Files, Into);
   Maker.make(Proposing);
   Maker.dropStale(Proposing);
-  Maker.dropUnparsed(Proposing);
+  tryFixes(Proposing, P, Options, Files, Into.Incomplete);
 }
 
 } // namespace culint

@@ -2,7 +2,7 @@
 
 #include "Driver/Settings.h"
 
-#include "Build/Shell.h"
+#include "Shell/Script.h"
 #include "Support/Error.h"
 #include "Support/Files.h"
 #include "Support/Text.h"
@@ -115,8 +115,7 @@ private:
                          [&](yaml::Node &N) { Into.Flags.push_back(text(N)); });
     if (isa<yaml::NullNode>(List))
       return;
-    for (const Command &Line : splitScript(": " + text(List), Into.Folder))
-      llvm::append_range(Into.Flags, llvm::drop_begin(Line.Arguments));
+    llvm::append_range(Into.Flags, splitWords(text(List)));
   }
 
   void readFunction(yaml::Node &Item, Role Does) {

@@ -1,6 +1,7 @@
 #ifndef CULINT_DRIVER_SOURCES_H
 #define CULINT_DRIVER_SOURCES_H
 
+#include "Driver/Outline.h"
 #include "Support/Files.h"
 #include "Support/Name.h"
 #include "Support/Text.h"
@@ -39,9 +40,15 @@ public:
     return It->second;
   }
 
+  const Outline &outlineOf(Name Path) {
+    return Outlines.try_emplace(Path, StringRef((*this)[Path].Text))
+        .first->second;
+  }
+
 private:
   const StringMap<std::string> &Overlays;
   std::map<Name, File> Files;
+  std::map<Name, Outline> Outlines;
 };
 
 } // namespace culint

@@ -18,6 +18,48 @@ struct Preface {
   void fields(auto &Visit) { Visit(Nolints, OwnUsed); }
 };
 
+/// Calls \p Visit for each cause of each of \p Findings.
+void forEachCause(auto &Findings, auto Visit) {
+  for (auto &F : Findings) {
+    Visit(F);
+    llvm::for_each(F.Others, Visit);
+  }
+}
+
+/// Drops the causes for which \p Drops holds, which is asked in the order of
+/// forEachCause. A finding is then shown by the first that is left. Returns
+/// those that have none left.
+std::vector<Finding> dropCauses(std::vector<Finding> &Findings,
+                                function_ref<bool(const Finding &)> Drops) {
+  std::vector<Finding> Dropped;
+  for (Finding &F : std::exchange(Findings, {})) {
+    bool DropsFirst = Drops(F);
+    std::vector<Finding> Left;
+    for (Finding &Other : std::exchange(F.Others, {}))
+      if (!Drops(Other))
+        Left.push_back(std::move(Other));
+    if (DropsFirst && !Left.empty()) {
+      F = std::move(Left.front());
+      Left.erase(Left.begin());
+      DropsFirst = false;
+    }
+    F.Others = std::move(Left);
+    (DropsFirst ? Dropped : Findings).push_back(std::move(F));
+  }
+  llvm::stable_sort(Findings, [](const Finding &A, const Finding &B) {
+    return A.Where < B.Where;
+  });
+  return Dropped;
+}
+
+std::vector<Location> placesOf(const Finding &F) {
+  std::vector<Location> Places = F.Route;
+  Places.push_back(F.Where);
+  for (const Note &Step : F.Notes)
+    Places.push_back(Step.Where);
+  return Places;
+}
+
 } // namespace
 
 Error Triage::prepare(const Project &P) {
@@ -35,12 +77,20 @@ Error Triage::prepare(const Project &P) {
           "', so it is checked only if another file includes it; if it is new, "
           "configure the build again");
   }
-  if (!Options.Since.empty())
-    if (Error E = Changes::since(Result.Root, Options.Since, Result.Notes)
-                      .moveInto(Changed))
+  if (!Options.Since.empty()) {
+    if (Error E = Commit::forkPoint(Result.Root, Options.Since, Result.Notes)
+                      .moveInto(Base))
       return E;
-  if (Options.WritesBaseline)
+    Changed.emplace(*Base);
+  }
+  if (Options.WritesBaseline) {
+    if (uint64_t Size = 0; llvm::sys::fs::is_regular_file(Options.Baseline) &&
+                           !llvm::sys::fs::file_size(Options.Baseline, Size) &&
+                           Size != 0)
+      if (Error E = readBaseline(Options.Baseline).moveInto(Accepted))
+        OldIsUnreadable = toString(std::move(E));
     return checkWritable(Options.Baseline);
+  }
   StringRef Path =
       Options.Baseline.empty() ? Chosen.Baseline : Options.Baseline;
   if (Path.empty() || Options.IgnoresBaseline)
@@ -60,25 +110,28 @@ void Triage::look(ArrayRef<SharedFacts> All, const Relocation &Paths) {
   llvm::sort(Comments);
 }
 
-Error Triage::apply() {
+Error Triage::apply(FindingsAt KnownAt) {
   // A rule may have held back, so an unused suppression proves nothing.
   bool IsComplete = Result.Incomplete.empty();
   exclude();
   if (Result.Incomplete.empty())
     noteUnusedFunctions();
-  for (Finding &F : Result.Findings)
+  forEachCause(Result.Findings, [&](Finding &F) {
     F.Severity = Chosen.Levels.lookup_or(F.Of, F.Severity);
+  });
   setFingerprints(Result.Findings, Result.Root, Files);
   applyComments(IsComplete);
-  if (Error E = applyBaseline(IsComplete))
-    return E;
-  return narrow();
+  if (Options.WritesBaseline)
+    if (Error E = renewBaseline())
+      return E;
+  applyBaseline(IsComplete && !Options.WritesBaseline);
+  return narrow(KnownAt);
 }
 
 void Triage::exclude() {
-  Result.ExcludedCount = std::erase_if(Result.Findings, [&](const Finding &F) {
-    return Chosen.excludes(F.Where.File.str());
-  });
+  Result.ExcludedCount = dropCauses(Result.Findings, [&](const Finding &F) {
+                           return Chosen.excludes(F.Where.File.str());
+                         }).size();
   size_t Lost = std::erase_if(Result.Incomplete, [&](const IncompleteUnit &U) {
     return Chosen.excludes(U.Source);
   });
@@ -108,6 +161,10 @@ void Triage::applyComments(bool IsComplete) {
       Result.Suppressed.push_back({std::move(F), /*IsInSource=*/true, *Reason});
     else
       Result.Findings.push_back(std::move(F));
+  for (Finding &F : Result.Findings)
+    llvm::erase_if(F.Others, [&](const Finding &Other) {
+      return Written.suppress(Other).has_value();
+    });
   if (!Chosen.StaleNolints)
     return;
   Result.StaleLevel = *Chosen.StaleNolints;
@@ -118,47 +175,83 @@ void Triage::applyComments(bool IsComplete) {
   });
 }
 
-Error Triage::applyBaseline(bool IsComplete) {
-  if (Accepted.empty() && !Options.WritesBaseline)
-    return Error::success();
-  std::vector<BaselineEntry> Found;
-  for (const Finding &F : Result.Findings)
-    Found.push_back(BaselineEntry::of(F, Result.Root, Files));
-  if (Options.WritesBaseline) {
-    if (Error E = writeBaseline(Options.Baseline, Found))
-      return E;
-    Result.Notes.push_back("wrote " + countOf(Found.size(), "finding") +
-                           " to the baseline '" + Options.Baseline + "'");
-    Accepted = Found;
+std::vector<Identity> Triage::identities() {
+  std::vector<Identity> All;
+  forEachCause(Result.Findings, [&](const Finding &F) {
+    All.push_back(Identity::of(F, Result.Root, Files));
+  });
+  return All;
+}
+
+/// A run that has missed some code cannot tell which findings are gone.
+Error Triage::renewBaseline() {
+  std::vector<Identity> Found = identities();
+  if (Result.Incomplete.empty()) {
+    Accepted = {};
+  } else if (!OldIsUnreadable.empty()) {
+    return makeError("not all units are analysed in full, so the baseline must "
+                     "keep its entries, but " +
+                     OldIsUnreadable);
+  } else {
+    matchPlaces(Result.Findings, Accepted.Places, Result.Root, Files);
+    matchIdentities(Found, Accepted.Causes, Result.Root, Files);
+    if (Accepted.size() != 0)
+      Result.Notes.push_back(
+          "not all units are analysed in full, so the baseline keeps " +
+          countOf(Accepted.size(), "finding") + " that this run does not have");
   }
+  llvm::append_range(Accepted.Causes, Found);
+  llvm::stable_sort(Accepted.Causes, [](const Identity &A, const Identity &B) {
+    return A.At.Path < B.At.Path;
+  });
+  Result.NewBaseline = formatBaseline(Accepted);
+  return Error::success();
+}
 
-  std::vector<bool> IsAccepted = matchBaseline(Found, Accepted, Result.Root);
-  std::vector<Finding> All = std::exchange(Result.Findings, {});
-  for (auto [F, IsOld] : llvm::zip_equal(All, IsAccepted))
-    if (IsOld)
-      Result.Suppressed.push_back({std::move(F), /*IsInSource=*/false, {}});
-    else
-      Result.Findings.push_back(std::move(F));
+void Triage::applyBaseline(bool IsComplete) {
+  if (Accepted.size() == 0)
+    return;
+  bool IsOld = !Accepted.Places.empty();
+  std::vector<bool> IsAccepted =
+      matchPlaces(Result.Findings, Accepted.Places, Result.Root, Files);
+  std::vector<Finding> All = std::exchange(Result.Findings, {}), Whole;
+  for (auto [F, IsAtOldPlace] : llvm::zip_equal(All, IsAccepted))
+    (IsAtOldPlace ? Whole : Result.Findings).push_back(std::move(F));
+  IsAccepted =
+      matchIdentities(identities(), Accepted.Causes, Result.Root, Files);
+  auto Next = IsAccepted.begin();
+  llvm::append_range(
+      Whole, dropCauses(Result.Findings,
+                        [&](const Finding &) -> bool { return *Next++; }));
+  for (Finding &F : Whole)
+    Result.Suppressed.push_back({std::move(F), /*IsInSource=*/false, {}});
 
-  size_t Gone = llvm::count_if(Accepted, [&](const BaselineEntry &Entry) {
+  auto HasRun = [&](const auto &Entry) {
     return llvm::any_of(Result.Rules,
                         [&](const Rule *R) { return R->Id == Entry.RuleId; });
-  });
+  };
+  size_t Gone = llvm::count_if(Accepted.Causes, HasRun) +
+                llvm::count_if(Accepted.Places, HasRun);
   if (IsComplete && Gone != 0)
     Result.Notes.push_back(
         "the baseline has " + countOf(Gone, "finding") +
         " that this run does not; --write-baseline renews it");
-  return Error::success();
+  if (IsComplete && IsOld)
+    Result.Notes.emplace_back(
+        "the baseline has entries of version 1, which also accept a new "
+        "caller's "
+        "fault at an old place; --write-baseline renews it");
 }
 
-Expected<bool> Triage::isInScope(Location Where, ArrayRef<Note> Steps) {
-  SmallVector<Location> Places = {Where};
-  for (const Note &Step : Steps)
-    Places.push_back(Step.Where);
+bool Triage::isInPaths(Location Where) const {
+  return Only.empty() || llvm::any_of(Only, [&](StringRef Path) {
+           return isUnder(Where.File.str(), Path);
+         });
+}
+
+Expected<bool> Triage::isTouched(ArrayRef<Location> Places) {
   for (Location Place : Places) {
-    if (!Only.empty() && llvm::none_of(Only, [&](StringRef Path) {
-          return isUnder(Place.File.str(), Path);
-        }))
+    if (!isInPaths(Place))
       continue;
     if (!Changed)
       return true;
@@ -168,23 +261,49 @@ Expected<bool> Triage::isInScope(Location Where, ArrayRef<Note> Steps) {
   return false;
 }
 
-Error Triage::narrow() {
+Error Triage::narrow(FindingsAt KnownAt) {
+  if (Only.empty() && !Base)
+    return Error::success();
   Error Failure = Error::success();
-  auto IsElsewhere = [&](Location Where, ArrayRef<Note> Steps) {
+  auto IsElsewhere = [&](ArrayRef<Location> Places) {
     bool IsIn = true;
     if (!Failure)
-      Failure = isInScope(Where, Steps).moveInto(IsIn);
+      Failure = isTouched(Places).moveInto(IsIn);
     return !IsIn;
   };
-  Result.ElsewhereCount = std::erase_if(Result.Findings, [&](const Finding &F) {
-    return IsElsewhere(F.Where, F.Notes);
-  });
   llvm::erase_if(Result.Suppressed, [&](const SuppressedFinding &S) {
-    return IsElsewhere(S.Found.Where, S.Found.Notes);
+    return IsElsewhere(placesOf(S.Found));
   });
   llvm::erase_if(Result.StaleNolints,
-                 [&](const Note &N) { return IsElsewhere(N.Where, {}); });
-  return Failure;
+                 [&](const Note &N) { return IsElsewhere(N.Where); });
+
+  // An edit can cause a finding far from any line that it touches.
+  std::vector<bool> Drops, MayBeNew;
+  forEachCause(Result.Findings, [&](const Finding &F) {
+    std::vector<Location> Places = placesOf(F);
+    Drops.push_back(IsElsewhere(Places));
+    MayBeNew.push_back(
+        Base && Drops.back() &&
+        llvm::any_of(Places, std::bind_front(&Triage::isInPaths, this)));
+  });
+  if (Failure)
+    return Failure;
+  if (llvm::is_contained(MayBeNew, true)) {
+    Expected<std::vector<Identity>> Known = KnownAt(*Base);
+    if (!Known)
+      return Known.takeError();
+    std::vector<bool> IsKnown =
+        matchIdentities(identities(), *Known, Result.Root, Files);
+    for (size_t Index = 0; Index != Drops.size(); ++Index)
+      if (MayBeNew[Index])
+        Drops[Index] = IsKnown[Index];
+  }
+  auto Next = Drops.begin();
+  Result.ElsewhereCount =
+      dropCauses(Result.Findings, [&](const Finding &) -> bool {
+        return *Next++;
+      }).size();
+  return Error::success();
 }
 
 } // namespace culint

@@ -24,15 +24,22 @@ public:
   /// Takes what it needs from the start of each unit's facts.
   void look(ArrayRef<SharedFacts> All, const Relocation &Paths);
 
-  Error apply();
+  /// \p KnownAt gives the causes that a commit has. It is called only if that
+  /// can make a difference.
+  using FindingsAt =
+      function_ref<Expected<std::vector<Identity>>(const Commit &)>;
+  Error apply(FindingsAt KnownAt);
 
 private:
   void exclude();
   void noteUnusedFunctions();
   void applyComments(bool IsComplete);
-  Error applyBaseline(bool IsComplete);
-  Error narrow();
-  Expected<bool> isInScope(Location Where, ArrayRef<Note> Steps);
+  Error renewBaseline();
+  void applyBaseline(bool IsComplete);
+  Error narrow(FindingsAt KnownAt);
+  bool isInPaths(Location Where) const;
+  Expected<bool> isTouched(ArrayRef<Location> Places);
+  std::vector<Identity> identities();
 
   const Settings &Chosen;
   const CheckOptions &Options;
@@ -41,8 +48,11 @@ private:
 
   std::vector<Location> Comments;
   std::set<uint32_t> OwnUsed;
-  std::vector<BaselineEntry> Accepted;
+  Baseline Accepted;
+  /// Why the baseline that is to be replaced cannot be read, if it is there.
+  std::string OldIsUnreadable;
   std::vector<std::string> Only;
+  std::optional<Commit> Base;
   std::optional<Changes> Changed;
 };
 

@@ -175,6 +175,21 @@ struct CudaSyntax {
   void fields(auto &Visit) { Visit(K, Spelling, Where, IncludedFrom); }
 };
 
+/// What a word of the project's code stands for.
+struct Binding {
+  Location Where;
+  Name Word;
+  /// A function's or a global variable's key, or the value of a `sizeof`.
+  Name Target;
+  bool IsLibrary = false;
+  /// The file that declares it, unless a class or a function does.
+  Name DeclaredIn;
+
+  void fields(auto &Visit) {
+    Visit(Where, Word, Target, IsLibrary, DeclaredIn);
+  }
+};
+
 enum class Coverage : uint8_t { Full, InPart, None };
 
 struct UnitFacts {
@@ -194,13 +209,18 @@ struct UnitFacts {
   std::vector<Location> Nolints;
   std::vector<uint32_t> OwnUsed;
 
+  /// Only where a fix is tried: the uses of Unit::TrialWords, and the errors
+  /// that are otherwise let through because some compilers take them.
+  std::vector<Binding> Bindings;
+  std::vector<Location> Lapses;
+
   static UnitFacts notAnalysed(const Twine &Why, Location Where = {}) {
     return {Coverage::None, Why.str(), Where, {}, {}, {}, {}};
   }
 
   void fields(auto &Visit) {
     Visit(Nolints, OwnUsed, Analysed, Problem, ProblemAt, LostFunctions, Views,
-          Templates, Syntax);
+          Templates, Syntax, Bindings, Lapses);
   }
 };
 

@@ -8,6 +8,7 @@
 #define CULINT_FACTS_IR_H
 
 #include "Facts/Asm.h"
+#include "Facts/Provenance.h"
 
 #include <array>
 #include <vector>
@@ -90,6 +91,9 @@ struct Instruction {
   int64_t Number = 0;
   Name Label;
   Location Where;
+  /// For Constant, and for the extent of an array's Slot or Global: the names
+  /// that it is written with.
+  Provenance From;
 
   bool isSigned() const { return Flag; }
   bool isPointer() const { return Flag; }
@@ -104,7 +108,8 @@ struct Instruction {
   }
 
   void fields(auto &Visit) {
-    Visit(Op, Flag, IsFloating, IsVolatile, Size, A, B, Number, Label, Where);
+    Visit(Op, Flag, IsFloating, IsVolatile, Size, A, B, Number, Label, Where,
+          From);
   }
 };
 

@@ -73,8 +73,14 @@ bool editDeallocation(const TokenFile &File, const Change &C, Fix &Into) {
     if (Whole.empty() || !isStatement(File, Whole))
       return false;
   }
+  // `return free(p);` must go on returning nothing.
+  bool GainsStatus =
+      !C.Subject.str().starts_with("cu") && C.New.starts_with("cu");
+  std::string New = GainsStatus && lastOf(File.before(Whole)) == "return"
+                        ? "(void)" + C.New
+                        : C.New;
   if (!Deletes && Callee.begin() == Whole.begin()) {
-    Into.Edits.push_back(File.replace(textOf(Callee), C.New));
+    Into.Edits.push_back(File.replace(textOf(Callee), New));
     return true;
   }
   if (Deletes)
@@ -84,7 +90,7 @@ bool editDeallocation(const TokenFile &File, const Change &C, Fix &Into) {
 
   StringRef Outer = textOf(Whole), Inner = textOf(Pointer);
   Into.Edits.push_back(File.replace(between(Outer.begin(), Inner.begin()),
-                                    C.New + (Deletes ? " " : "(")));
+                                    New + (Deletes ? " " : "(")));
   Into.Edits.push_back(
       File.replace(between(Inner.end(), Outer.end()), Deletes ? "" : ")"));
   return true;

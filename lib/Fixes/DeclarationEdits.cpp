@@ -3,6 +3,7 @@
 
 #include "Fixes/MakeFix.h"
 
+#include "Frontend/RawTokens.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace culint {
@@ -65,9 +66,10 @@ bool addDeclaration(const TokenFile &File, const Change &C, Fix &Into) {
       Into.Edits.push_back(File.insertAfter(File.Text, Line + "\n"));
     return true;
   }
-  // An earlier fix has added it.
-  if (llvm::is_contained(File.before(Place), C.Subject.str()))
-    return true;
+  // An earlier fix may have added it. Anything else of that name is a rival.
+  if (Tokens Before = File.before(Place);
+      llvm::is_contained(Before, C.Subject.str()))
+    return !std::ranges::search(Before, rawTokens(C.New)).empty();
   if (Around.Boundary.empty())
     return false;
   // Straight after what comes before, to leave a comment with its declaration.

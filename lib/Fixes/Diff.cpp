@@ -64,7 +64,7 @@ void writeHunk(raw_ostream &OS, ArrayRef<Row> Rows) {
 
 /// As git writes it.
 void writeName(raw_ostream &OS, StringRef Side, StringRef Path) {
-  std::string Shown = ((Path.starts_with("/") ? "" : Side) + Path).str();
+  std::string Shown = (Side + Path).str();
   if (llvm::any_of(Path, [](char C) {
         return C == '"' || C == '\\' || (llvm::isASCII(C) && !llvm::isPrint(C));
       }))
@@ -75,8 +75,8 @@ void writeName(raw_ostream &OS, StringRef Side, StringRef Path) {
 
 } // namespace
 
-void writeDiff(raw_ostream &OS, const Rewrite &R) {
-  std::string Path = displayPath(R.File.str());
+void writeDiff(raw_ostream &OS, const Rewrite &R, StringRef Folder) {
+  StringRef Path = relativePath(R.File.str(), Folder);
   writeName(OS << "--- ", "a/", Path);
   writeName(OS << "+++ ", "b/", Path);
   std::vector<Row> Rows = compare(linesOf(R.Before), linesOf(R.After));

@@ -10,21 +10,21 @@
 namespace culint {
 namespace {
 
-bool isSame(const Edit &A, const Edit &B) {
-  return A.Begin == B.Begin && A.End == B.End && A.Text == B.Text;
-}
-
 bool addsLines(const Edit &E) {
   return E.Begin == E.End && E.Text.ends_with('\n');
 }
 
 /// Edits that only touch may well depend on each other, unless they add lines.
 bool meet(const Edit &A, const Edit &B) {
-  return A.Begin <= B.End && B.Begin <= A.End && !isSame(A, B) &&
+  return A.Begin <= B.End && B.Begin <= A.End && !isSameEdit(A, B) &&
          !(addsLines(A) && addsLines(B));
 }
 
 } // namespace
+
+bool isSameEdit(const Edit &A, const Edit &B) {
+  return A.Begin == B.Begin && A.End == B.End && A.Text == B.Text;
+}
 
 bool EditSet::add(const Fix &F) {
   for (const Edit &New : F.Edits)
@@ -34,7 +34,7 @@ bool EditSet::add(const Fix &F) {
       return false;
   for (const Edit &New : F.Edits) {
     std::vector<Edit> &Edits = Files[New.File];
-    if (llvm::none_of(Edits, std::bind_front(isSame, std::cref(New))))
+    if (llvm::none_of(Edits, std::bind_front(isSameEdit, std::cref(New))))
       Edits.insert(llvm::upper_bound(Edits, New,
                                      [](const Edit &A, const Edit &B) {
                                        return std::tie(A.Begin, A.End) <
@@ -45,7 +45,9 @@ bool EditSet::add(const Fix &F) {
   return true;
 }
 
-Expected<std::string> applyEdits(StringRef Text, ArrayRef<Edit> Edits) {
+Expected<std::string>
+applyEdits(StringRef Text, ArrayRef<Edit> Edits,
+           std::vector<std::pair<size_t, size_t>> *Offsets) {
   Lines Index(Text);
   uint64_t Stamp = stampOf(Text);
   std::string Result;
@@ -56,9 +58,12 @@ Expected<std::string> applyEdits(StringRef Text, ArrayRef<Edit> Edits) {
     if (E.Stamp != Stamp || !Begin || !End || *Begin < Done)
       return makeError(changedSinceAnalysis(E.File));
     Result += Text.slice(Done, *Begin);
+    size_t Start = Result.size();
     llvm::ListSeparator LineEnd(Index.endOf(E.Begin.Line));
     for (StringRef Line : llvm::split(E.Text, '\n'))
       Result += (StringRef(LineEnd) + Line).str();
+    if (Offsets)
+      Offsets->emplace_back(Start, Result.size());
     Done = *End;
   }
   return Result + Text.drop_front(Done).str();

@@ -22,8 +22,13 @@ private:
 };
 
 /// \p Text after \p Edits, which are in order of place. Every other byte is
-/// kept. It is an error if they were made for another text.
-Expected<std::string> applyEdits(StringRef Text, ArrayRef<Edit> Edits);
+/// kept. It is an error if they were made for another text. \p Offsets gets
+/// where the text of each begins and ends in the result.
+Expected<std::string>
+applyEdits(StringRef Text, ArrayRef<Edit> Edits,
+           std::vector<std::pair<size_t, size_t>> *Offsets = nullptr);
+
+bool isSameEdit(const Edit &A, const Edit &B);
 
 /// Says that \p File is no longer what its fixes were made for.
 std::string changedSinceAnalysis(Name File);

@@ -17,7 +17,11 @@ Tokens offsetIn(Tokens Whole) {
   SmallVector<const StringRef *> Outermost = outermost(Whole);
   for (const StringRef *Token : llvm::reverse(Outermost))
     if (isOneOf(*Token, {"+", "-", "+=", "-="}))
-      return {Token + 1, Whole.end()};
+      // After a sign, the offset is not all that follows.
+      return Token == Whole.begin() ||
+                     isOneOf(Token[-1], {"+", "-", "+=", "-=", "*"})
+                 ? Tokens()
+                 : Tokens(Token + 1, Whole.end());
   return {};
 }
 
@@ -58,12 +62,17 @@ bool editOffset(const TokenFile &File, const Change &C, Fix &Into) {
     return false;
   StringRef Own = textOf(*Size);
   const char *Begin = Own.begin(), *End = Own.end();
-  if (Size != Factors.begin())
-    Begin = Size->begin()[-2].end();
-  else if (Factors.size() > 1)
+  bool IsLast = Size + 1 == Factors.end();
+  if (!IsLast)
     End = Size->end()[1].begin();
-  Into.Edits.push_back(
-      File.replace(between(Begin, End), Factors.size() > 1 ? "" : "1"));
+  else if (Factors.size() > 1)
+    Begin = Size->begin()[-2].end();
+  // The sizeof has made the products after it 64 bits wide, and they stay so.
+  size_t Others = llvm::count_if(Factors, std::not_fn(&Tokens::empty)) - 1;
+  Into.Edits.push_back(File.replace(between(Begin, End), Others == 0 ? "1"
+                                                         : Others > 1 && !IsLast
+                                                             ? "(size_t)"
+                                                             : ""));
   return true;
 }
 

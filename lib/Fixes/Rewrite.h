@@ -22,8 +22,8 @@ Error checkReplaceable(Name File);
 /// none if any no longer holds its Before, or cannot be written.
 Error writeRewrites(ArrayRef<Rewrite> All);
 
-/// A unified diff, for `git apply` or `patch -p1` in the current folder.
-void writeDiff(raw_ostream &OS, const Rewrite &R);
+/// A unified diff, for `git apply` or `patch -p1` in \p Folder.
+void writeDiff(raw_ostream &OS, const Rewrite &R, StringRef Folder);
 
 } // namespace culint
 

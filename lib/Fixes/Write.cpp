@@ -2,8 +2,8 @@
 #include "Fixes/Rewrite.h"
 #include "Support/Error.h"
 #include "Support/Files.h"
+#include "Support/TemporaryFile.h"
 
-#include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -20,22 +20,20 @@ Error cannotWrite(Name File, const Twine &Why) {
   return makeError("cannot write '" + displayPath(File.str()) + "': " + Why);
 }
 
-std::error_code fill(const fs::TempFile &Copy, const Rewrite &R) {
+std::error_code fill(const TemporaryFile &Copy, const Rewrite &R) {
   fs::file_status Status;
   if (std::error_code Failed = fs::status(R.File.str(), Status))
     return Failed;
-  llvm::raw_fd_ostream OS(Copy.FD, /*shouldClose=*/false, /*unbuffered=*/true);
-  OS << R.After;
-  std::error_code Failed = OS.error();
-  OS.clear_error();
-  if (Failed)
+  if (std::error_code Failed =
+          Copy.write([&](raw_ostream &OS) { OS << R.After; }))
     return Failed;
   // Only root may give a file away, but any member may keep its group.
-  if (fs::changeFileOwnership(Copy.FD, Status.getUser(), Status.getGroup()))
-    (void)fs::changeFileOwnership(Copy.FD, -1, Status.getGroup());
-  if (::fsync(Copy.FD) != 0)
+  if (fs::changeFileOwnership(Copy.Descriptor, Status.getUser(),
+                              Status.getGroup()))
+    (void)fs::changeFileOwnership(Copy.Descriptor, -1, Status.getGroup());
+  if (::fsync(Copy.Descriptor) != 0)
     return llvm::errnoAsErrorCode();
-  return fs::setPermissions(Copy.FD, Status.permissions());
+  return fs::setPermissions(Copy.Descriptor, Status.permissions());
 }
 
 bool isUnchanged(const Rewrite &R) {
@@ -57,27 +55,21 @@ Error checkReplaceable(Name File) {
 }
 
 Error writeRewrites(ArrayRef<Rewrite> All) {
-  std::vector<fs::TempFile> Copies;
-  size_t Kept = 0;
-  llvm::scope_exit Tidy([&] {
-    for (fs::TempFile &Copy : llvm::drop_begin(Copies, Kept))
-      llvm::consumeError(Copy.discard());
-  });
+  std::vector<std::unique_ptr<TemporaryFile>> Copies;
   for (const Rewrite &R : All) {
-    Expected<fs::TempFile> Copy = fs::TempFile::create(
-        llvm::sys::path::parent_path(R.File.str()) + "/.culint-%%%%%%%%",
+    auto Copy = TemporaryFile::create(
+        llvm::sys::path::parent_path(R.File.str()) + "/.culint-",
         fs::owner_read | fs::owner_write);
-    if (!Copy)
-      return cannotWrite(R.File, toString(Copy.takeError()));
-    if (std::error_code Failed = fill(Copies.emplace_back(std::move(*Copy)), R))
+    if (std::error_code Failed = Copy ? fill(**Copy, R) : Copy.getError())
       return cannotWrite(R.File, Failed.message());
+    Copies.push_back(std::move(*Copy));
   }
   for (const Rewrite &R : All)
     if (!isUnchanged(R))
       return makeError(changedSinceAnalysis(R.File));
-  for (const Rewrite &R : All)
-    if (Error E = Copies[Kept++].keep(R.File.str()))
-      return cannotWrite(R.File, toString(std::move(E)));
+  for (auto [R, Copy] : llvm::zip_equal(All, Copies))
+    if (std::error_code Failed = Copy->keepAs(R.File.str()))
+      return cannotWrite(R.File, Failed.message());
   return Error::success();
 }
 

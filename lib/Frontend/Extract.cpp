@@ -1,5 +1,6 @@
 #include "Frontend/Extract.h"
 
+#include "Frontend/Bindings.h"
 #include "Frontend/Layouts.h"
 #include "Frontend/Symbols.h"
 #include "Frontend/Templates.h"
@@ -130,9 +131,9 @@ void noteDamage(const FunctionDecl &F, StringRef Why, Location Where,
 void extractView(Sema &Analysis, Places &Where, View Sides,
                  ArrayRef<const Decl *> TopLevel,
                  const std::vector<const FunctionDecl *> &LibraryKernels,
-                 const OwnFunctions *Own, ParsedView &Into) {
+                 const Unit &U, ParsedView &Into) {
   SymbolCollector Symbols(Analysis, Where, Sides);
-  Symbols.Own = Own;
+  Symbols.Own = U.Own.get();
   Definitions All(Where);
   do {
     All.Scopes.clear();
@@ -167,6 +168,9 @@ void extractView(Sema &Analysis, Places &Where, View Sides,
                                       All.Variables.getArrayRef(), Symbols);
   if (Into.DependsOnArch)
     Into.Unused = unusedLines(All, Symbols);
+  if (U.TrialWords)
+    Into.Facts.Bindings =
+        findBindings(*U.TrialWords, All.Variables.getArrayRef(), Symbols);
   llvm::append_range(Into.Facts.OwnUsed, Symbols.OwnUsed);
   Into.Facts.Views.push_back(std::move(Sides));
 }

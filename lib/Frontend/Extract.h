@@ -18,7 +18,7 @@ namespace culint {
 void extractView(clang::Sema &Analysis, Places &Where, View Sides,
                  ArrayRef<const clang::Decl *> TopLevel,
                  const std::vector<const clang::FunctionDecl *> &LibraryKernels,
-                 const OwnFunctions *Own, ParsedView &Into);
+                 const Unit &U, ParsedView &Into);
 
 } // namespace culint
 

@@ -103,6 +103,8 @@ void addDeviceView(UnitFacts &Facts, UnitFacts Device) {
       Facts.LostFunctions.push_back(Function);
   llvm::append_range(Facts.Nolints, Device.Nolints);
   llvm::append_range(Facts.OwnUsed, Device.OwnUsed);
+  llvm::append_range(Facts.Bindings, Device.Bindings);
+  llvm::append_range(Facts.Lapses, Device.Lapses);
   llvm::move(Device.Views, std::back_inserter(Facts.Views));
 }
 

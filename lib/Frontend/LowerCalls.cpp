@@ -26,11 +26,12 @@ Argument Lowering::argument(const Expr &E) {
   while (isa<CastExpr>(Typed) && IsUntyped(Typed->getType()))
     Typed = cast<CastExpr>(Typed)->getSubExpr()->IgnoreParens();
   if (Typed->getType()->isPointerType() || Typed->getType()->isArrayType()) {
-    QualType Pointee = Context.getBaseElementType(
-        QualType(Typed->getType()->getPointeeOrArrayElementType(), 0));
+    const ArrayType *Array = Context.getAsArrayType(Typed->getType());
+    QualType First =
+        Array ? Array->getElementType() : Typed->getType()->getPointeeType();
+    QualType Pointee = Context.getBaseElementType(First);
     Result.PointeeSize = sizeOf(Pointee);
-    Result.PointsToRow =
-        Typed->getType()->getPointeeOrArrayElementType()->isArrayType();
+    Result.PointsToRow = First->isArrayType();
     Result.InnerSize =
         Pointee->isPointerType() ? sizeOf(Pointee->getPointeeType()) : 0;
   }

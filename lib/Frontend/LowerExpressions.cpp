@@ -1,5 +1,6 @@
 #include "Frontend/Lowering.h"
 
+#include "Frontend/Constants.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprConcepts.h"
 #include "clang/AST/RecordLayout.h"
@@ -24,6 +25,7 @@ const Expr *Lowering::unwrap(const Expr *E) {
     else if (const auto *Rewritten = dyn_cast<CXXRewrittenBinaryOperator>(E))
       E = Rewritten->getSemanticForm();
     else if (List && List->getNumInits() == 1 && List->isSemanticForm() &&
+             !E->getType().isNull() &&
              (!isObject(E->getType()) || List->isTransparent() ||
               List->isStringLiteralInit()))
       E = List->getInit(0);
@@ -82,8 +84,9 @@ std::optional<Register> Lowering::folded(const Expr &E) {
          .IsFloating =
              !Unit.isNull() && (Unit->isFloatingType() || Unit->isVoidType()),
          .Size = static_cast<uint32_t>(Unit.isNull() ? 0 : sizeOf(Unit)),
-         .Number = static_cast<int64_t>(
-             Value.getInt().extOrTrunc(64).getZExtValue())});
+         .Number =
+             static_cast<int64_t>(Value.getInt().extOrTrunc(64).getZExtValue()),
+         .From = Declared ? Declared : provenanceOf(E, Context)});
   }
   const ValueDecl *Named = nullptr;
   if (Value.isLValue())
@@ -149,8 +152,10 @@ Register Lowering::addressOf(const ValueDecl &D, const Expr &Use) {
   const auto *Variable = dyn_cast<VarDecl>(&D);
   if (!Variable || Variable->hasLocalStorage() || Variable->isTemplated())
     return NoRegister;
-  Register Address =
-      emit({.Op = Opcode::Global, .Label = Symbols.use(D), .Where = at(Use)});
+  Register Address = emit({.Op = Opcode::Global,
+                           .Label = Symbols.use(D),
+                           .Where = at(Use),
+                           .From = provenanceOfExtent(*Variable)});
   return D.getType()->isReferenceType() ? load(Address, D.getType(), at(Use))
                                         : Address;
 }
@@ -405,7 +410,7 @@ Register Lowering::lower(const Expr *E) {
   if (!E || !Code.isReachable())
     return NoRegister;
   E = unwrap(E);
-  if (E->containsErrors() || E->isTypeDependent()) {
+  if (E->containsErrors() || E->isTypeDependent() || E->getType().isNull()) {
     // It may have done anything to what is left of it, or have been a barrier,
     // so it counts as a call of unknown code.
     FoundErrors = true;

@@ -96,6 +96,13 @@ void Lowering::initialise(Register Address, QualType Type, const Expr *E) {
   if (!E || isa<NoInitExpr>(E) || !Code.isReachable())
     return;
   E = unwrap(E);
+  // After an error, the parentheses around the arguments may have no type.
+  if (E->getType().isNull() || Type.isNull()) {
+    FoundErrors = true;
+    for (const Stmt *Part : E->children())
+      statement(Part);
+    return escape(Address);
+  }
   if (!isObject(Type) || Type->isReferenceType()) {
     Register Value = lower(E);
     return store(Address, Value, Type, at(*E));

@@ -1,5 +1,6 @@
 #include "Frontend/Lowering.h"
 
+#include "Frontend/Constants.h"
 #include "Frontend/OffloadPragmas.h"
 
 #include "clang/AST/ASTContext.h"
@@ -63,8 +64,11 @@ void Lowering::declare(const VarDecl &Variable) {
     Register Address = lower(Variable.getInit());
     Bound[&Variable] = Address;
   } else {
-    Register Address = Bound[&Variable] = slot(Type, nameOf(Variable), Where);
+    Register Address = Bound[&Variable] =
+        slot(Type, nameOf(Variable), Where, provenanceOfExtent(Variable));
+    Declared = provenanceAsRoot(Variable);
     initialise(Address, Type, Variable.getInit());
+    Declared = {};
     if (Type.isDestructedType())
       Cleanups.push_back({Address, Type, Where});
   }

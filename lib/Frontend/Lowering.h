@@ -129,11 +129,13 @@ private:
                ? Address
                : emit({.Op = Opcode::Field, .A = Address, .Number = Bytes});
   }
-  Register slot(QualType Type, Name Variable, Location Where) {
+  Register slot(QualType Type, Name Variable, Location Where,
+                Provenance Extent = {}) {
     return emit({.Op = Opcode::Slot,
                  .Number = sizeOf(Type),
                  .Label = Variable,
-                 .Where = Where});
+                 .Where = Where,
+                 .From = Extent});
   }
   Register load(Register Address, QualType Type, Location Where) {
     return emit({.Op = Opcode::Load,
@@ -203,6 +205,8 @@ private:
   DenseMap<const clang::LabelDecl *, size_t> LabelDepths;
   /// Under a pragma of OpenMP or OpenACC, names stand for the device's copies.
   bool IsOffloaded = false;
+  /// The variable that the numbers being lowered are the whole value of.
+  Provenance Declared;
 };
 
 } // namespace culint

@@ -70,8 +70,8 @@ private:
     // What is precompiled of the libraries is left unread.
     llvm::append_range(
         TopLevel, Analysis->Context.getTranslationUnitDecl()->noload_decls());
-    extractView(*Analysis, Where, std::move(Sides), TopLevel, LibraryKernels,
-                U.Own.get(), Result);
+    extractView(*Analysis, Where, std::move(Sides), TopLevel, LibraryKernels, U,
+                Result);
   }
 
   const Decl *precompiled(uint64_t Number) const {

@@ -14,8 +14,11 @@ namespace vfs = llvm::vfs;
 /// or to its folder.
 class UnsavedFiles : public vfs::ProxyFileSystem {
 public:
-  UnsavedFiles(culint::FileSystem Disk, const StringMap<std::string> &Texts)
-      : ProxyFileSystem(std::move(Disk)) {
+  UnsavedFiles(culint::FileSystem Disk, const StringMap<std::string> &Texts,
+               const llvm::StringSet<> &Absent)
+      : ProxyFileSystem(std::move(Disk)), Absent(Absent) {
+    for (StringRef Path : Absent.keys())
+      FileNames.insert(llvm::sys::path::filename(Path));
     for (const auto &[Path, Text] : Texts) {
       InMemory.addFile(Path, 0, llvm::MemoryBuffer::getMemBuffer(Text));
       FileNames.insert(llvm::sys::path::filename(Path));
@@ -23,14 +26,17 @@ public:
   }
 
   llvm::ErrorOr<vfs::Status> status(const Twine &Path) override {
-    if (std::optional<std::string> Resolved = find(Path.str()))
-      return vfs::Status::copyWithNewName(*InMemory.status(*Resolved), Path);
-    return ProxyFileSystem::status(Path);
+    std::optional<std::string> Resolved = find(Path.str());
+    auto Found =
+        Resolved ? InMemory.status(*Resolved) : ProxyFileSystem::status(Path);
+    // A text may be of a folder that is gone.
+    if (!Found && !Resolved && !FileNames.empty() &&
+        !llvm::sys::path::has_extension(Path))
+      Found = InMemory.status(Path);
+    return Found ? vfs::Status::copyWithNewName(*Found, Path) : Found;
   }
 
-  bool exists(const Twine &Path) override {
-    return find(Path.str()) || ProxyFileSystem::exists(Path);
-  }
+  bool exists(const Twine &Path) override { return !status(Path).getError(); }
 
   llvm::ErrorOr<std::unique_ptr<vfs::File>>
   openFileForRead(const Twine &Path) override {
@@ -47,18 +53,21 @@ private:
       return std::nullopt;
     std::string Resolved = resolvePath("/", Path);
     auto Found = InMemory.status(Resolved);
-    return Found && Found->isRegularFile() ? std::optional(Resolved)
-                                           : std::nullopt;
+    return (Found && Found->isRegularFile()) || Absent.contains(Resolved)
+               ? std::optional(Resolved)
+               : std::nullopt;
   }
 
   vfs::InMemoryFileSystem InMemory;
-  llvm::StringSet<> FileNames;
+  llvm::StringSet<> Absent, FileNames;
 };
 
 } // namespace
 
-FileSystem withUnsaved(FileSystem Disk, const StringMap<std::string> &Texts) {
-  return llvm::makeIntrusiveRefCnt<UnsavedFiles>(std::move(Disk), Texts);
+FileSystem withUnsaved(FileSystem Disk, const StringMap<std::string> &Texts,
+                       const llvm::StringSet<> &Absent) {
+  return llvm::makeIntrusiveRefCnt<UnsavedFiles>(std::move(Disk), Texts,
+                                                 Absent);
 }
 
 } // namespace culint

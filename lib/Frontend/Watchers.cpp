@@ -201,6 +201,10 @@ void ErrorWatcher::noteLostFunction() {
 void ErrorWatcher::HandleDiagnostic(clang::DiagnosticsEngine::Level Level,
                                     const clang::Diagnostic &Info) {
   bool IsFatal = Level == clang::DiagnosticsEngine::Fatal;
+  if (Level == clang::DiagnosticsEngine::Warning && U.TrialWords && Where &&
+      Info.getDiags()->getDiagnosticIDs()->isDefaultMappingAsError(
+          Info.getID()))
+    Into.Facts.Lapses.push_back(Where->at(Info.getLocation()));
   if (Level < clang::DiagnosticsEngine::Error ||
       (!IsFatal && llvm::is_contained(HarmlessErrors, Info.getID())))
     return;

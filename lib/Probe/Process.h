@@ -4,7 +4,7 @@
 #ifndef CULINT_PROBE_PROCESS_H
 #define CULINT_PROBE_PROCESS_H
 
-#include "Build/Shell.h"
+#include "Shell/Script.h"
 
 #include <chrono>
 

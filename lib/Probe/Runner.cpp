@@ -5,6 +5,7 @@
 #include "Probe/Record.h"
 #include "Support/Error.h"
 #include "Support/Files.h"
+#include "Support/TemporaryFile.h"
 
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/Chrono.h"
@@ -205,15 +206,15 @@ Error writeSources(ArrayRef<Pair> Pairs, StringRef Folder) {
 
 Expected<Results> buildAndRun(ArrayRef<Pair> Pairs, const RunOptions &Options) {
   Session S(Pairs, Options);
-  SmallString<256> Scratch;
-  if (std::error_code Cause =
-          fs::createUniqueDirectory("culint-probe", Scratch))
-    return makeError("cannot make a temporary folder: " + Cause.message());
-  llvm::sys::path::make_absolute(currentDirectory(), Scratch);
+  llvm::ErrorOr<std::string> Made = createTemporaryFolder("culint-probe");
+  if (!Made)
+    return makeError("cannot make a temporary folder: " +
+                     Made.getError().message());
+  const std::string &Scratch = *Made;
   llvm::scope_exit Remove(
       [&] { std::ignore = fs::remove_directories(Scratch); });
 
-  std::string Root = Options.Keep.empty() ? Scratch.str().str() : Options.Keep;
+  std::string Root = Options.Keep.empty() ? Scratch : Options.Keep;
   if (Error E = S.build(Root, Scratch))
     return E;
   Expected<Results> Seen = std::move(S).run(Root);

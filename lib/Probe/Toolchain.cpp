@@ -67,10 +67,9 @@ bool namesArch(StringRef Flag) {
 std::vector<std::string> libraryFolders(StringRef DryRun) {
   StringRef Line = DryRun.split("#$ LIBRARIES=").second.split('\n').first;
   std::vector<std::string> Folders;
-  for (const Command &C : splitScript(Line, "/"))
-    for (StringRef Word : C.Arguments)
-      if (Word.consume_front("-L") && !Word.ends_with("/stubs"))
-        Folders.push_back(resolvePath(currentDirectory(), Word));
+  for (StringRef Word : splitWords(Line))
+    if (Word.consume_front("-L") && !Word.ends_with("/stubs"))
+      Folders.push_back(resolvePath(currentDirectory(), Word));
   return Folders;
 }
 

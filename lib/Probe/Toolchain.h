@@ -1,8 +1,8 @@
 #ifndef CULINT_PROBE_TOOLCHAIN_H
 #define CULINT_PROBE_TOOLCHAIN_H
 
-#include "Build/Shell.h"
 #include "Probe/Result.h"
+#include "Shell/Script.h"
 
 namespace culint::probe {
 

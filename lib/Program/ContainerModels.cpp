@@ -86,7 +86,9 @@ void Interpreter::assignContainer(const KnownFunction &Known,
   if (Shapes.starts_with(IntegerShape) && !C[1].isPointer()) {
     Bytes = C[1];
     Bytes.Number *= Bytes.is(Kind::Integer) ? Callee.ElementSize : 1;
-    Bytes.Stride = Callee.ElementSize;
+    Bytes.Source.IsScaledTwice |= Bytes.byteUnit() > 1;
+    Bytes.Stride =
+        Bytes.byteUnit() <= 1 ? Callee.ElementSize : Value::UnitInDoubt;
   }
   Value Block = allocate(memoryFor(Known, Callee),
                          Name(Callee.Spelling.str().rsplit("::").first), Bytes,
@@ -143,6 +145,8 @@ Value Interpreter::callContainer(const KnownFunction &Known,
   case Effect::ContainerAnyElement:
     return give(Anywhere, C);
   case Effect::ContainerResize:
+    if (Block.is(Kind::Address) && C[1].byteUnit() > 1)
+      Block.Target->Bytes.Source.IsScaledTwice = true;
     addElements(Known, Callee, C, Block);
     return {};
   case Effect::ContainerAppend:

@@ -67,6 +67,13 @@ public:
   virtual Side side() const = 0;
   /// In a library's code, the project's call that led there.
   virtual Location here() const = 0;
+  /// The function that here() is in.
+  virtual const Symbol &function() const = 0;
+  /// The project's calls that lead here, from the one at \p Depth inwards.
+  virtual std::vector<Location> callsFrom(unsigned Depth) const = 0;
+  /// Whether a branch that could not be decided has been taken since \p Pointer
+  /// was made. It may be there to keep that very pointer from coming here.
+  virtual bool isGuarded(const Value &Pointer) const = 0;
   /// The launch that the running device code comes of, if it is known.
   virtual const Launch *launch() const = 0;
   /// The run began at a function that the program never calls.

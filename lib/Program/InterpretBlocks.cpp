@@ -18,6 +18,8 @@ bool Interpreter::joinStores(Store &Into, const Store &From,
   Into.IsOffSample &= From.IsOffSample;
   Into.KnowsGlobals |= From.KnowsGlobals;
   Into.Assumed.join(From.Assumed);
+  Into.Forks.erase(std::ranges::mismatch(Into.Forks, From.Forks).in1,
+                   Into.Forks.end());
   bool Changed = Into.Order.join(From.Order, LoopEnd);
   Changed |= Into.join(
       From, [&](unsigned Index) -> const Contents & { return *Initial[Index]; },
@@ -31,11 +33,13 @@ Value Interpreter::runBody(Frame &F) {
   F.Locals.resize(Code.LocalCount, Value::unset());
   F.Pays->Spent += 1 + Code.Instructions.size() / 8;
   Top = &F;
+  size_t OuterForks = Now.Forks.size();
   runBlocks(F);
   Top = F.Caller;
 
   IsAlive = F.Exit.has_value();
   Now = IsAlive ? std::move(*F.Exit) : Store();
+  Now.Forks.truncate(std::min(OuterForks, Now.Forks.size()));
   for (Object *Slot : F.Slots)
     release(*Slot);
   Now.Assumed.leaveCall(F.Depth);
@@ -104,6 +108,32 @@ void Interpreter::assume(Register Condition, Assumptions &IfTrue,
     else if (std::optional<int64_t> Left = (*Top)[I.A].asInteger())
       Assume(I.B, llvm::CmpInst::getSwappedPredicate(*Is), *Left);
   }
+}
+
+/// Leaves out the ways that a run is bound to take: past a check that ends the
+/// program, on from a call of CUDA's that has succeeded, into a loop that
+/// counts from zero, and out of any loop.
+void Interpreter::noteFork(unsigned Way, Store &Taken) {
+  const Frame &F = *Top;
+  Register Condition = F.code().Blocks[F.InBlock].Condition;
+  if (F.On == Side::Device || leavesLoop(Way) || !mayReturnBy(1 - Way))
+    return;
+  if (Condition != NoRegister) {
+    const Instruction &I = F.code().Instructions[Condition];
+    std::optional<int64_t> First = F[Condition].sample();
+    if (leavesLoop(1 - Way) && (First ? (*First != 0) == (Way == 0)
+                                      : predicateOf(I) && F[I.A].sample() == 0))
+      return;
+    auto IsSuccess = [&](Register Status, Register Zero) {
+      return F[Zero].isNull() && F[Status].is(Kind::Unknown) &&
+             Statuses.contains(F[Status].Number);
+    };
+    if (predicateOf(I) ==
+            (Way == 0 ? llvm::CmpInst::ICMP_EQ : llvm::CmpInst::ICMP_NE) &&
+        (IsSuccess(I.A, I.B) || IsSuccess(I.B, I.A)))
+      return;
+  }
+  Taken.Forks.push_back(++ForkCount);
 }
 
 /// Always takes the earliest block that waits. Blocks are in source order, so
@@ -183,6 +213,8 @@ void Interpreter::runBlocks(Frame &F) {
       State Other{Now, F.Locals};
       takeBranch(0, Now);
       takeBranch(1, Other.Memory);
+      noteFork(0, Now);
+      noteFork(1, Other.Memory);
       assume(B.Condition, Now.Assumed, Other.Memory.Assumed);
       Send(Second, std::move(Other));
     }

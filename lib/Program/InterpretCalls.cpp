@@ -164,6 +164,7 @@ Value Interpreter::onEachPath(size_t Count, function_ref<Value(size_t)> Take) {
   Value Result = Value::unset();
   for (size_t Path = 0; Path != Count; ++Path) {
     Now = Before;
+    Now.Forks.push_back(++ForkCount);
     IsAlive = true;
     Value V = Take(Path);
     if (!IsAlive)
@@ -322,9 +323,14 @@ Value Interpreter::call(const Instruction &I) {
     C.Result = F[I.B];
 
   switch (I.Op) {
-  case Opcode::Call:
-    return callFunction(Notes.P.resolve(module(), I.Label, side()),
-                        std::move(C));
+  case Opcode::Call: {
+    Definition Callee = Notes.P.resolve(module(), I.Label, side());
+    Value Result = callFunction(Callee, std::move(C));
+    if (Result == Value() && Callee && side() == Side::Host &&
+        Callee.S->LibraryName.str().starts_with("cu"))
+      Statuses.insert((Result = identified(Result)).Number);
+    return Result;
+  }
   case Opcode::CallIndirect:
     return callEach(F[I.A], C);
   case Opcode::CallVirtual:

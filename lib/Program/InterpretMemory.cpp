@@ -34,7 +34,7 @@ void Interpreter::activate(Object &O,
   }
   O.Index = FreeIndices.back();
   O.IsLost = false;
-  O.MayBeRegistered = false;
+  O.MayBeRegistered = O.MayBeFilled = false;
   FreeIndices.pop_back();
   Initial[*O.Index] = std::move(Initially);
   Now.reset(*O.Index);
@@ -246,6 +246,7 @@ void Interpreter::forget(const Value &Address, bool KeepsTarget,
     O.MayBeRegistered |= MayRegister;
     if (I < Kept || (O.Variable && O.Variable.S->IsConst))
       continue;
+    O.MayBeFilled = true;
     // Its pointers may well survive, and are then written through unseen.
     contentsOf(O).forEachPointer(lose);
     Now.reset(*O.Index, unknownContents());

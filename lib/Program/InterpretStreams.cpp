@@ -51,21 +51,25 @@ static bool mayReturn(const Body &Code, BlockId From) {
   return false;
 }
 
-void Interpreter::takeBranch(unsigned Way, Store &Taken) const {
+bool Interpreter::leavesLoop(unsigned Way) const {
   const Body &Code = Top->code();
-  BlockId Here = Top->InBlock;
-  const Block &Branch = Code.Blocks[Here];
-  auto EndsLoop = [&](BlockId Next) {
-    return Next > Here && llvm::any_of(Code.Blocks[Next - 1].Next,
-                                       [&](BlockId To) { return To <= Here; });
-  };
+  BlockId Here = Top->InBlock, Next = Code.Blocks[Here].Next[Way];
+  return Next > Here && llvm::any_of(Code.Blocks[Next - 1].Next,
+                                     [&](BlockId To) { return To <= Here; });
+}
+
+bool Interpreter::mayReturnBy(unsigned Way) const {
+  return mayReturn(Top->code(), Top->code().Blocks[Top->InBlock].Next[Way]);
+}
+
+void Interpreter::takeBranch(unsigned Way, Store &Taken) const {
+  const Block &Branch = Top->code().Blocks[Top->InBlock];
   std::optional<int64_t> Sample = (*Top)[Branch.Condition].sample();
-  if (Sample && (*Sample == 0) == (Way == 0) && !EndsLoop(Branch.Next[Way]))
+  if (Sample && (*Sample == 0) == (Way == 0) && !leavesLoop(Way))
     Taken.IsOffSample = true;
   // Neither a loop's own test chooses, nor a check that may end the program.
-  if (side() == Side::Host && Taken.Order.hasDoubts() &&
-      llvm::none_of(Branch.Next, EndsLoop) &&
-      mayReturn(Code, Branch.Next[1 - Way]))
+  if (side() == Side::Host && Taken.Order.hasDoubts() && !leavesLoop(0) &&
+      !leavesLoop(1) && mayReturnBy(1 - Way))
     Taken.Order.takeSide(Branch, Way);
 }
 

@@ -50,6 +50,30 @@ Location Interpreter::here() const {
   return {};
 }
 
+const Symbol &Interpreter::function() const {
+  const Frame *F = Top;
+  while (F->Caller && (F->Function.S->IsLibrary || F->Function.S->IsImplicit))
+    F = F->Caller;
+  return *F->Function.S;
+}
+
+std::vector<Location> Interpreter::callsFrom(unsigned Depth) const {
+  std::vector<Location> Calls;
+  for (const Frame *F = Top->Caller; F && F->Depth >= Depth; F = F->Caller)
+    if (!F->Function.S->IsLibrary && F->At && F->At->Where)
+      Calls.insert(Calls.begin(), F->At->Where);
+  return Calls;
+}
+
+bool Interpreter::isGuarded(const Value &Pointer) const {
+  return !Now.Forks.empty() &&
+         llvm::any_of(Pointer.options(), [&](const Value &Option) {
+           const Step *Origin = Option.origin();
+           return Option.isPointer() &&
+                  (!Origin || Origin->Forks < Now.Forks.back());
+         });
+}
+
 bool Interpreter::isDeadCode() {
   const Frame *Entry = Top;
   while (Entry->Caller)
@@ -71,7 +95,9 @@ void Interpreter::defer(Action Later) {
 
 Value Interpreter::traced(const Value &V, Step::Kind K, Name Subject,
                           Name Detail) {
-  return V.isPointer() ? Pool.withStep(V, {K, here(), Subject, Detail}) : V;
+  return V.isPointer() ? Pool.withStep(V, {K, here(), Subject, Detail, nullptr,
+                                           ForkCount})
+                       : V;
 }
 
 Value Interpreter::accessed(const Value &Address, Name By) {
@@ -112,6 +138,8 @@ Value Interpreter::addressOfSymbol(const Instruction &I) {
     if (side() == Side::Device && S->In == Space::Host)
       return {};
     Object *Variable = global(Notes.P.resolve(module(), I.Label, side()));
+    if (Variable && I.From)
+      Variable->Bytes.Source.From = I.From;
     return Variable ? traced(addressOf(*Variable), Step::Kind::AddressTaken,
                              S->Spelling)
                     : Value();
@@ -197,6 +225,11 @@ Value Interpreter::execute(const Instruction &I) {
   case Opcode::Constant: {
     Value V = Value::integer(I.Number);
     V.Stride = I.Size | (I.IsFloating ? Value::OfFloats : 0);
+    V.Source.From = I.From || I.Size != 0
+                        ? I.From
+                        : Provenance::literal(llvm::hash_value(&I));
+    (I.Size != 0 ? V.Source.UnitDepth : V.Source.Depth) =
+        std::min<unsigned>(F.Depth, NumberSource::NoDepth);
     return V;
   }
   case Opcode::Parameter:
@@ -206,6 +239,7 @@ Value Interpreter::execute(const Instruction &I) {
   case Opcode::Slot: {
     Value Address = newSlot();
     Address.Target->Bytes = Value::integer(I.Number);
+    Address.Target->Bytes.Source.From = I.From;
     return I.Label ? traced(Address, Step::Kind::AddressTaken, I.Label)
                    : Address;
   }

@@ -63,6 +63,9 @@ private:
   const Module &module() const override { return *Top->Function.In; }
   Side side() const override { return Top->On; }
   Location here() const override;
+  const Symbol &function() const override;
+  std::vector<Location> callsFrom(unsigned Depth) const override;
+  bool isGuarded(const Value &Pointer) const override;
   const Launch *launch() const override { return Top->Under; }
   bool isDeadCode() override;
   void onceSettled(Action Later) override;
@@ -84,6 +87,7 @@ private:
   std::optional<Assumptions::Subject> subjectOf(Register R) const;
   void assume(Register Condition, Assumptions &IfTrue,
               Assumptions &IfFalse) const;
+  void noteFork(unsigned Way, Store &Taken);
   bool joinStores(Store &Into, const Store &From,
                   const Block *LoopEnd = nullptr);
 
@@ -132,6 +136,8 @@ private:
   void launchGraph(const Stream &On, const Value &Handle, Name By);
   /// On taking successor \p Way of the running block's branch.
   void takeBranch(unsigned Way, Store &Taken) const;
+  bool leavesLoop(unsigned Way) const;
+  bool mayReturnBy(unsigned Way) const;
 
   // InterpretWork.cpp
   std::optional<BufferUse> shownHere(std::optional<BufferUse> Own) const;
@@ -217,6 +223,9 @@ private:
   std::vector<Object *> MutableGlobals;
   bool GlobalsAreFresh = false;
   DeviceWrites Writes;
+  uint32_t ForkCount = 0;
+  /// The identities of what CUDA's calls have returned.
+  DenseSet<int64_t> Statuses;
 
   Handles Made;
   DenseMap<std::pair<const CallContext *, const Instruction *>, unsigned>

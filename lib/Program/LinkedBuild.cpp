@@ -15,6 +15,7 @@ LinkedBuild::LinkedBuild(const Project &Plan,
                          ArrayRef<std::shared_ptr<const UnitFacts>> Facts)
     : Plan(Plan), Users(Plan.Targets.size()), Libraries(Plan.Targets.size()),
       Archives(Plan.Targets.size()), Accesses(Plan.Units.size()) {
+  IsComplete = !Plan.IsPartial;
   for (auto [Id, U] : llvm::enumerate(Plan.Units)) {
     const Module &M = Modules.emplace_back(Id, U, Facts[Id]);
     IsComplete &= M.isComplete();

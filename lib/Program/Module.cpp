@@ -117,7 +117,8 @@ void Module::findDeviceCode() {
   for (const View &V : Facts->Views)
     for (const std::shared_ptr<const Symbol> &S : V.Symbols)
       if (V.IsDevice && isAlwaysEmitted(*S) && S->In != Space::Host &&
-          (S->isKernel() || (Build.DeviceDebug && !Build.Relocatable)))
+          (S->isKernel() ||
+           (!Build.optimisesDeviceCode() && !Build.Relocatable)))
         reach(Side::Device, S->Key, nullptr, {});
   close(Side::Device);
 }

@@ -24,6 +24,9 @@ public:
   /// These go along the same paths, but are joined apart.
   StreamOrder Order;
   Assumptions Assumed;
+  /// The undecided branches that every path here has taken one way, each by a
+  /// number that grows as the run goes on.
+  SmallVector<uint32_t, 4> Forks;
   /// Each path here has taken a branch that the samples of values would not.
   bool IsOffSample = false;
   /// Something may be known of a global variable that can change.

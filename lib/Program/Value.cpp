@@ -269,8 +269,12 @@ static uint32_t byteUnitOf(BinaryOperator Operator, const Value &A,
     return A.Stride == B.Stride ? A.Stride : 0;
   if (Operator == Divide || Operator == ShiftRight)
     return A.Stride != 0 && B.Stride == 0 ? Value::UnitInDoubt : 0;
-  if (Operator != Multiply || (A.byteUnit() != 0 && B.byteUnit() != 0))
+  if (Operator != Multiply)
     return 0;
+  // `new int[n * sizeof(int)]` is too large, and surely not too small.
+  if (A.byteUnit() != 0 && B.byteUnit() != 0)
+    return A.byteUnit() == 1 || B.byteUnit() == 1 ? std::max(A.Stride, B.Stride)
+                                                  : Value::UnitInDoubt;
   if (A.byteUnit() == 0 && B.byteUnit() == 0)
     return A.Stride | B.Stride;
 
@@ -347,6 +351,7 @@ Value compute(const Instruction &I, const Value &A, const Value &B,
                                                        : Value();
     if (A.is(Kind::Integer))
       Converted.Stride = A.Stride;
+    Converted.Source = A.Source;
     return Converted;
   }
 
@@ -371,6 +376,9 @@ Value compute(const Instruction &I, const Value &A, const Value &B,
     Result = Widened(*Known);
   }
   Result.Stride = byteUnitOf(Operator, A, B);
+  Result.Source = A.Source + B.Source;
+  Result.Source.IsScaledTwice |= Operator == BinaryOperator::Multiply &&
+                                 A.byteUnit() > 1 && B.byteUnit() > 1;
   return Result;
 }
 

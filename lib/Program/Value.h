@@ -36,6 +36,8 @@ struct Step {
   Name Subject;
   Name Detail;
   const Step *Previous = nullptr;
+  /// How many undecided branches the run had taken by then.
+  uint32_t Forks = 0;
 };
 
 struct Object;
@@ -47,6 +49,25 @@ enum class Sampling : uint8_t {
   FirstThread,
   /// Only in the first pass of the host's loops as well.
   FirstPass,
+};
+
+/// Where the constants in a number were written.
+struct NumberSource {
+  static constexpr uint8_t NoDepth = UINT8_MAX;
+
+  Provenance From;
+  /// The depth of the outermost call whose code has one of them, and of the one
+  /// that has its `sizeof`. Calls further out have no part in the number.
+  uint8_t Depth = NoDepth, UnitDepth = NoDepth;
+  /// It has two factors that are a `sizeof` above 1, or counts the elements of
+  /// a container whose size has.
+  bool IsScaledTwice = false;
+
+  NumberSource operator+(const NumberSource &Other) const {
+    return {From + Other.From, std::min(Depth, Other.Depth),
+            std::min(UnitDepth, Other.UnitDepth),
+            IsScaledTwice || Other.IsScaledTwice};
+  }
 };
 
 struct Value {
@@ -91,6 +112,7 @@ struct Value {
   /// The unit that took the address of a function or a table.
   const Module *In = nullptr;
   const Step *Trace = nullptr;
+  NumberSource Source;
 
   static Value unset() { return of(Kind::Unset); }
   static Value integer(int64_t Number) { return of(Kind::Integer, Number); }
@@ -155,7 +177,7 @@ struct Value {
   /// unknown origin proves nothing.
   const Value *ifAlways(function_ref<bool(const Value &)> Holds) const;
 
-  /// Traces and samples do not count.
+  /// Traces, sources and samples do not count.
   bool operator==(const Value &Other) const;
 };
 
@@ -184,6 +206,8 @@ struct Object {
   /// The program has looked at the bits of an address in it, and may go by
   /// their alignment.
   bool IsInspected = false;
+  /// Code that is not followed has been allowed to write to it.
+  bool MayBeFilled = false;
 
   bool isPageable() const {
     return In >= Memory::HostStack && In <= Memory::HostStatic;
@@ -193,6 +217,7 @@ struct Object {
   Value elementCount(uint32_t ElementSize) const {
     Value V = Value::of(Value::Kind::Unknown, reinterpret_cast<intptr_t>(this));
     V.Count = ElementSize;
+    V.Source.IsScaledTwice = Bytes.Source.IsScaledTwice;
     return V;
   }
 };

@@ -83,7 +83,15 @@ bool callAddressGetter(const Module &M, const Symbol &S, Location Use,
                           .At = Use,
                           .Subject = S.Spelling,
                           .New = Prefix + "device_address()"});
-  Into.TriedIn = Use.File;
+  // `ops::add<int>` is looked up as `add`.
+  StringRef Word = Spelling.split('<').first;
+  Word = Word.substr(Word.rfind(':') + 1);
+  llvm::append_values(
+      Into.Words, Meaning{Name(Word), Meaning::Kind::Exactly, S.Key},
+      Meaning{Name(Prefix + "device_address"), Meaning::Kind::Added},
+      Meaning{Name(Prefix + "on_device"), Meaning::Kind::Added},
+      Meaning{Name(S.isFunction() ? "cudaMemcpyFromSymbol"
+                                  : "cudaGetSymbolAddress")});
   return true;
 }
 

@@ -1,7 +1,7 @@
 #include "Rules/BuildAdvice.h"
 
-#include "Build/Shell.h"
 #include "Rules/Wording.h"
+#include "Shell/Script.h"
 #include "Support/Files.h"
 
 #include "llvm/ADT/SetVector.h"

@@ -51,6 +51,9 @@ protected:
   /// Drops the findings, of any program, that have \p Reason in Unless.
   void excuse(const Twine &Reason);
 
+  /// Runs \p Report, and gives \p Route to the findings that it makes.
+  void reportByRoute(ArrayRef<Location> Route, function_ref<void()> Report);
+
   const LinkedBuild &Build;
 
 private:
@@ -68,13 +71,21 @@ public:
 
 protected:
   /// Runs \p Report once what is known at \p At has settled, unless that place
-  /// has had its finding, as in a helper that is called many times.
-  void once(FlowPoint &At, Location Place,
-            llvm::unique_function<void()> Report);
+  /// has had its finding of that \p Kind by that route, as in a helper that is
+  /// called many times.
+  void once(FlowPoint &At, Location Place, std::vector<Location> Route,
+            llvm::unique_function<void()> Report, StringRef Kind = "");
 
 private:
-  std::set<Location> Reported;
+  std::set<std::tuple<Location, std::vector<Location>, StringRef>> Reported;
 };
+
+/// The places of the steps of \p Pointers, as a finding's Route.
+std::vector<Location> routeOf(ArrayRef<Value> Pointers);
+
+/// Each thing that \p Pointer may be, if all but null satisfy \p Holds.
+SmallVector<Value, 1> eachIfAlways(const Value &Pointer,
+                                   function_ref<bool(const Value &)> Holds);
 
 template <class T> std::unique_ptr<Check> create(const CheckContext &Context) {
   return std::make_unique<T>(Context);

@@ -87,8 +87,12 @@ constexpr StringLiteral Patterns[] = {"launch", "builtin", "declared-builtin",
 } // namespace
 
 extern const Rule CudaSyntaxInHostFile = {
-    "cuda-syntax-in-host-file", Level::Error,
-    "A launch or a device built-in reaches the host compiler", Patterns,
-    create<HostSyntaxCheck>};
+    "cuda-syntax-in-host-file",
+    Level::Error,
+    "A launch or a device built-in reaches the host compiler",
+    Patterns,
+    create<HostSyntaxCheck>,
+    /*OnByDefault=*/true,
+    /*IsOfLink=*/true};
 
 } // namespace culint

@@ -12,6 +12,12 @@ bool runsBeside(const Stream &Default, const Stream &Other) {
                                   Default.K == Stream::Kind::PerThread));
 }
 
+/// A helper's launch is one fault for each call that puts it beside other work.
+std::vector<Location> routeOfPair(const Work &Default, const Work &Other) {
+  Location Call = callsApart(Default, Other).front().Where;
+  return Call == Default.where() ? std::vector<Location>() : std::vector{Call};
+}
+
 class DefaultStreamMixCheck : public FlowCheck {
 public:
   using FlowCheck::FlowCheck;
@@ -19,9 +25,11 @@ public:
   void onUnorderedWork(FlowPoint &At, const Conflict &Found) override {
     const Work &Earlier = *Found.Earlier, &Later = *Found.Later;
     if (runsBeside(Earlier.On, Later.On))
-      once(At, Earlier.where(), [this, Found] { reportMix(Found, true); });
+      once(At, Earlier.where(), routeOfPair(Earlier, Later),
+           [this, Found] { reportMix(Found, true); });
     else if (runsBeside(Later.On, Earlier.On))
-      once(At, Later.where(), [this, Found] { reportMix(Found, false); });
+      once(At, Later.where(), routeOfPair(Later, Earlier),
+           [this, Found] { reportMix(Found, false); });
   }
 
 private:

@@ -54,6 +54,7 @@ public:
         Known->Notes.push_back({Origin, "the address of " +
                                             quoted(Found.Function->Spelling) +
                                             " goes the same way"});
+        reportFault(Found).Cause = Known->Cause;
       }
       if (Known->Proposal && !repair(Found, *Known->Proposal))
         Known->Proposal.reset();

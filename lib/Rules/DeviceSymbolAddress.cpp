@@ -13,8 +13,8 @@ public:
 
   void onAccess(FlowPoint &At, const Value &Address, Name) override {
     if (At.side() == Side::Device)
-      if (const Value *StandIn = Address.ifAlways(isStandIn))
-        reportPointer(At, *StandIn, "accessed on the device here");
+      for (const Value &StandIn : eachIfAlways(Address, isStandIn))
+        reportPointer(At, StandIn, "accessed on the device here");
   }
 
   void onKnownCall(FlowPoint &At, const KnownFunction &Known,
@@ -44,7 +44,7 @@ private:
       return;
     const Step *Crossing = At.side() == Side::Device ? crossingOf(V) : nullptr;
     Location Place = Crossing ? Crossing->Where : At.here();
-    once(At, Place,
+    once(At, Place, routeOf(V),
          [=, this, Use = std::move(Use), Where = At.here(), P = &At.program()] {
            const Symbol &Variable = *V.Target->Variable.S;
            Finding &F = report("as-pointer", Place,
@@ -96,7 +96,7 @@ private:
     if (!StandIn)
       return;
     CallSite Site(At, Callee);
-    once(At, Site.Where,
+    once(At, Site.Where, routeOf(*StandIn),
          [=, this, &Variable = *StandIn->Target->Variable.S,
           IsStart = StandIn->Number == 0] {
            Finding &F =

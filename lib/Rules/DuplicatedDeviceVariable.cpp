@@ -99,8 +99,12 @@ constexpr StringLiteral Patterns[] = {"host-write", "kernel-write"};
 } // namespace
 
 extern const Rule DuplicatedDeviceVariable = {
-    "duplicated-device-variable", Level::Error,
+    "duplicated-device-variable",
+    Level::Error,
     "One file writes its copy of a device variable, and another reads its own",
-    Patterns, create<DuplicatedVariableCheck>};
+    Patterns,
+    create<DuplicatedVariableCheck>,
+    /*OnByDefault=*/true,
+    /*IsOfLink=*/true};
 
 } // namespace culint

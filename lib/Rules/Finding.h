@@ -40,6 +40,12 @@ struct Finding {
   /// Findings of one rule with the same cause are reported once. It holds no
   /// meaning beyond that.
   std::string Cause;
+  /// The places by which its bad value comes to Where, from the origin on.
+  std::vector<Location> Route;
+  /// Those with the same Cause that are at other places, or have other routes.
+  /// They are not shown, but a baseline must accept each by itself: a new
+  /// caller that brings a new bad value to an old place is a new fault.
+  std::vector<Finding> Others;
   std::optional<Fix> Remedy;
   /// It is dropped if any program gives one of these to Check::excuse.
   std::vector<std::string> Unless;
@@ -48,8 +54,8 @@ struct Finding {
 
   /// All but the rule.
   void fields(auto &Visit) {
-    Visit(Severity, Pattern, Where, Message, Notes, Help, Cause, Remedy, Unless,
-          Proposal);
+    Visit(Severity, Pattern, Where, Message, Notes, Help, Cause, Route, Others,
+          Remedy, Unless, Proposal);
   }
 };
 

@@ -10,11 +10,15 @@ public:
   using FlowCheck::FlowCheck;
 
   void onAccess(FlowPoint &At, const Value &Address, Name By) override {
-    const Value *Device =
-        At.side() == Side::Host ? Address.ifAlways(isOnDeviceOnly) : nullptr;
-    if (!Device || !Device->Trace)
-      return;
-    once(At, At.here(), [this, V = *Device, By, Where = At.here()] {
+    if (At.side() == Side::Host)
+      for (const Value &V : eachIfAlways(Address, isOnDeviceOnly))
+        if (V.Trace)
+          reportAccess(At, V, By);
+  }
+
+private:
+  void reportAccess(FlowPoint &At, const Value &V, Name By) {
+    once(At, At.here(), routeOf(V), [this, V, By, Where = At.here()] {
       std::vector<Step> Steps = stepsTo(V.Trace);
       Finding &F = report(By ? "library-call" : "dereference", Where,
                           (By ? quoted(By) + " on the host" : "host code") +

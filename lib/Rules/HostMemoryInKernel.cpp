@@ -47,16 +47,16 @@ public:
   void onAccess(FlowPoint &At, const Value &Address, Name) override {
     if (At.side() != Side::Device || !At.launch())
       return;
-    const Value *Host = Address.ifAlways(isPageable);
-    if (const Step *Crossing = Host ? crossingOf(*Host) : nullptr)
-      once(At, placeOf(*Host, At.launch()->Where),
-           [this, V = *Host, Crossing, Run = At.launch(), Access = At.here(),
-            &P = At.program()] {
-             if (!V.Target->MayBeRegistered &&
-                 llvm::none_of(llvm::make_pointee_range(P.Members),
-                               asksForPageableAccess))
-               reportAccess(V, *Crossing, *Run, Access);
-           });
+    for (const Value &V : eachIfAlways(Address, isPageable))
+      if (const Step *Crossing = crossingOf(V))
+        once(At, placeOf(V, At.launch()->Where), routeOf(V),
+             [this, V, Crossing, Run = At.launch(), Access = At.here(),
+              &P = At.program()] {
+               if (!V.Target->MayBeRegistered &&
+                   llvm::none_of(llvm::make_pointee_range(P.Members),
+                                 asksForPageableAccess))
+                 reportAccess(V, *Crossing, *Run, Access);
+             });
   }
 
 private:

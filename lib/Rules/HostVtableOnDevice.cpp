@@ -9,13 +9,18 @@ public:
   using FlowCheck::FlowCheck;
 
   void onTableUse(FlowPoint &At, const Value &Table, bool IsForBase) override {
-    const Value *Host = Table.ifAlways([](const Value &V) {
+    auto IsOfHost = [](const Value &V) {
       return V.is(Value::Kind::VTable) && V.Taken == Side::Host;
-    });
-    if (At.side() != Side::Device || !Host || !At.launch())
-      return;
-    Location Place = placeOf(*Host, At.launch()->Where);
-    once(At, Place, [this, V = *Host, Place, IsForBase, Use = At.here()] {
+    };
+    if (At.side() == Side::Device && At.launch())
+      for (const Value &V : eachIfAlways(Table, IsOfHost))
+        reportUse(At, V, IsForBase);
+  }
+
+private:
+  void reportUse(FlowPoint &At, const Value &V, bool IsForBase) {
+    Location Place = placeOf(V, At.launch()->Where);
+    once(At, Place, routeOf(V), [this, V, Place, IsForBase, Use = At.here()] {
       std::string Class = quoted(V.Named->Spelling);
       Finding &F = report(IsForBase ? "virtual-base" : "virtual-call", Place,
                           "an object of " + Class +

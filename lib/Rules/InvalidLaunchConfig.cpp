@@ -21,15 +21,18 @@ public:
     }
     // An axis that is not known is at least 1.
     int64_t Threads = 1;
-    for (const Value &Size : Run.Block)
+    NumberSource OfBlock;
+    for (const Value &Size : Run.Block) {
       Threads *= std::clamp<int64_t>(Size.asInteger().value_or(1), 1, 1 << 20);
+      OfBlock = OfBlock + Size.Source;
+    }
     if (Threads > MostThreads)
-      add(At, Run, "block-size",
+      add(At, Run, OfBlock, "block-size",
           formatv("with {0} threads in a block; the most is {1}", Threads,
                   MostThreads),
           "use smaller blocks, and more of them");
     else if (uint32_t Bound = boundOf(Run); Bound != 0 && Threads > Bound)
-      add(At, Run, "launch-bounds",
+      add(At, Run, OfBlock, "launch-bounds",
           formatv("with {0} threads in a block, but its __launch_bounds__ "
                   "allow {1}",
                   Threads, Bound),
@@ -37,10 +40,11 @@ public:
           {Run.Kernel.S->Where, "the bound is set here"});
 
     if (Run.Kernel && Run.SharedBytes.asInteger() > MostSharedByDefault)
-      At.onceSettled([this, &Run] {
-        LargeShared.push_back({Run.Where, Run.Kernel.S->Key, Run.Spelling,
-                               Run.SharedBytes.Number});
-      });
+      At.onceSettled(
+          [this, &Run, Calls = At.callsFrom(Run.SharedBytes.Source.Depth)] {
+            LargeShared.push_back({Run.Where, Run.Kernel.S->Key, Run.Spelling,
+                                   Run.SharedBytes.Number, Calls});
+          });
   }
 
   void onAccess(FlowPoint &At, const Value &Address, Name) override {
@@ -51,7 +55,7 @@ public:
           return memoryAt(V) == Memory::Shared &&
                  !V.Target->Variable.S->IsDefined;
         }))
-      add(At, *Run, "shared-size-missing",
+      add(At, *Run, {}, "shared-size-missing",
           "with no dynamic shared memory, but uses " +
               quoted(Dynamic->Target->Variable.S->Spelling),
           "give its size in bytes as the launch's third argument: <<<grid, "
@@ -83,7 +87,7 @@ public:
       TestsGrid.insert(Run->Where);
     } else if (Known.Does == Effect::SynchronisesGrid && Run &&
                !Run->MayBeCooperative && !TestsGrid.contains(Run->Where)) {
-      add(At, *Run, "grid-sync", "plainly, but synchronises its whole grid",
+      add(At, *Run, {}, "grid-sync", "plainly, but synchronises its whole grid",
           "launch it with cudaLaunchCooperativeKernel",
           {At.here(), "this needs a cooperative launch"});
     }
@@ -106,6 +110,8 @@ public:
                  formatv("kernel {0} is launched with {1} bytes of dynamic "
                          "shared memory, but has opted in to no more than {2}",
                          quoted(Each.Spelling), Each.Bytes, Most));
+      F.Route = Each.Calls;
+      noteOutermostCall(F, Each.Calls);
       F.Help.push_back(
           formatv("opt in before the launch:\ncudaFuncSetAttribute({0}, "
                   "cudaFuncAttributeMaxDynamicSharedMemorySize, {1});",
@@ -131,36 +137,42 @@ private:
   void checkAxis(FlowPoint &At, const Launch &Run, StringRef Of, size_t Axis,
                  const Value &Size, int64_t Most) {
     if (Size.isNull())
-      add(At, Run, "zero-grid",
+      add(At, Run, Size.Source, "zero-grid",
           formatv("with a {0} whose {1} is zero", Of, "xyz"[Axis]),
           "round up, as in (n + block - 1) / block, and skip the launch when "
           "there is no work");
     else if (Size.asInteger() > Most)
-      add(At, Run, Of == "grid" ? "grid-size" : "block-size",
+      add(At, Run, Size.Source, Of == "grid" ? "grid-size" : "block-size",
           formatv("with a {0} whose {1} is {2}; the most is {3}", Of,
                   "xyz"[Axis], Size.Number, Most),
           Of == "grid" ? "put the long axis in x, or loop in the kernel"
                        : "use smaller blocks, and more of them");
   }
 
-  void add(FlowPoint &At, const Launch &Run, StringRef Pattern, std::string How,
-           StringRef Advice, Note Extra = {}) {
-    once(At, Run.Where,
-         [=, this, &Run, How = std::move(How), Extra = std::move(Extra)] {
-           Finding &F = report(
-               Pattern, Run.Where,
-               (Run.Spelling ? "kernel " + quoted(Run.Spelling) : "a kernel") +
-                   " is launched " + How);
-           if (Extra.Where)
-             F.Notes.push_back(Extra);
-           F.Help.push_back(Advice.str());
-         });
+  void add(FlowPoint &At, const Launch &Run, const NumberSource &Wrong,
+           StringRef Pattern, std::string How, StringRef Advice,
+           Note Extra = {}) {
+    std::vector<Location> Calls = At.callsFrom(Wrong.Depth);
+    once(
+        At, Run.Where, Calls,
+        [=, this, &Run, How = std::move(How), Extra = std::move(Extra)] {
+          Finding &F = report(
+              Pattern, Run.Where,
+              (Run.Spelling ? "kernel " + quoted(Run.Spelling) : "a kernel") +
+                  " is launched " + How);
+          if (Extra.Where)
+            F.Notes.push_back(Extra);
+          noteOutermostCall(F, Calls);
+          F.Help.push_back(Advice.str());
+        },
+        Pattern);
   }
 
   struct SharedRequest {
     Location Where;
     Name Key, Spelling;
     int64_t Bytes;
+    std::vector<Location> Calls;
   };
   std::vector<SharedRequest> LargeShared;
   /// The most that each kernel has opted in to; no name for any kernel.

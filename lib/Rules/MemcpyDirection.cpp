@@ -86,16 +86,17 @@ public:
                   *Kind & ToDevice),
               End(C[Known.Second], Known.Does == Effect::CopiesFromSymbol,
                   *Kind & FromDevice)};
-    CallSite Site(At, Callee);
+    CallSite Site(At, Callee, {Made.To.Example, Made.From.Example});
     if (!Made.isFaulty())
       return excuse(voteOn(Topic, Site.Where, ""));
     Repair Wanted = repairFor(At, Site, Known, Made);
     excuse(voteOn(Topic, Site.Where, Wanted.Title));
-    once(At, Site.Where, [=, this] {
-      Site.propose(reportCopy(Site, Made), Wanted,
-                   comesFromCaller(Made.To.Example) ||
-                       comesFromCaller(Made.From.Example));
-    });
+    once(At, Site.Where, routeOf({Made.To.Example, Made.From.Example}),
+         [=, this] {
+           Site.propose(reportCopy(Site, Made), Wanted,
+                        comesFromCaller(Made.To.Example) ||
+                            comesFromCaller(Made.From.Example));
+         });
   }
 
 private:
@@ -132,7 +133,9 @@ private:
                    const KnownFunction &Known, const Copy &Made) const {
     // Whatever has been stored at a known place has an identity.
     auto IsBlank = [&](const End &Each) {
-      return Each.Example.isPointer() && Each.Example.Stride == 0 &&
+      return Each.Example.is(Value::Kind::Address) &&
+             Each.Example.Stride == 0 && !Each.Example.Target->MayBeFilled &&
+             !Each.Example.Target->IsLost && !Each.Example.Target->IsOlder &&
              At.read(Each.Example, 1) == Value();
     };
     bool ToIsBlank = IsBlank(Made.To), FromIsBlank = IsBlank(Made.From);
@@ -152,10 +155,10 @@ private:
       Wanted.Title = "use " + Made.kindOfPointers().str();
       Wanted.Changes = {Site.change(Change::Kind::ReplaceArgument, {},
                                     Kinds[Made.Kind], Made.kindOfPointers())};
+      Wanted.Words = {{Name(Made.kindOfPointers())}};
     } else if (!Known.IsPitched) {
       Wanted.Title = "swap the destination and the source";
       Wanted.Changes = {Site.change(Change::Kind::SwapArguments)};
-      Wanted.TriedIn = Name(Site.In->Build.Source);
     }
     return Wanted;
   }

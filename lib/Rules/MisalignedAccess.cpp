@@ -108,6 +108,10 @@ private:
                     (Address.is(Form::Kind::Affine) &&
                      (Offset - Address.Known.Constant) % Alignment != 0);
     int64_t Past = llvm::mod(Offset, Alignment);
+    // Each buffer that a launch passes at a wrong offset is a fault of its own.
+    std::vector<Location> Route;
+    if (IsAllocated && !IsStride)
+      Route = {In.Where, At.launch().Where};
     add(At, IsStride ? "stride" : "offset", At.here(),
         formatv("{0}{1} {2} at an address {3} byte{4} past a multiple of {5}, "
                 "which this access must be aligned to",
@@ -117,7 +121,7 @@ private:
           IsAllocated
               ? "the offset is from what " + quoted(In.Spelling) + " gives here"
               : "the offset is from the start of this variable"}},
-        advice(Alignment));
+        advice(Alignment), Route);
   }
 
   static std::string advice(int64_t Alignment) {

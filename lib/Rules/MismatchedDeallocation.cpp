@@ -3,6 +3,8 @@
 #include "Rules/Repairs.h"
 #include "Rules/Wording.h"
 
+#include <map>
+
 namespace culint {
 namespace {
 
@@ -81,6 +83,20 @@ std::string freedOrNull(const Value &Pointer) {
   return "frees or is given null " + causeAt(Pointer.origin()->Where);
 }
 
+/// The allocator's call, and those of the helpers that return what it gives.
+using Allocation = std::vector<Location>;
+
+Allocation allocationOf(const Value &Pointer) {
+  Allocation Places;
+  for (const Step &S : stepsTo(Pointer.Trace)) {
+    if (S.K == Step::Kind::Passed)
+      break;
+    if (Places.empty() || S.K == Step::Kind::Returned)
+      Places.push_back(S.Where);
+  }
+  return Places;
+}
+
 constexpr StringLiteral Topic = "deallocator";
 
 class DeallocationCheck : public FlowCheck {
@@ -97,20 +113,47 @@ public:
       return refuses(Frees, memoryAt(V)) || (memoryAt(V) == Memory::Managed &&
                                              Known.Pattern.ends_with("Async"));
     });
-    CallSite Site(At, Callee);
+    Value Inner = At.read(Pointer, sizeof(void *));
+    CallSite Site(At, Callee, {Pointer, Inner});
     std::optional<Repair> Wanted;
-    if (Wrong && At.side() == Side::Host)
-      Wanted = repairFor(At, Site, Frees, C.Arguments[Known.First]);
+    if (Wrong && At.side() == Side::Host && !Site.IsInDeviceCode)
+      Wanted = repairFor(Site, Frees, C.Arguments[Known.First], Inner);
     excuse(voteOn(Topic, Site.Where, Wanted ? Wanted->Title : ""));
     if (const Value *Right = Pointer.ifAlways(std::mem_fn(&Value::origin));
         !Wrong && Right && mayBeNull(Pointer))
       excuse(freedOrNull(*Right));
-    if (!Wrong && Pointer.Trace &&
-        Callee.Spelling.str().starts_with("operator delete"))
-      Deleted.insert(stepsTo(Pointer.Trace).front().Where);
-    if (!Wrong || !Wrong->Trace)
-      return;
-    once(At, Site.Where, [=, this, V = *Wrong] {
+    // With `cudaFree(&p)`, it is what p holds that a fix would free.
+    const Value &Freed =
+        Wrong && commonDeallocator(Pointer).empty() ? Inner : Pointer;
+    std::vector<Allocation> Blocks;
+    for (const Value &V : Freed.options())
+      if (V.Trace)
+        FreedAt[Blocks.emplace_back(allocationOf(V))].emplace(Site.Where,
+                                                              !Wrong);
+    if (Wrong)
+      for (const Value &V : Pointer.options())
+        if (V.Trace)
+          reportFree(At, Site, Frees, Pointer, V, Wanted, Blocks);
+  }
+
+  /// No fix may free a block twice. If it is freed rightly as well, the slip is
+  /// more likely in which pointer is given.
+  void finish() override {
+    for (const auto &[Block, F] : Proposed) {
+      const auto &Places = FreedAt[Block];
+      if (llvm::any_of(Places, [](auto Place) { return Place.second; }))
+        F->Proposal.reset();
+      else if (F->Proposal && Places.size() > 1)
+        F->Proposal->IsSafe = false;
+    }
+  }
+
+private:
+  void reportFree(FlowPoint &At, const CallSite &Site, Memory Frees,
+                  const Value &Pointer, const Value &V,
+                  const std::optional<Repair> &Wanted,
+                  const std::vector<Allocation> &Blocks) {
+    once(At, Site.Where, routeOf(V), [=, this] {
       std::vector<Step> Steps = stepsTo(V.Trace);
       Finding &F = report(
           Frees == Memory::HostHeap ? "by-host-free" : "by-cuda-free",
@@ -122,26 +165,19 @@ public:
       F.Help.push_back(adviceFor(memoryAt(V), Steps.front()));
       if (Wanted)
         Site.propose(F, *Wanted, comesFromCaller(Pointer));
-      ByOrigin.emplace_back(Steps.front().Where, &F);
+      for (const Allocation &Block : Blocks)
+        Proposed.emplace_back(Block, &F);
     });
   }
 
-  /// What a smart pointer deletes anyway must not be deleted twice.
-  void finish() override {
-    for (auto [Origin, F] : ByOrigin)
-      if (Deleted.contains(Origin))
-        F->Proposal.reset();
-  }
-
-private:
-  static std::optional<Repair> repairFor(FlowPoint &At, const CallSite &Site,
-                                         Memory Frees, const Passed &Given) {
-    Repair Wanted{.IsSafe = true,
-                  .TriedIn = Name(Site.In->Build.Source),
-                  .Ballot = ballotOn(Topic, Site.Where)};
+  /// \p Inner is what \p Given points to.
+  static std::optional<Repair> repairFor(const CallSite &Site, Memory Frees,
+                                         const Passed &Given,
+                                         const Value &Inner) {
+    Repair Wanted{.IsSafe = true, .Ballot = ballotOn(Topic, Site.Where)};
     StringRef Right = commonDeallocator(Given.V);
     if (Right.empty()) {
-      if (!At.read(Given.V, sizeof(void *)).ifAlways([&](const Value &V) {
+      if (!Inner.ifAlways([&](const Value &V) {
             return memoryAt(V) != Memory::Unknown &&
                    !refuses(Frees, memoryAt(V));
           }))
@@ -158,12 +194,22 @@ private:
     // Where the host can reach the object, its destructor may have been meant.
     Wanted.IsSafe = !Site.Function.str().starts_with("operator delete") ||
                     Given.V.ifAlways(isOnDeviceOnly);
+    // `delete` needs the type that `new` had, and pinned pages must be
+    // released.
+    Wanted.IsSafe &= Given.V.ifAlways([&](const Value &V) {
+      return V.is(Value::Kind::Address) &&
+             !(V.Target->MayBeRegistered && V.Target->isPageable()) &&
+             (!Right.starts_with("delete") ||
+              V.Target->Bytes.byteUnit() == Given.PointeeSize);
+    }) != nullptr;
+    if (!Right.starts_with("delete"))
+      Wanted.Words = {{Name(Right)}};
     return Wanted;
   }
 
-  /// Both by where the memory is allocated.
-  std::set<Location> Deleted;
-  std::vector<std::pair<Location, Finding *>> ByOrigin;
+  /// The calls that free each block, and whether they do so rightly.
+  std::map<Allocation, std::set<std::pair<Location, bool>>> FreedAt;
+  std::vector<std::pair<Allocation, Finding *>> Proposed;
 };
 
 constexpr StringLiteral Patterns[] = {"by-cuda-free", "by-host-free"};

@@ -1,6 +1,6 @@
-#include "Build/Shell.h"
 #include "Rules/Check.h"
 #include "Rules/Wording.h"
+#include "Shell/Script.h"
 #include "Support/Files.h"
 
 namespace culint {
@@ -166,8 +166,12 @@ constexpr StringLiteral Patterns[] = {"objects", "archive",
 } // namespace
 
 extern const Rule MissingDeviceLink = {
-    "missing-device-link", Level::Error,
-    "Relocatable device code reaches a host link with no device link", Patterns,
-    create<DeviceLinkCheck>};
+    "missing-device-link",
+    Level::Error,
+    "Relocatable device code reaches a host link with no device link",
+    Patterns,
+    create<DeviceLinkCheck>,
+    /*OnByDefault=*/true,
+    /*IsOfLink=*/true};
 
 } // namespace culint

@@ -69,7 +69,8 @@ private:
   }
 
   bool isOptimisedAway(const Program &P, const Reached &R) {
-    if (R.In->Build.DeviceDebug || !R.In->findReached(R.S->Key, Side::Device))
+    if (!R.In->Build.optimisesDeviceCode() ||
+        !R.In->findReached(R.S->Key, Side::Device))
       return false;
     auto [It, IsNew] = OptimisedUses.try_emplace(R.In);
     if (IsNew)
@@ -213,8 +214,12 @@ constexpr StringLiteral Patterns[] = {"cross-file-call",  "callee-without-rdc",
 } // namespace
 
 extern const Rule MissingRdc = {
-    "missing-rdc", Level::Error,
+    "missing-rdc",
+    Level::Error,
     "Device code needs another file's, or launches a kernel, without -rdc",
-    Patterns, create<MissingRdcCheck>};
+    Patterns,
+    create<MissingRdcCheck>,
+    /*OnByDefault=*/true,
+    /*IsOfLink=*/true};
 
 } // namespace culint

@@ -13,7 +13,7 @@ public:
   void onEarlyRead(FlowPoint &At, const Conflict &Found) override {
     Location Start = callsApart(*Found.Earlier, *Found.Later).front().Where;
     if (Found.Later->where())
-      once(At, Start, [this, Found, Start] { reportRead(Found, Start); });
+      once(At, Start, {}, [this, Found, Start] { reportRead(Found, Start); });
   }
 
 private:

@@ -55,18 +55,38 @@ struct Change {
   void fields(auto &Visit) { Visit(K, At, Subject, Indices, Old, New); }
 };
 
+/// What a word that a fix brings in is to stand for. A member, a local variable
+/// or a macro of the project's could take its place.
+struct Meaning {
+  enum class Kind : uint8_t {
+    /// What a library declares.
+    Library,
+    /// What a fix has declared in the edited file, outside any class.
+    Added,
+    /// The Binding whose Target is this one's.
+    Exactly,
+  };
+  Name Word;
+  Kind K = Kind::Library;
+  Name Target;
+
+  void fields(auto &Visit) { Visit(Word, K, Target); }
+};
+
 /// A Fix that is yet to be made.
 struct Repair {
   std::string Title;
   bool IsSafe = false;
   std::vector<Change> Changes;
-  /// If it uses a name that may not be in scope: a source that must still
-  /// parse afterwards.
-  Name TriedIn;
+  std::vector<Meaning> Words;
+  /// The keys of the symbols that it is to define.
+  std::vector<Name> Defines;
   /// It is dropped unless all votes on this agree; see voteOn().
   std::string Ballot;
 
-  void fields(auto &Visit) { Visit(Title, IsSafe, Changes, TriedIn, Ballot); }
+  void fields(auto &Visit) {
+    Visit(Title, IsSafe, Changes, Words, Defines, Ballot);
+  }
 };
 
 } // namespace culint

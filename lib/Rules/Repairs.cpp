@@ -10,8 +10,12 @@ std::string ballotOn(StringRef Topic, Location Where) {
   return ("vote on " + Topic + " at " + causeAt(Where)).str();
 }
 
-CallSite::CallSite(const FlowPoint &At, const Symbol &Callee)
+CallSite::CallSite(const FlowPoint &At, const Symbol &Callee,
+                   ArrayRef<Value> Pointers)
     : Where(At.here()), Function(Callee.Spelling), In(&At.module()),
+      IsInDeviceCode(At.function().In != Space::Host),
+      IsGuarded(llvm::any_of(Pointers,
+                             [&](const Value &V) { return At.isGuarded(V); })),
       SeesAllCallers(At.program().isComplete() &&
                      At.program().Link.Kind != TargetKind::Archive &&
                      At.program().Link.Kind != TargetKind::SharedLibrary),
@@ -20,7 +24,7 @@ CallSite::CallSite(const FlowPoint &At, const Symbol &Callee)
 void CallSite::propose(Finding &F, Repair Wanted, bool DependsOnCaller) const {
   if (IsStandIn || (DependsOnCaller && !SeesAllCallers))
     return;
-  Wanted.IsSafe &= !DependsOnCaller;
+  Wanted.IsSafe &= !DependsOnCaller && !IsGuarded;
   F.Proposal = std::move(Wanted);
 }
 

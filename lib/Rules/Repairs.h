@@ -20,7 +20,8 @@ inline std::string voteOn(StringRef Topic, Location Where, const Twine &Wish) {
 /// One run of a call of a library's function.
 class CallSite {
 public:
-  CallSite(const FlowPoint &At, const Symbol &Callee);
+  CallSite(const FlowPoint &At, const Symbol &Callee,
+           ArrayRef<Value> Pointers = {});
 
   Change change(Change::Kind K, std::vector<uint32_t> Indices = {},
                 StringRef Old = "", StringRef New = "") const {
@@ -28,14 +29,18 @@ public:
   }
 
   /// Gives \p F the repair. If \p DependsOnCaller, the fault may as well be the
-  /// caller's, so it is unsafe; and if there may be callers unseen, none.
+  /// caller's, so it is unsafe; and if there may be callers unseen, none. It is
+  /// unsafe too if a branch may keep one of the call's pointers from it.
   void propose(Finding &F, Repair Wanted, bool DependsOnCaller) const;
 
   Location Where;
   Name Function;
   const Module *In;
+  /// The device runs the same code, and may not have the function to call.
+  bool IsInDeviceCode;
 
 private:
+  bool IsGuarded;
   bool SeesAllCallers;
   /// Its arguments are not in the order of those that are written.
   bool IsStandIn;

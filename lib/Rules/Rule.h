@@ -21,6 +21,8 @@ struct Rule {
   ArrayRef<StringLiteral> Patterns;
   std::unique_ptr<Check> (*Create)(const CheckContext &);
   bool OnByDefault = true;
+  /// Its findings depend on which files are compiled how, and linked together.
+  bool IsOfLink = false;
 };
 
 ArrayRef<const Rule *> allRules();

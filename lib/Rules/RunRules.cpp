@@ -2,6 +2,8 @@
 
 #include "Program/Threads.h"
 
+#include <map>
+
 namespace culint {
 namespace {
 
@@ -44,15 +46,19 @@ std::vector<Finding> settle(Outcome All) {
   auto IsExcuse = [&](const std::string &Reason) {
     return All.Excuses.contains(Reason);
   };
-  std::set<std::pair<const Rule *, std::string>> Causes;
+  std::map<std::pair<const Rule *, std::string>, size_t> Causes;
+  std::set<std::tuple<size_t, Location, std::vector<Location>, std::string>>
+      Ways;
   std::vector<Finding> Result;
-  for (Finding &F : All.Findings)
-    if (llvm::none_of(F.Unless, IsExcuse) &&
-        Causes.emplace(F.Of, F.Cause).second)
-      Result.push_back(std::move(F));
-  for (Finding &F : Result)
+  for (Finding &F : All.Findings) {
+    if (llvm::any_of(F.Unless, IsExcuse))
+      continue;
     if (F.Proposal && isDisputed(F.Proposal->Ballot, All.Excuses))
       F.Proposal.reset();
+    auto [It, IsNew] = Causes.try_emplace({F.Of, F.Cause}, Result.size());
+    if (Ways.emplace(It->second, F.Where, F.Route, F.Pattern).second)
+      (IsNew ? Result : Result[It->second].Others).push_back(std::move(F));
+  }
   llvm::sort(Result, [](const Finding &A, const Finding &B) {
     return std::tie(A.Where, A.Of->Id, A.Message, A.Cause) <
            std::tie(B.Where, B.Of->Id, B.Message, B.Cause);

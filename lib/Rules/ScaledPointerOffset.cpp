@@ -27,27 +27,37 @@ public:
     bool IsLookup = Element.isSubscript() && Index.asInteger() == Size;
     bool IsOwnSize =
         Index.Stride == (Size | (Element.IsFloating ? Value::OfFloats : 0));
+    // A buffer that was scaled twice itself has room for it.
+    IsOwnSize &= !Base.ifAlways([](const Value &V) {
+      return V.is(Value::Kind::Address) && V.Target->Bytes.Source.IsScaledTwice;
+    });
     if (Voted.insert({&Element, IsOwnSize}).second)
       excuse(voteOn(Topic, Element.Where, IsOwnSize ? "unscale" : ""));
     if (Size < 2 || Index.isNull() || IsLookup || (!IsPitch && !IsOwnSize))
       return;
-    once(At, Element.Where, [this, Size, IsPitch, Where = Element.Where] {
-      Finding &F = report(
-          "byte-offset", Where,
-          formatv("{0} is added to a pointer whose elements are {1} bytes "
-                  "wide, and so goes {1} times too far",
-                  IsPitch ? "a pitch, which is in bytes," : "a count of bytes",
-                  Size));
-      F.Help.emplace_back(
-          IsPitch ? "cast the pointer to char * for the addition, or divide "
+    std::vector<Location> Calls = At.callsFrom(Index.Source.UnitDepth);
+    once(
+        At, Element.Where, Calls,
+        [this, Size, IsPitch, Calls, Where = Element.Where] {
+          Finding &F = report(
+              "byte-offset", Where,
+              formatv("{0} is added to a pointer whose elements are {1} bytes "
+                      "wide, and so goes {1} times too far",
+                      IsPitch ? "a pitch, which is in bytes,"
+                              : "a count of bytes",
+                      Size));
+          noteOutermostCall(F, Calls);
+          F.Help.emplace_back(
+              IsPitch
+                  ? "cast the pointer to char * for the addition, or divide "
                     "the pitch by the size of an element"
                   : "leave out the sizeof: pointer arithmetic counts elements");
-      if (!IsPitch)
-        F.Proposal = {.Title = "leave out the sizeof",
-                      .IsSafe = true,
-                      .Changes = {{Change::Kind::RemoveSizeof, Where}},
-                      .Ballot = ballotOn(Topic, Where)};
-    });
+          if (!IsPitch)
+            F.Proposal = {.Title = "leave out the sizeof",
+                          .IsSafe = true,
+                          .Changes = {{Change::Kind::RemoveSizeof, Where}},
+                          .Ballot = ballotOn(Topic, Where)};
+        });
   }
 
 private:

@@ -15,14 +15,38 @@ std::string adviceFor(uint32_t Element) {
 }
 
 /// With no changes if \p How is not given.
-Repair scaling(const CallSite &Site, std::optional<Change> How) {
+Repair scaling(const CallSite &Site, std::optional<Change> How,
+               uint32_t Element, bool IsCertain) {
   Repair Wanted{.Title = "multiply the count by the size of an element",
-                .IsSafe = true,
-                .TriedIn = Name(Site.In->Build.Source),
+                .IsSafe = IsCertain,
+                .Words = {{Name("sizeof"), Meaning::Kind::Exactly,
+                           Name(std::to_string(Element))}},
                 .Ballot = ballotOn(Topic, Site.Where)};
   if (How)
     Wanted.Changes.push_back(std::move(*How));
   return Wanted;
+}
+
+/// How well a number is shown to be a count of elements.
+enum class Evidence : uint8_t {
+  None,
+  /// It equals the count, which for two constants may be chance.
+  Equal,
+  /// It has a name of its own, or one that says that it counts bytes.
+  Contrary,
+  /// It is made from the same constants, or is the same unknown.
+  Same,
+};
+
+Evidence compare(const Value &Count, const Value &Bytes, uint32_t Element) {
+  if (!Count.countsElementsOf(Bytes, Element))
+    return Evidence::None;
+  Provenance Own = Count.Source.From, Other = Bytes.Source.From;
+  if (!Count.asInteger() || (Own && Own == Other))
+    return Evidence::Same;
+  return Own.isNamedAsBytes() || (Own.isNamed() && Other.isNamed())
+             ? Evidence::Contrary
+             : Evidence::Equal;
 }
 
 /// It needs a buffer whose type has the element's size, and none that differs.
@@ -87,8 +111,12 @@ public:
           At, {{At, Callee}, &Known, C.Arguments[Known.First].InnerSize},
           C[Known.Third]);
     else if (Known.Does >= Effect::Copies && Known.Does <= Effect::Fills)
-      excuse(voteOn(Topic, At.here(),
-                    checkCopy(At, Known, {At, Callee}, C) ? "scale" : ""));
+      excuse(
+          voteOn(Topic, At.here(),
+                 checkCopy(At, Known,
+                           {At, Callee, {C[Known.First], C[Known.Second]}}, C)
+                     ? "scale"
+                     : ""));
   }
 
 private:
@@ -98,18 +126,20 @@ private:
     Allocations.try_emplace(Site.Where, Made);
     // Only a later use shows most to be wrong, and it speaks for one size.
     if (!Size.is(Value::Kind::Unknown) || Size.Count <= 1 ||
-        Size.Count != Made.InnerSize)
+        Size.Count != Made.InnerSize || Size.Source.IsScaledTwice)
       return excuse(voteOn(Topic, Site.Where,
                            Twine(Size.Number) + "*" + Twine(Size.byteUnit())));
     excuse(voteOn(Topic, Site.Where, "scale"));
-    once(At, Site.Where, [this, Made] {
+    once(At, Site.Where, {}, [this, Made] {
       const CallSite &Site = Made.Site;
       Finding &F = report("allocation", Site.Where,
                           quoted(Site.Function) +
                               " takes a size in bytes, but is given a "
                               "container's number of elements");
       F.Help.emplace_back("multiply it by the size of an element, with sizeof");
-      Site.propose(F, scaling(Site, Made.scale(Made.InnerSize)),
+      Site.propose(F,
+                   scaling(Site, Made.scale(Made.InnerSize), Made.InnerSize,
+                           /*IsCertain=*/true),
                    /*DependsOnCaller=*/false);
     });
   }
@@ -117,49 +147,68 @@ private:
   /// Returns whether its size is a count.
   bool checkCopy(FlowPoint &At, const KnownFunction &Known,
                  const CallSite &Site, const Call &C) {
-    SmallVector<const Passed *, 2> Buffers = {&C.Arguments[Known.First]};
+    SmallVector<uint32_t, 2> Indices = {Known.First};
     if (Known.Does != Effect::Fills)
-      Buffers.push_back(&C.Arguments[Known.Second]);
+      Indices.push_back(Known.Second);
+    Value Size = C[Known.Third];
     // With a byte buffer on either side, bytes are what is meant.
-    if (llvm::any_of(
-            Buffers,
-            [](const Passed *Each) { return Each->PointeeSize == 1; }) ||
+    if (llvm::any_of(Indices,
+                     [&](uint32_t Index) {
+                       return C.Arguments[Index].PointeeSize == 1;
+                     }) ||
         (Known.isPlainC() && !At.module().Build.isCuda()))
       return false;
-    Value Size = C[Known.Third];
-    bool IsCount = false;
-    for (const Passed *Buffer : Buffers) {
-      const Value *Start = Buffer->V.ifAlways([](const Value &V) {
+
+    Evidence Best = Evidence::None;
+    Value Counted;
+    uint32_t CountedElement = 0;
+    for (uint32_t Index : Indices) {
+      const Passed &Buffer = C.Arguments[Index];
+      const Value *Start = Buffer.V.ifAlways([](const Value &V) {
         return V.is(Value::Kind::Address) && V.Number == 0 && V.Stride == 0;
       });
-      if (!Start || !Start->Trace || Buffer->V.options().size() > 2)
+      if (!Start || !Start->Trace || Buffer.V.options().size() > 2)
         continue;
       const Object &Target = *Start->Target;
-      uint32_t Element = Buffer->PointeeSize;
-      if (Element == 0 && Target.Bytes.byteUnit() != Value::Pitch)
-        Element = std::max(Target.Bytes.byteUnit(), Size.byteUnit());
+      // A width is compared with a row, and a size with all of a buffer.
+      if (Target.HasPitch && !Known.IsPitched)
+        continue;
+      bool IsRow = Known.IsPitched && !Target.HasPitch;
+      Value Bytes = IsRow ? C[Index + 1] : Target.Bytes;
+      uint32_t Element = Buffer.PointeeSize;
+      if (Element == 0 && Bytes.byteUnit() != Value::Pitch)
+        Element = std::max(Bytes.byteUnit(), Size.byteUnit());
+      Evidence Own = compare(Size, Bytes, Element);
       // Four bytes of four floats are as likely one float.
-      if ((Size.countsElementsOf(Target.Bytes, Element) &&
-           Size.asInteger() != Element &&
-           llvm::none_of(Buffers,
-                         [&](const Passed *Each) {
-                           return isTooSmall(Each->V, Size, Element);
-                         })) ||
-          (Element > 1 && Size == Target.elementCount(Element))) {
-        IsCount = true;
-        reportCopy(At, Site, *Start, Element,
-                   scaleCopy(Site, Known, C, Element));
-      } else if (Size.byteUnit() == Element &&
-                 Target.Bytes.countsElementsOf(Size, Element)) {
-        reportAllocation(At, *Start, Element);
+      if (Own == Evidence::None || Size.asInteger() == Element ||
+          llvm::any_of(Indices, [&](uint32_t Each) {
+            return isTooSmall(C[Each], Size, Element);
+          }))
+        Own = Evidence::None;
+      if (Element > 1 && Size == Target.elementCount(Element) &&
+          !Size.Source.IsScaledTwice)
+        Own = Evidence::Same;
+      if (Own > Best) {
+        Best = Own;
+        Counted = *Start;
+        CountedElement = Element;
+      } else if (Size.byteUnit() == Element && !IsRow) {
+        if (Evidence Made = compare(Bytes, Size, Element);
+            Made != Evidence::None)
+          reportAllocation(At, *Start, Element, Made == Evidence::Same);
       }
     }
-    return IsCount;
+    if (Best != Evidence::Equal && Best != Evidence::Same)
+      return false;
+    reportCopy(At, Site, Counted, CountedElement,
+               scaling(Site, scaleCopy(Site, Known, C, CountedElement),
+                       CountedElement, Best == Evidence::Same));
+    return true;
   }
 
   void reportCopy(FlowPoint &At, const CallSite &Site, const Value &Start,
-                  uint32_t Element, const std::optional<Change> &How) {
-    once(At, Site.Where, [=, this] {
+                  uint32_t Element, const Repair &Wanted) {
+    once(At, Site.Where, routeOf(Start), [=, this] {
       Finding &F =
           report("copy", Site.Where,
                  quoted(Site.Function) + " takes a size in bytes, but is "
@@ -167,18 +216,20 @@ private:
       F.Notes.push_back({stepsTo(Start.Trace).front().Where,
                          "the buffer has that many elements"});
       F.Help.push_back(adviceFor(Element));
-      Site.propose(F, scaling(Site, How), comesFromCaller(Start));
+      Site.propose(F, Wanted, comesFromCaller(Start));
     });
   }
 
-  void reportAllocation(FlowPoint &At, const Value &Start, uint32_t Element) {
+  void reportAllocation(FlowPoint &At, const Value &Start, uint32_t Element,
+                        bool IsCertain) {
+    IsCertain &= !At.isGuarded(Start);
     std::vector<Step> Steps = stepsTo(Start.Trace);
     Step Origin = Steps.front();
     if (Origin.K != Step::Kind::Allocated)
       return;
     bool IsInHelper = llvm::any_of(
         Steps, [](const Step &S) { return S.K == Step::Kind::Returned; });
-    once(At, Origin.Where, [=, this, Use = At.here()] {
+    once(At, Origin.Where, {}, [=, this, Use = At.here()] {
       Finding &F = report(
           "allocation", Origin.Where,
           quoted(Origin.Subject) +
@@ -187,8 +238,9 @@ private:
       F.Help.push_back(adviceFor(Element));
       if (auto It = Allocations.find(Origin.Where); It != Allocations.end()) {
         const Allocation &Made = It->second;
-        Made.Site.propose(F, scaling(Made.Site, Made.scale(Element)),
-                          IsInHelper);
+        Made.Site.propose(
+            F, scaling(Made.Site, Made.scale(Element), Element, IsCertain),
+            IsInHelper);
       }
     });
   }

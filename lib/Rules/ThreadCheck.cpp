@@ -14,8 +14,8 @@ static std::string describeShape(const BlockShape &Shape) {
 
 void ThreadCheck::add(ThreadPoint &At, StringRef Pattern, const Site &Place,
                       std::string Message, std::vector<Note> Notes,
-                      std::string Help) {
-  if (isReported(Place))
+                      std::string Help, std::vector<Location> Route) {
+  if (Reported.contains({lineOf(Place.Where), Route}))
     return;
   for (const Site *In = &Place; In->Caller; In = In->Caller)
     Notes.push_back(
@@ -32,12 +32,13 @@ void ThreadCheck::add(ThreadPoint &At, StringRef Pattern, const Site &Place,
                        : Kernel + " is launched with blocks of " + Shape});
   At.onceSettled([this, Pattern, Where = Place.Where,
                   Message = std::move(Message), Notes = std::move(Notes),
-                  Help = std::move(Help)]() mutable {
-    if (!Where || !Reported.insert(lineOf(Where)).second)
+                  Help = std::move(Help), Route = std::move(Route)]() mutable {
+    if (!Where || !Reported.emplace(lineOf(Where), Route).second)
       return;
     Finding &F = report(Pattern, Where, Message);
     llvm::erase_if(Notes, [](const Note &Each) { return !Each.Where; });
     F.Cause = causeAt(lineOf(Where));
+    F.Route = std::move(Route);
     F.Notes = std::move(Notes);
     F.Help.push_back(std::move(Help));
   });

@@ -15,20 +15,21 @@ public:
 
 protected:
   bool isReported(const Site &Place) const {
-    return Reported.contains(lineOf(Place.Where));
+    return Reported.contains({lineOf(Place.Where), {}});
   }
 
   /// Reports \p Message once the run has settled, unless \p Place's line has
   /// had its finding. After \p Notes come the calls that lead there, and the
-  /// launch.
+  /// launch. A fault that depends on the launch's arguments has a \p Route.
   void add(ThreadPoint &At, StringRef Pattern, const Site &Place,
-           std::string Message, std::vector<Note> Notes, std::string Help);
+           std::string Message, std::vector<Note> Notes, std::string Help,
+           std::vector<Location> Route = {});
 
 private:
   /// Instantiations of one template may part within a line.
   static Location lineOf(Location Where) { return {Where.File, Where.Line}; }
 
-  std::set<Location> Reported;
+  std::set<std::pair<Location, std::vector<Location>>> Reported;
 };
 
 /// "thread 5", or "thread (5, 1)" in a block with rows.

@@ -207,6 +207,12 @@ private:
       F.Notes.push_back({Found.Missing.front().second->Where,
                          "declared here, and defined nowhere"});
     advise(F, Found);
+    // Each use is a fault of its own to a baseline.
+    for (const Reached *Use : ArrayRef(Found.Uses).drop_front()) {
+      Finding &Other = report(Found.Pattern, Use->At, Message);
+      Other.Cause = F.Cause;
+      Other.Help = F.Help;
+    }
   }
 
   void advise(Finding &F, const Fault &Found) const {
@@ -292,7 +298,9 @@ private:
                      .At = isInSourceFile(Found.Source) ? Info->Defined
                                                         : Location{Source},
                      .New = Lines.str()}},
-        .TriedIn = Source};
+    };
+    for (Name Key : Found.Missing.keys())
+      F.Proposal->Defines.push_back(Key);
   }
 
   void checkNeverInstantiated(const TemplateDefinition &D,
@@ -331,9 +339,13 @@ constexpr StringLiteral Patterns[] = {"kernel",         "launcher",
 } // namespace
 
 extern const Rule UninstantiatedKernelTemplate = {
-    "uninstantiated-kernel-template", Level::Error,
+    "uninstantiated-kernel-template",
+    Level::Error,
     "A kernel template, or a template that launches one, is used but not "
     "instantiated",
-    Patterns, create<InstantiationCheck>};
+    Patterns,
+    create<InstantiationCheck>,
+    /*OnByDefault=*/true,
+    /*IsOfLink=*/true};
 
 } // namespace culint

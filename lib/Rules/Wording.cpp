@@ -147,6 +147,11 @@ void noteSteps(Finding &F, ArrayRef<Step> Steps) {
       F.Notes.push_back({S.Where, describe(S)});
 }
 
+void noteOutermostCall(Finding &F, ArrayRef<Location> Calls) {
+  if (!Calls.empty() && Calls.front() != F.Where)
+    F.Notes.push_back({Calls.front(), "the number comes by way of this call"});
+}
+
 std::vector<const Module *> lackingRdc(ArrayRef<const Module *> Modules) {
   std::vector<const Module *> Result;
   llvm::copy_if(Modules, std::back_inserter(Result),

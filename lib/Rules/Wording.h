@@ -43,6 +43,9 @@ Location placeOf(const Value &V, Location Run);
 /// Adds a note for each step, leaving out the middle of a long way.
 void noteSteps(Finding &F, ArrayRef<Step> Steps);
 
+/// Of the \p Calls that bring a wrong number, if there are any.
+void noteOutermostCall(Finding &F, ArrayRef<Location> Calls);
+
 std::vector<const Module *> lackingRdc(ArrayRef<const Module *> Modules);
 
 } // namespace culint

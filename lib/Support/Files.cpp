@@ -2,6 +2,7 @@
 
 #include "Support/Error.h"
 #include "Support/Limits.h"
+#include "Support/TemporaryFile.h"
 #include "Support/Text.h"
 
 #include "llvm/ADT/ScopeExit.h"
@@ -91,13 +92,7 @@ Error writeFile(StringRef Path, function_ref<void(raw_ostream &)> Write) {
     Write(OS);
     return cannotWrite(Path, flushStream(OS));
   }
-  Error Failure = llvm::writeToOutput(Path, [&](raw_ostream &OS) {
-    Write(OS);
-    // For a plain path, writeToOutput's stream is a file's.
-    return llvm::errorCodeToError(
-        flushStream(static_cast<llvm::raw_fd_ostream &>(OS)));
-  });
-  return cannotWrite(Path, errorToErrorCode(std::move(Failure)));
+  return cannotWrite(Path, replaceFile(Path, Write));
 }
 
 Error checkWritable(StringRef Path) {

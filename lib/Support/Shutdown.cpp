@@ -1,7 +1,7 @@
 #include "Support/Shutdown.h"
 
 #include "Support/Error.h"
-#include "Support/Files.h"
+#include "Support/TemporaryFile.h"
 
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/FileSystem.h"
@@ -87,16 +87,15 @@ void sendLastWordsTo(int Descriptor) { LastWords = Descriptor; }
 
 Expected<std::unique_ptr<TemporaryFolder>> TemporaryFolder::create() {
   auto Held = holdSignals();
-  SmallString<128> Path;
-  if (std::error_code Failed =
-          llvm::sys::fs::createUniqueDirectory("culint", Path))
-    return makeError("cannot make a temporary folder: " + Failed.message());
-  return std::unique_ptr<TemporaryFolder>(new TemporaryFolder(Path));
+  llvm::ErrorOr<std::string> Path = createTemporaryFolder("culint");
+  if (!Path)
+    return makeError("cannot make a temporary folder: " +
+                     Path.getError().message());
+  return std::unique_ptr<TemporaryFolder>(new TemporaryFolder(*Path));
 }
 
 TemporaryFolder::TemporaryFolder(StringRef Path)
-    : Path(resolvePath(currentDirectory(), Path)), Owner(getpid()),
-      Older(std::exchange(Newest, this)) {}
+    : Path(Path), Owner(getpid()), Older(std::exchange(Newest, this)) {}
 
 TemporaryFolder::~TemporaryFolder() {
   auto Held = holdSignals();

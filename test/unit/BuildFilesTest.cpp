@@ -40,6 +40,35 @@ build all: phony app
   EXPECT_EQ(P.Targets[0].CMakeTarget, "program");
 }
 
+TEST_F(BuildFiles, NinjaRulesAreScopedAndReadLast) {
+  write("sub.ninja",
+        "rule cu\n  command = nvcc -DSUB -c $in\nbuild b.o: cu b.cu\n");
+  write("build.ninja",
+        "rule cu\n  command = nvcc $flags -c $in\n"
+        "subninja sub.ninja\nbuild a.o: cu a.cu\nflags = -DLATE\n");
+  ASSERT_EQ(tryLoad(), "");
+  ASSERT_EQ(P.Units.size(), 2U);
+  EXPECT_EQ(flags(P.Units[0]), "-DSUB");
+  EXPECT_EQ(flags(P.Units[1]), "-DLATE");
+}
+
+TEST_F(BuildFiles, ADatabasesCommandIsNoScript) {
+  write("compile_commands.json", R"([{"directory": ".", "file": "a.cu",
+    "command": "nvcc -DF(x)=$x; -DLIST=a|b #c -c a.cu"}])");
+  ASSERT_EQ(tryLoad(), "");
+  EXPECT_EQ(flags(P.Units.at(0)), "-DF(x)=$x;|-DLIST=a|b");
+}
+
+TEST_F(BuildFiles, EveryEntryOfADatabaseIsReadOrNamed) {
+  write("wrap.sh", "nvcc -DA -c \"$1\"\n");
+  write("compile_commands.json", R"([
+    {"directory": ".", "file": "a.cu", "arguments": ["./wrap.sh", "a.cu"]},
+    {"directory": ".", "file": "b.cu", "command": "python3 compile.py b"}])");
+  ASSERT_EQ(tryLoad(), "");
+  EXPECT_EQ(flags(P.Units.at(0)), "-DA");
+  EXPECT_EQ(relative(P.Unread.at(0).Source), "b.cu");
+}
+
 TEST_F(BuildFiles, ANinjaFileThatIncludesItself) {
   write("build.ninja", "include build.ninja\n");
   EXPECT_THAT(tryLoad(), HasSubstr("build.ninja' includes itself"));

@@ -160,24 +160,94 @@ TEST_F(CompileCommand, OptionsFiles) {
 TEST_F(CompileCommand, LaunchersAndLogsAreSeenThrough) {
   for (std::string Before :
        {"ccache", "A=1 env B=2 sccache", "nice -n 10", "[3/9]", "+",
-        "cmake -E env A=1", "python3 wrap.py", "libtool --mode=compile"})
+        "cmake -E env A=1", "python3 wrap.py", "libtool --mode=compile",
+        "timeout 5m", "env -u CPATH", "srun -n1", "conda run -n gpu",
+        "/usr/bin/time -o t.txt", "2026-01-01T00:00:00Z"})
     EXPECT_TRUE(unit(Before + " /bin/nvcc-13 -c a.cu").ByNvcc) << Before;
   EXPECT_EQ(relative(unit("sh -c 'cd d && nvcc -c a.cu'").Source), "d/a.cu");
 }
 
+TEST_F(CompileCommand, WhatSeemsToCompileIsReadOrNamed) {
+  write("a.cu");
+  for (std::string Line :
+       {"ls *.cu | xargs nvcc -c", "ls | xargs nvcc a.cu -o a",
+        "find . -name '*.cu' -exec nvcc -c {} ';'", "find . -exec nvcc {} +",
+        "$NOT_SET -c a.cu", "$(ask) a.cu", "nvcc $(cat absent) a.cu",
+        "nvcc a.cu $(find src -name '*.cu')", "ssh host 'nvcc -c a.cu'",
+        "python3 -c \"os.system('nvcc a.cu')\"", "./build.py a.cu -o a",
+        "ask | sh", "if ask; then F=-dc; fi; nvcc $F -c a.cu",
+        "ask && export NVCC_APPEND_FLAGS=-G; nvcc -c a.cu",
+        "if ask; then nvcc -c a.cu; else nvcc -dc a.cu; fi"}) {
+    ASSERT_EQ(tryScript("cc -c b.c\n" + Line), "") << Line;
+    EXPECT_EQ(P.Units.size(), 1U) << Line;
+    ASSERT_FALSE(P.Unread.empty()) << Line;
+    EXPECT_THAT(P.Unread[0].Reason, HasSubstr("in line 2 of")) << Line;
+  }
+}
+
+TEST_F(CompileCommand, ScriptsThatTheBuildRunsAreFollowed) {
+  write("env.sh", "NV='nvcc -DA'\n");
+  write("wrap", "#!/bin/sh\nexec nvcc -DA \"$@\"\n");
+  write("all.sh", "cd \"$(dirname \"$0\")\"\nnvcc -DA -c a.cu\n");
+  for (StringRef Script :
+       {". ./env.sh; $NV -c a.cu", "./wrap -c a.cu", "bash -e all.sh",
+        "nice ./all.sh", "eval 'nvcc -DA -c a.cu'",
+        "bash -lc 'nvcc -DA -c $0' a.cu",
+        "env NVCC_APPEND_FLAGS=-DA nvcc -c a.cu",
+        "NV=$(which nvcc); $NV -DA -c a.cu"})
+    EXPECT_EQ(flags(unit(Script)), "-DA") << Script.str();
+}
+
+TEST_F(CompileCommand, ASubMakeThatPrintsNoFolderIsFoundByItsFiles) {
+  write("lib/a.cu");
+  write("main.cu");
+  EXPECT_THAT(
+      targets("make -sC lib\nmake -C lib\nnvcc -c a.cu\nar rcs liba.a a.o\n"
+              "nvcc main.cu lib/liba.a -o app"),
+      ElementsAre("archive lib/liba.a: lib/a.cu",
+                  "exe app: main.cu lib/liba.a"));
+  write("a.cu");
+  EXPECT_THAT(tryScript("cd lib && make\nnvcc -c a.cu"),
+              HasSubstr("its folder, which make prints with -w, is not known"));
+}
+
+TEST_F(CompileCommand, WrappersAndHpcCompilersReadCxxAsCuda) {
+  for (StringRef Script :
+       {"nvcc_wrapper -Werror -c a.cpp", "nvc++ -cuda -c a.cpp",
+        "kokkos_launch_compiler nvcc_wrapper c++ c++ -DKOKKOS_DEPENDENCE -c "
+        "a.cpp"})
+    EXPECT_EQ(unit(Script).Lang, Language::Cuda) << Script.str();
+  for (StringRef Script :
+       {"nvcc_wrapper --host-only -c a.cpp", "nvc++ -c a.cpp",
+        "kokkos_launch_compiler nvcc_wrapper c++ c++ -c a.cpp"})
+    EXPECT_EQ(unit(Script).Lang, Language::Cxx) << Script.str();
+  EXPECT_EQ(flags(unit("nvcc_wrapper -DA=1,2 -c a.cpp")), "-DA=1,2");
+  EXPECT_THAT(unit("nvc++ -cuda -gpu=cc80,nordc -c a.cpp").Archs,
+              ElementsAre(GpuArch{80}));
+}
+
+TEST_F(CompileCommand, OptionsThatChangeEachOther) {
+  EXPECT_TRUE(unit("nvcc -dlto -rdc=false -c a.cu").Relocatable);
+  EXPECT_TRUE(unit("nvcc -G -dopt=on -c a.cu").optimisesDeviceCode());
+  EXPECT_EQ(flags(unit("nvcc -default-stream per-thread -default-stream legacy "
+                       "-c a.cu")),
+            "");
+}
+
 TEST_F(CompileCommand, OtherCommandsCompileNothing) {
-  EXPECT_THAT(tryScript("echo nvcc -c a.cu\ngrep -c word a.cu\nnvcc -M a.cu\n"
-                        "g++ -E a.cc\ng++ -x c++-header -c a.h\nnvcc -V\n"
-                        "gcc -c /t/tmpxft_1_a.cudafe1.cpp"),
-              HasSubstr("nothing to check"));
+  EXPECT_THAT(
+      tryScript("echo nvcc -c a.cu\ngrep -c word a.cu\nnvcc -M a.cu\n"
+                "g++ -E a.cc\ng++ -x c++-header -c a.h\nnvcc -V\n"
+                "gcc -c /t/tmpxft_1_a.cudafe1.cpp\nCompiling with nvcc a.cu\n"
+                "gen.py -o a.cu\nmoc a.cpp -o a.moc\nclang-format -i a.cu"),
+      HasSubstr("nothing to check"));
 }
 
 TEST_F(CompileCommand, WhatWasGuessedOrLeftOutIsSaid) {
   EXPECT_TRUE(unit("mycc -dc a.cu -o a.o `config --cflags`").Relocatable);
-  EXPECT_THAT(P.Notes,
-              ElementsAre(HasSubstr("'config --cflags' was not run"),
-                          HasSubstr("no link commands"),
-                          HasSubstr("'mycc' is not a known compiler")));
+  EXPECT_THAT(P.Notes, ElementsAre(HasSubstr("'config --cflags' was not run"),
+                                   HasSubstr("'mycc' is not a known compiler"),
+                                   HasSubstr("no link commands")));
 }
 
 TEST_F(CompileCommand, TheToolkitIsTheCompilersOwn) {

@@ -75,9 +75,11 @@ TEST_F(FixesTest, NewLinesEndAsTheirNeighboursDo) {
 TEST_F(FixesTest, ADiffHasAHunkForEachDistantChange) {
   std::string Diff;
   llvm::raw_string_ostream OS(Diff);
-  writeDiff(OS, {Name("/a\tb.cu"), "1\n2\n3\n4\n5\n6\n7\n8\n9",
-                 "0\n2\n3\n4\n5\n6\n7\n8\n9\n"});
-  EXPECT_EQ(Diff, "--- \"/a\\tb.cu\"\n+++ \"/a\\tb.cu\"\n"
+  writeDiff(OS,
+            {Name("/a\tb.cu"), "1\n2\n3\n4\n5\n6\n7\n8\n9",
+             "0\n2\n3\n4\n5\n6\n7\n8\n9\n"},
+            "/");
+  EXPECT_EQ(Diff, "--- \"a/a\\tb.cu\"\n+++ \"b/a\\tb.cu\"\n"
                   "@@ -1,4 +1,4 @@\n-1\n+0\n 2\n 3\n 4\n"
                   "@@ -6,4 +6,4 @@\n 6\n 7\n 8\n-9\n"
                   "\\ No newline at end of file\n+9\n");

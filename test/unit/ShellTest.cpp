@@ -1,4 +1,5 @@
-#include "Build/Shell.h"
+#include "Shell/Script.h"
+#include "Shell/Unknown.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -9,12 +10,27 @@ namespace {
 
 using testing::ElementsAre;
 
-/// Each command as `directory: word|word`.
+/// With a `?` for each unknown.
+std::string shown(std::string Text) {
+  for (size_t At = 0;
+       (At = Text.find(shell::MarkerStart)) != std::string::npos;)
+    Text.replace(At, Text.find(shell::MarkerEnd, At) + 1 - At, "?");
+  return Text;
+}
+
+/// Each command as `directory: word|word`, with "maybe" if it may not run.
 std::vector<std::string> split(StringRef Script) {
   std::vector<std::string> Lines;
   for (const Command &C : splitScript(Script, "/top"))
-    Lines.push_back(C.Directory + ": " + llvm::join(C.Arguments, "|"));
+    Lines.push_back(shown(C.Directory + (C.MayNotRun ? ": maybe " : ": ") +
+                          llvm::join(C.Arguments, "|")));
   return Lines;
+}
+
+/// The arguments of the last command.
+std::string last(StringRef Script) {
+  std::vector<Command> All = splitScript(Script, "/top");
+  return All.empty() ? "" : shown(llvm::join(All.back().Arguments, "|"));
 }
 
 TEST(Shell, QuotesAndEscapes) {
@@ -25,9 +41,9 @@ TEST(Shell, QuotesAndEscapes) {
 TEST(Shell, OperatorsSeparateCommands) {
   EXPECT_THAT(
       split("a && b || c; d | e"),
-      ElementsAre("/top: a", "/top: b", "/top: c", "/top: d", "/top: e"));
+      ElementsAre("/top: a", "/top: b", "/top: maybe c", "/top: d", "/top: e"));
   EXPECT_THAT(split("if a; then b; fi"),
-              ElementsAre("/top: a", "/top: b", "/top: fi"));
+              ElementsAre("/top: a", "/top: maybe b"));
 }
 
 TEST(Shell, RedirectionsAndCommentsAreNotArguments) {
@@ -86,28 +102,106 @@ TEST(Shell, VariablesSplitUnlessQuoted) {
               ElementsAre("/top: cc|-a|-b|-a -b|-I/top/i|-L/top"));
 }
 
-TEST(Shell, SubstitutionsAreRecordedAndNotRun) {
-  std::vector<Command> Commands =
-      splitScript("cc `one` $(two $(three)) a.c\nld", "/");
-  ASSERT_EQ(Commands.size(), 2U);
-  EXPECT_THAT(Commands[0].Arguments, ElementsAre("cc", "a.c"));
-  EXPECT_THAT(Commands[0].NotRun, ElementsAre("one", "two $(three)"));
-  EXPECT_TRUE(Commands[1].NotRun.empty());
+TEST(Shell, SubstitutionsAreUnknownUnlessTheTextDecidesThem) {
+  EXPECT_EQ(last("cc `one` -I$(two $(three))/x a.c"), "cc|?|-I?/x|a.c");
+  EXPECT_EQ(last("cc $(dirname a/b.c) $(basename a/b.c .c) $(cd /usr && pwd) "
+                 "$(echo 1 2)"),
+            "cc|a|b|/usr|1|2");
+  EXPECT_EQ(last("F=$(ls); G=\"x $F\"; cc $G"), "cc|x|?");
+  EXPECT_EQ(split("out=$(cc a.c 2>&1)").front(), "/top: cc|a.c");
+}
+
+TEST(Shell, EveryFormOfAssignment) {
+  for (StringRef Setting :
+       {"F=-a; F+=' -b'", "readonly F='-a -b'", "declare -r F='-a -b'",
+        ": \"${F:=-a -b}\"", "F=\"-a\n  -b\"", "export \"F=-a -b\"",
+        "f() { F='-a -b'; }; f", "F='-a -b'; f() { local F=1; }; f",
+        "F='-a -b'; F=1 x", "F='-a -b'; (F=1)", "eval 'F=\"-a -b\"'"})
+    EXPECT_EQ(last((Setting + "\ncc $F").str()), "cc|-a|-b") << Setting.str();
+  EXPECT_EQ(last("F=(a 'b c'\n d) # e\nF+=(f)\ncc \"${F[@]}\" $F"),
+            "cc|a|b c|d|f|a");
+  EXPECT_EQ(last("F=1; unset F; cc \"$@\" ${F:+x} ${F-y} {a,b}.c"),
+            "cc|y|a.c|b.c");
+}
+
+TEST(Shell, OnlyExportsReachAProgram) {
+  std::vector<Command> All = splitScript("A=1; export B=2; C=3 x; y", "/");
+  ASSERT_EQ(All.size(), 2U);
+  EXPECT_EQ(lookupIn(All[0].Exported.get(), "A"), std::nullopt);
+  EXPECT_EQ(lookupIn(All[0].Exported.get(), "C"), "3");
+  EXPECT_EQ(lookupIn(All[1].Exported.get(), "B"), "2");
+  EXPECT_EQ(lookupIn(All[1].Exported.get(), "C"), std::nullopt);
+}
+
+TEST(Shell, ATestThatTheTextDecidesChoosesOneWay) {
+  for (StringRef Choice :
+       {"if [ \"$1\" = cpu ]; then F=no; else F=yes; fi",
+        "if test -z a; then F=no; elif [[ ab == a* && 2 -gt 1 ]]; then F=yes; "
+        "fi",
+        "F=yes; [ -n \"$NOT_SET\" ] && F=no", "F=no; ! true || F=yes",
+        "case a.cu in *.c | *.h) F=no ;; *.cu) F=yes ;; *) F=no ;; esac",
+        "set -- -x -y; while [ $# -gt 0 ]; do F=yes; shift; done",
+        "for F in no yes no; do [ $F = no ] || break; done",
+        "F=yes; if ask; then F=no; exit 1; fi"})
+    EXPECT_EQ(last((Choice + "\ncc $F").str()), "cc|yes") << Choice.str();
+}
+
+TEST(Shell, WhatAnUndecidedTestSetsIsUnknown) {
+  for (StringRef Choice :
+       {"if ask; then F=a; fi", "ask && F=a", "ask || F=a", "[ -f app ] && F=a",
+        "case $(ask) in x) F=a ;; esac", "read -r F", "F=$((1 + 1))",
+        "f() { ask && return; F=a; }; f", ". ./absent.sh",
+        "for x in $(ask); do F=a; done"})
+    EXPECT_EQ(last((Choice + "\ncc $F").str()), "cc|?") << Choice.str();
+  EXPECT_EQ(last("if ask; then F=a; else F=a; fi; cc $F"), "cc|a");
+  EXPECT_EQ(split("set -e\n[ -d b ] && cd b\ncc").back(), "?: cc");
+}
+
+TEST(Shell, AScriptKeepsItsShell) {
+  EXPECT_EQ(split("mkdir -p b && cd b\ncc").back(), "/top/b: cc");
+  EXPECT_EQ(split("#!/bin/sh\ncd a && x\ncc").back(), "/top/a: cc");
+  EXPECT_THAT(split("#!/bin/sh\nx\nexit\ny"), ElementsAre("/top: x"));
+  EXPECT_THAT(split("x; exit 0\ny"), ElementsAre("/top: x", "/top: y"));
+  EXPECT_EQ(last("#!/bin/sh\n[ -n \"$1\" ] || exit 1\ncc $1"), "cc|?");
+}
+
+TEST(Shell, HereDocumentsAreTextUnlessAShellGetsThem) {
+  EXPECT_THAT(split("cat >a <<'E'\ncc it's\nE\nld"),
+              ElementsAre("/top: cat", "/top: ld"));
+  EXPECT_THAT(split("sh <<E\ncc\nE\necho ld | sh"),
+              ElementsAre("/top: cc", "/top: ld"));
+}
+
+TEST(Shell, AFunctionRunsOnlyIfSomethingMayCallIt) {
+  EXPECT_THAT(split("f() { cc \"$@\"; }\ng() { ld; }\nf a 'b c'"),
+              ElementsAre("/top: cc|a|b c"));
+  EXPECT_EQ(split("one() { cc $1; }\nls | parallel one").back(),
+            "/top: maybe cc|?");
+}
+
+TEST(Shell, ATraceIsExpandedAlready) {
+  EXPECT_THAT(split("+ F=-a -b\n+ for f in a\n+ cd b\n++ '[' x ']'\n"
+                    "+ cc '-DA=$x y' -DB=\"z\" -DC=(1)"),
+              ElementsAre("/top/b: cc|-DA=$x y|-DB=\"z\"|-DC=(1)"));
+}
+
+TEST(Shell, ATildeIsTheHomeFolder) {
+  EXPECT_EQ(last("HOME=/h; D=~/d; cc ~/a.c '~/b' -I~/c $D"),
+            "cc|/h/a.c|~/b|-I~/c|/h/d");
 }
 
 TEST(Shell, LoopsAreUnrolled) {
   EXPECT_THAT(split("cd /usr && for f in a b; do cc $f; done\nld"),
               ElementsAre("/usr: cc|a", "/usr: cc|b", "/top: ld"));
   EXPECT_THAT(split("for d in 1 2\ndo\n for f in a b; do\n  cc $d$f\n done\n"
-                    " while x; do y; done\ndone; ld"),
-              ElementsAre("/top: cc|1a", "/top: cc|1b", "/top: x", "/top: y",
-                          "/top: cc|2a", "/top: cc|2b", "/top: x", "/top: y",
-                          "/top: ld"));
+                    " x\ndone; ld"),
+              ElementsAre("/top: cc|1a", "/top: cc|1b", "/top: x",
+                          "/top: cc|2a", "/top: cc|2b", "/top: x", "/top: ld"));
 }
 
 TEST(Shell, ChatterIsNoLoop) {
-  EXPECT_THAT(split("for use in any build\ncc\ndone"),
-              ElementsAre("/top: cc", "/top: done"));
+  EXPECT_EQ(split("for use in any build\nif it fails (see above\ncc\ndone")[3],
+            "/top: cc");
 }
 
 TEST(Shell, ValuesAreTrimmed) {

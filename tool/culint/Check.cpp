@@ -50,6 +50,14 @@ Error writeReport(const CheckRequest &Request, const ReportFile &To,
   });
 }
 
+Error writeBaseline(const std::string &Path, CheckResult &Result) {
+  size_t Count = llvm::count_if(Result.Suppressed,
+                                std::not_fn(&SuppressedFinding::IsInSource));
+  Result.Notes.push_back("wrote " + countOf(Count, "finding") +
+                         " to the baseline '" + Path + "'");
+  return writeFile(Path, [&](raw_ostream &OS) { OS << Result.NewBaseline; });
+}
+
 } // namespace
 
 Expected<ExitStatus> runCheck(ArrayRef<const char *> Arguments) {
@@ -74,6 +82,7 @@ Expected<ExitStatus> runCheck(ArrayRef<const char *> Arguments) {
   if (!P)
     return P.takeError();
 
+  Request->Options.Build = Request->Input;
   auto CheckWith = [&](const StringMap<std::string> &Overlays) {
     Progress Meter;
     Request->Options.OnProgress = std::bind_front(&Progress::update, &Meter);
@@ -109,6 +118,10 @@ Expected<ExitStatus> runCheck(ArrayRef<const char *> Arguments) {
       WhyNotProbed = toString(std::move(E));
   for (const ReportFile &To : Request->Reports)
     if (Error E = writeReport(*Request, To, Result, Probed))
+      return E;
+  // Last of all, so that a run which fails on the way leaves the old one.
+  if (Request->Options.WritesBaseline && WhyNotProbed.empty())
+    if (Error E = writeBaseline(Request->Options.Baseline, Result))
       return E;
   writeSummary(llvm::errs(), Result);
   if (!WhyNotProbed.empty())

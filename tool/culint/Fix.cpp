@@ -3,19 +3,41 @@
 #include "Report/Report.h"
 #include "Support/Error.h"
 #include "Support/Files.h"
+#include "Support/Relocation.h"
 #include "Support/Text.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 
 namespace culint {
 namespace {
 
+/// The current folder if it holds all of \p Files, or else the project's top.
+std::string folderOfDiff(ArrayRef<Rewrite> Files, StringRef Root) {
+  std::string Here = currentDirectory();
+  auto HoldsAll = [&](StringRef Folder) {
+    return llvm::all_of(
+        Files, [&](const Rewrite &R) { return isUnder(R.File.str(), Folder); });
+  };
+  if (HoldsAll(Here))
+    return Here;
+  // With no repository to mark the top, a build folder lies just below it.
+  StringRef Top =
+      llvm::sys::fs::exists(Root + "/.git") ? Root : commonFolder(Root, Here);
+  while (!HoldsAll(Top))
+    Top = llvm::sys::path::parent_path(Top);
+  writeRemark(llvm::errs(), "note", ("apply the diff in '" + Top + "'").str());
+  return Top.str();
+}
+
 /// A patch needs the files' own bytes, which must not drive a terminal.
-Error printDiff(ArrayRef<Rewrite> Files) {
+Error printDiff(ArrayRef<Rewrite> Files, StringRef Root) {
+  std::string Folder = folderOfDiff(Files, Root);
   std::string Diff;
   llvm::raw_string_ostream OS(Diff);
   for (const Rewrite &R : Files)
-    writeDiff(OS, R);
+    writeDiff(OS, R, Folder);
   if (!llvm::outs().is_displayed())
     llvm::outs() << Diff;
   else if (!Diff.empty())
@@ -49,7 +71,8 @@ Error fix(const CheckRequest &Request, CheckResult &Result, Recheck CheckWith) {
       fixProject(Result, {Request.TakesUnsafeFixes, Writes}, CheckWith);
   if (!Done)
     return makeError("nothing is fixed: " + toString(Done.takeError()));
-  if (Error E = Writes ? writeRewrites(Done->Files) : printDiff(Done->Files))
+  if (Error E = Writes ? writeRewrites(Done->Files)
+                       : printDiff(Done->Files, Result.Root))
     return E;
   summarise(*Done, Writes);
   if (Writes)

@@ -7,11 +7,11 @@
 namespace culint {
 
 static bool isForServer(const help::Option &Each) {
-  return llvm::is_contained({"-p", "--commands", "--cuda-path", "--config",
-                             "--enable", "--disable", "-j", "--unit-timeout",
-                             "--unit-memory", "--baseline", "--no-baseline",
-                             "--cache-dir", "--cache-size", "--no-cache"},
-                            Each.Name);
+  return llvm::is_contained(
+      {"-p", "--commands", "--target", "--cuda-path", "--config", "--enable",
+       "--disable", "-j", "--unit-timeout", "--unit-memory", "--baseline",
+       "--no-baseline", "--cache-dir", "--cache-size", "--no-cache"},
+      Each.Name);
 }
 
 std::vector<help::OptionGroup> lspOptions() {
@@ -21,6 +21,20 @@ std::vector<help::OptionGroup> lspOptions() {
   llvm::erase_if(Groups,
                  [](const auto &Group) { return Group.Options.empty(); });
   return Groups;
+}
+
+void printLspHelp(raw_ostream &OS) {
+  OS << R"(culint lsp is a language server. An editor starts it in the project's folder, and
+talks to it on standard input and output. It shows findings as you type, with
+their fixes, and checks the whole project in the background.
+
+Usage:
+  culint lsp [OPTIONS]                 serve the build in . or ./build
+  culint lsp [OPTIONS] -p BUILD_DIR    serve a CMake or Meson build
+)";
+  printOptions(OS, lspOptions());
+  OS << "\nExit status: 0 after the editor's shutdown request, 1 without one, "
+        "2 for wrong usage.\n";
 }
 
 Expected<ExitStatus> runLsp(ArrayRef<const char *> Arguments) {

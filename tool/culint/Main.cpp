@@ -45,7 +45,7 @@ Expected<ExitStatus> run(ArrayRef<const char *> Arguments) {
   if (Command == "check")
     return runCheck(Arguments);
   if (asksForHelp(Command) || llvm::any_of(Arguments, asksForHelp)) {
-    printHelp(llvm::outs());
+    (Command == "lsp" ? printLspHelp : printHelp)(llvm::outs());
     return ExitStatus::Clean;
   }
   if (Command == "rules")

@@ -75,12 +75,14 @@ Error readInput(const InputArgList &Args, BuildInput &Into) {
   Into.Files = Args.getAllArgValues(OPT_INPUT);
   Into.Flags = Args.getAllArgValues(OPT_nvcc_flags);
   Into.CudaPath = Args.getLastArgValue(OPT_cuda_path);
+  Into.Targets = Args.getAllArgValues(OPT_target);
   size_t Builds = Args.getAllArgValues(OPT_build_path).size() +
                   Args.getAllArgValues(OPT_commands).size();
-  if (Builds + (Into.Files.empty() ? 0 : 1) > 1)
-    return makeError("name one thing to check: a build with -p, a list with "
-                     "--commands, or files");
-  if (Into.Files.empty() && !Into.Flags.empty())
+  if (Builds > 1)
+    return makeError("name one build: with -p, or as a list with --commands");
+  if (!Into.Targets.empty() && !Into.Files.empty() && Builds == 0)
+    return makeError("'--target' needs a build; name it with -p or --commands");
+  if ((Into.Files.empty() || Builds != 0) && !Into.Flags.empty())
     return makeError("the options after '--' apply to files named before it; "
                      "a build brings its own");
   return Error::success();
@@ -93,10 +95,16 @@ Error readRules(const InputArgList &Args,
     for (StringRef Id : llvm::split(A->getValue(), ',')) {
       if (Id.trim().empty())
         continue;
+      bool Enables = A->getOption().matches(OPT_enable);
+      if (Id.trim() == "all") {
+        for (const Rule *R : allRules())
+          Chosen[R] = Enables;
+        continue;
+      }
       Expected<const Rule *> R = findRule(Id.trim());
       if (!R)
         return R.takeError();
-      Chosen[*R] = A->getOption().matches(OPT_enable);
+      Chosen[*R] = Enables;
     }
   return Error::success();
 }
@@ -109,6 +117,11 @@ Error readTriage(const InputArgList &Args, CheckOptions &Into) {
   Into.IgnoresBaseline = !Args.hasFlag(OPT_baseline, OPT_no_baseline, true);
   Into.Baseline = Args.getLastArgValue(Into.WritesBaseline ? OPT_write_baseline
                                                            : OPT_baseline);
+  if (Into.WritesBaseline && Args.hasArg(OPT_INPUT) &&
+      Args.hasArg(OPT_build_path, OPT_commands))
+    return makeError(
+        "a baseline is of the whole project, so '--write-baseline' "
+        "does not go with some files of a build");
   if (const Arg *Partial = Args.getLastArg(OPT_only, OPT_since, OPT_shard);
       Partial && Into.WritesBaseline)
     return makeError(
@@ -277,6 +290,7 @@ Expected<CheckRequest> parseCheckArguments(ArrayRef<const char *> Arguments) {
   Request.AllowIncomplete = Args.hasArg(OPT_allow_incomplete);
   Request.Confirms = Args.hasArg(OPT_confirm);
   Request.ShowsTimings = Args.hasArg(OPT_timings);
+  Request.IsVerbose = Args.hasArg(OPT_verbose);
   if (Error E = readFixes(Args, Request))
     return E;
   return Request;
@@ -309,12 +323,21 @@ StringMap<std::vector<help::Entry>> optionChoices() {
   return Choices;
 }
 
+void printOptions(raw_ostream &OS, ArrayRef<help::OptionGroup> Groups) {
+  for (const help::OptionGroup &Group : Groups) {
+    OS << '\n' << Group.Title << ":\n";
+    for (const help::Option &O : Group.Options)
+      OS << formatv("  {0,-24}{1}\n", O.Name + " " + O.Value, O.Help);
+  }
+}
+
 void printHelp(raw_ostream &OS) {
   OS << R"(culint finds the CUDA faults that nvcc lets through.
 
 Usage:
   culint check [OPTIONS]                       check the build in . or ./build
   culint check [OPTIONS] -p BUILD_DIR          check a CMake or Meson build
+  culint check [OPTIONS] -p BUILD_DIR FILE...  check some of its files
   make -nB | culint check --commands -         check any other build
   culint check [OPTIONS] FILE... [-- NVCC_FLAGS]
   culint rules                                 list the rules
@@ -322,11 +345,7 @@ Usage:
   culint lsp [OPTIONS]                         serve an editor
   culint --version
 )";
-  for (const help::OptionGroup &Group : checkOptions()) {
-    OS << '\n' << Group.Title << ":\n";
-    for (const help::Option &O : Group.Options)
-      OS << formatv("  {0,-24}{1}\n", O.Name + " " + O.Value, O.Help);
-  }
+  printOptions(OS, checkOptions());
   OS << "\nExit status: 0 clean, 1 findings, 2 could not check.\n";
 }
 

@@ -30,6 +30,7 @@ struct CheckRequest {
   bool AllowIncomplete = false;
   bool Confirms = false;
   bool ShowsTimings = false;
+  bool IsVerbose = false;
   bool WantsHelp = false;
 };
 
@@ -45,6 +46,8 @@ std::vector<help::OptionGroup> lspOptions();
 StringMap<std::vector<help::Entry>> optionChoices();
 
 void printHelp(raw_ostream &OS);
+void printLspHelp(raw_ostream &OS);
+void printOptions(raw_ostream &OS, ArrayRef<help::OptionGroup> Groups);
 
 } // namespace culint
 

@@ -21,6 +21,8 @@ def build_path : JoinedOrSeparate<["-"], "p">,
   HelpText<"A configured build, or a compile_commands.json">;
 defm commands : Valued<"commands", "FILE", Build,
   "Shell commands, as 'make -nB' prints; - is stdin">;
+defm target : Valued<"target", "NAME", Build,
+  "Only this target and what it links; repeatable; * for all">;
 defm cuda_path : Valued<"cuda-path", "DIR", Build,
   "Use this CUDA Toolkit, whatever the build names">;
 def nvcc_flags : Option<["--"], "", KIND_REMAINING_ARGS>;
@@ -28,7 +30,7 @@ def nvcc_flags : Option<["--"], "", KIND_REMAINING_ARGS>;
 defm config : Valued<"config", "FILE", Choice,
   "Read these settings, not the project's .culint.yaml">;
 defm enable : Valued<"enable", "RULE,...", Choice,
-  "Also run these rules">;
+  "Also run these rules, or all">;
 defm disable : Valued<"disable", "RULE,...", Choice,
   "Do not run these rules">;
 def jobs : JoinedOrSeparate<["-"], "j">, MetaVarName<"N">, Group<Choice>,
@@ -49,7 +51,7 @@ def no_baseline : Flag<["--"], "no-baseline">, Group<Triage>,
 defm only : Valued<"only", "PATH", Triage,
   "Only findings that touch this file or folder; repeatable">;
 defm since : Valued<"since", "REV", Triage,
-  "Only findings that touch lines changed since this commit">;
+  "Only findings that are new or touched since this commit">;
 
 defm format : Valued<"format", "FORMAT", Report,
   "text (default), json, sarif, github or gitlab">;
@@ -83,6 +85,9 @@ def no_shortcuts : Flag<["--"], "no-shortcuts">, Group<Speed>,
   HelpText<"Parse all of every header, for every architecture">;
 def timings : Flag<["--"], "timings">, Group<Speed>,
   HelpText<"Say where the time went">;
+
+def verbose : Flag<["--"], "verbose">, Group<Report>,
+  HelpText<"Show the flags that each unit is read with">;
 
 def help : Flag<["--"], "help">;
 def : Flag<["-"], "h">, Alias<help>;
