@@ -1,6 +1,6 @@
 #include "Build/Assemble.h"
 
-#include "Build/SystemHeaders.h"
+#include "Build/HostCompiler.h"
 #include "Build/Units.h"
 #include "Support/Files.h"
 #include "Support/Text.h"
@@ -137,8 +137,11 @@ private:
       Expected<Unit> U = makeUnit(I, In.Name, *In.Lang, Toolkits);
       if (!U)
         return U.takeError();
-      ArrayRef<std::string> Headers = SystemHeaders.flagsFor(I);
-      U->Flags.insert(U->Flags.begin(), Headers.begin(), Headers.end());
+      const HostCompiler &Host = HostCompilers.find(I);
+      U->Flags.insert(U->Flags.begin(), Host.Flags.begin(), Host.Flags.end());
+      // With --gcc-toolchain, Clang takes only GCC's library.
+      if (!path::filename(I.Program).contains("clang"))
+        U->GccVersion = Host.GccVersion;
       for (const std::string &Script : I.NotRun)
         note("'" + Script +
              "' was not run, so what it prints is missing from "
@@ -302,7 +305,7 @@ private:
 
   const BuildSteps &Steps;
   ToolkitFinder Toolkits;
-  SystemHeaderFinder SystemHeaders;
+  HostCompilerFinder HostCompilers;
   Project Result;
   /// By path; ordered, as the shell expands a pattern.
   std::map<std::string, std::vector<Producer>> Producers;

@@ -62,6 +62,8 @@ struct Unit {
   /// paths. Only options known to be inert are let through.
   std::vector<std::string> Flags;
   std::string Standard;
+  /// Of the GCC that compiles or preprocesses it; empty for another compiler.
+  std::string GccVersion;
   Toolkit Cuda;
   /// Ascending; never empty for a CUDA unit.
   std::vector<GpuArch> Archs;
@@ -96,10 +98,11 @@ struct Unit {
   }
   bool operator==(const Unit &) const = default;
   void fields(auto &Visit) {
-    Visit(Source, SourceLink, Directory, Object, Lang, Flags, Standard, Cuda,
-          Archs, CMakeTarget, Nvcc, ByNvcc, Relocatable, ExtensibleWholeProgram,
-          DeviceDebug, StopsAtIntermediate, IsLoadedModule, StaticTemplateStubs,
-          HiddenKernels, OptimisesDebugCode);
+    Visit(Source, SourceLink, Directory, Object, Lang, Flags, Standard,
+          GccVersion, Cuda, Archs, CMakeTarget, Nvcc, ByNvcc, Relocatable,
+          ExtensibleWholeProgram, DeviceDebug, StopsAtIntermediate,
+          IsLoadedModule, StaticTemplateStubs, HiddenKernels,
+          OptimisesDebugCode);
   }
 };
 

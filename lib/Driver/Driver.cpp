@@ -89,6 +89,8 @@ Expected<CheckResult> checkProject(const Project &Built, CheckOptions Options) {
   if (Error E = configure(Built, *Chosen).moveInto(Configured))
     return E;
   const Project &P = Configured ? *Configured : Built;
+  if (Options.OnPlan)
+    std::exchange(Options.OnPlan, nullptr)(P);
   Triage Reported(*Chosen, Options, Files, Result);
   if (!Options.Part)
     if (Error E = Reported.prepare(P))
@@ -125,7 +127,7 @@ Expected<CheckResult> checkProject(const Project &Built, CheckOptions Options) {
           allowForBuild("linking and the rules", Options,
                         llvm::divideCeil(P.Units.size(), UnitsPerShare));
       Reported.look(All, Entries.Paths);
-      judge(P, Result.Rules, std::move(All), Entries, Result);
+      judge(P, Result.Rules, std::move(All), Entries, Options, Result);
     }
     addUnread(P, Result);
     if (Error E = Reported.apply([&](const Commit &Base) {

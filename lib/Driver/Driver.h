@@ -18,6 +18,14 @@ struct Shard {
   unsigned Number = 1, Count = 1;
 };
 
+struct Progress {
+  enum class Stage : uint8_t { Headers, Units, Rules };
+  Stage At = Stage::Units;
+  size_t Done = 0, Total = 0;
+  /// The latest unit or program that is done; may be empty.
+  StringRef Subject;
+};
+
 struct CheckOptions {
   /// The rules that are turned on or off, whatever the settings say.
   DenseMap<const Rule *, bool> Chosen;
@@ -57,8 +65,10 @@ struct CheckOptions {
   llvm::StringSet<> Absent;
   /// Unless empty, the encoded facts of every unit, so that none is parsed.
   std::vector<std::shared_ptr<const std::string>> Given;
-  /// Called as each unit finishes.
-  std::function<void(size_t Done, size_t Total, StringRef Source)> OnProgress;
+  /// Called as the work goes on, and several times a second while it waits.
+  std::function<void(const Progress &)> OnProgress;
+  /// Called with the units as they are to be parsed, the settings applied.
+  std::function<void(const Project &)> OnPlan;
 };
 
 /// A unit whose code was not all analysed.
@@ -72,9 +82,11 @@ struct IncompleteUnit {
   Location Where;
   /// The functions that were lost, if InPart.
   std::vector<std::string> LostFunctions;
+  /// That error as Clang shows it, in several lines.
+  std::string Details;
 
   void fields(auto &Visit) {
-    Visit(Source, InPart, Reason, Where, LostFunctions);
+    Visit(Source, InPart, Reason, Where, LostFunctions, Details);
   }
 };
 

@@ -33,6 +33,10 @@ public:
     std::vector<size_t> Order(Misses.size());
     std::iota(Order.begin(), Order.end(), 0);
     if (Options.TakesShortcuts && !Misses.empty()) {
+      if (Options.OnProgress)
+        Workers.OnWait = [&](size_t Done, size_t Total) {
+          Options.OnProgress({Progress::Stage::Headers, Done, Total});
+        };
       Headers.prepare(Misses, Options.Jobs);
       // The longest first, so that no core waits for one at the end.
       llvm::sort(Order, [&](size_t A, size_t B) {
@@ -42,6 +46,7 @@ public:
     }
     for (size_t Index : Order)
       parse(Index, Options.TakesShortcuts && Headers.hasPrecompiled(Index));
+    Workers.OnWait = [&](size_t, size_t) { reportProgress(); };
     Workers.run();
     return std::move(All);
   }
@@ -86,6 +91,12 @@ private:
     }
   }
 
+  void reportProgress() const {
+    if (Options.OnProgress)
+      Options.OnProgress(
+          {Progress::Stage::Units, Finished, Misses.size(), Latest});
+  }
+
   void assign(const Alike &Each, std::string Facts) {
     SharedFacts Shared = std::make_shared<std::string>(std::move(Facts));
     for (UnitId Id : Each.Units)
@@ -123,8 +134,9 @@ private:
            assign(Missed[Index], Bytes ? std::move(*Bytes)
                                        : encode(UnitFacts::notAnalysed(
                                              toString(Bytes.takeError()))));
-           if (Options.OnProgress)
-             Options.OnProgress(++Finished, Misses.size(), Source);
+           ++Finished;
+           Latest = Source;
+           reportProgress();
          }});
   }
 
@@ -143,6 +155,7 @@ private:
   std::vector<Alike> Missed;
 
   size_t Finished = 0;
+  StringRef Latest;
 };
 
 } // namespace

@@ -76,7 +76,8 @@ incompleteUnits(const LinkedBuild &Build, ArrayRef<Finding> Findings,
                                            Facts.Analysed == Coverage::InPart,
                                            Facts.Problem,
                                            Facts.ProblemAt,
-                                           {}});
+                                           {},
+                                           Facts.ProblemDetails});
     for (Name Function : Facts.LostFunctions)
       if (Lost.InPart)
         Lost.LostFunctions.push_back(Function.str().str());
@@ -95,9 +96,10 @@ incompleteUnits(const LinkedBuild &Build, ArrayRef<Finding> Findings,
 class Judge {
 public:
   Judge(const Project &P, ArrayRef<const Rule *> Rules,
-        std::vector<SharedFacts> All, Cache &Entries, Costs &Spent)
+        std::vector<SharedFacts> All, Cache &Entries, Costs &Spent,
+        const CheckOptions &Options)
       : P(P), Rules(Rules), All(std::move(All)), Entries(Entries), Spent(Spent),
-        Hashes(P, this->All, Entries.Paths) {
+        Options(Options), Hashes(P, this->All, Entries.Paths) {
     // Messages have paths from the current folder.
     Settings = currentDirectory();
     for (const Rule *R : Rules)
@@ -130,11 +132,19 @@ private:
       Inputs.push_back(Hashes.ofTarget(Library->Id));
     Verdict Known = recall(Inputs, [&] {
       ++Spent.FollowedPrograms;
+      if (Options.OnProgress)
+        Options.OnProgress(
+            {Progress::Stage::Rules, ProgramsDone,
+             std::max<size_t>(
+                 ProgramsDone + 1,
+                 llvm::count_if(P.Targets, std::mem_fn(&Target::isFinalLink))),
+             Linked.Link.Output});
       Outcome Found = Follow();
       return Verdict{store(std::move(Found.Findings)),
                      {Found.Excuses.begin(), Found.Excuses.end()},
                      unitsPastLimits(Found.Shortfalls)};
     });
+    ++ProgramsDone;
     llvm::append_range(PastLimits, Known.Incomplete);
     Outcome Found{{}, {Known.Excuses.begin(), Known.Excuses.end()}};
     restore(std::move(Known.Findings), Found.Findings);
@@ -176,6 +186,8 @@ private:
   std::vector<SharedFacts> All;
   Cache &Entries;
   Costs &Spent;
+  const CheckOptions &Options;
+  size_t ProgramsDone = 0;
   Digests Hashes;
   /// What every verdict depends on beside the build.
   std::string Settings;
@@ -185,8 +197,9 @@ private:
 } // namespace
 
 void judge(const Project &P, ArrayRef<const Rule *> Rules,
-           std::vector<SharedFacts> All, Cache &Entries, CheckResult &Into) {
-  Judge(P, Rules, std::move(All), Entries, Into.Spent).run(Into);
+           std::vector<SharedFacts> All, Cache &Entries,
+           const CheckOptions &Options, CheckResult &Into) {
+  Judge(P, Rules, std::move(All), Entries, Into.Spent, Options).run(Into);
 }
 
 } // namespace culint

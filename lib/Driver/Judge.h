@@ -8,7 +8,8 @@ namespace culint {
 /// Links \p All and runs \p Rules, for \p Into's findings and incomplete units;
 /// what \p Entries has of the build, or of a program, is not worked out again.
 void judge(const Project &P, ArrayRef<const Rule *> Rules,
-           std::vector<SharedFacts> All, Cache &Entries, CheckResult &Into);
+           std::vector<SharedFacts> All, Cache &Entries,
+           const CheckOptions &Options, CheckResult &Into);
 
 } // namespace culint
 

@@ -78,6 +78,7 @@ void WorkerPool::finish(Worker &W, bool IsLate) {
   if (IsLate)
     kill(W.Process, SIGKILL);
   close(W.Pipe);
+  ++FinishedCount;
   int Status = 0;
   rusage Used{};
   llvm::sys::RetryAfterSignal(-1, wait4, W.Process, &Status, 0, &Used);
@@ -109,6 +110,8 @@ void WorkerPool::run() {
       start(std::move(Next));
       continue;
     }
+    if (OnWait)
+      OnWait(FinishedCount, FinishedCount + Running.size() + Queue.size());
     std::vector<pollfd> Pipes;
     for (const Worker &W : Running)
       Pipes.push_back({W.Pipe, POLLIN, 0});

@@ -7,6 +7,7 @@
 
 #include <chrono>
 #include <deque>
+#include <functional>
 #include <list>
 #include <sys/types.h>
 
@@ -38,6 +39,10 @@ public:
   /// Returns when all jobs are done. They start in the order given.
   void run();
 
+  /// Called several times a second while jobs run, with how many are done and
+  /// how many there have been.
+  std::function<void(size_t Done, size_t Total)> OnWait;
+
 private:
   using Clock = std::chrono::steady_clock;
 
@@ -60,6 +65,7 @@ private:
   unsigned Mebibytes;
   std::deque<Job> Queue;
   std::list<Worker> Running;
+  size_t FinishedCount = 0;
 };
 
 } // namespace culint

@@ -197,6 +197,8 @@ struct UnitFacts {
   /// The first error that lost code, unless Analysed is Full.
   std::string Problem;
   Location ProblemAt;
+  /// As Clang shows it: with the source line, includes and instantiations.
+  std::string ProblemDetails;
   std::vector<Name> LostFunctions;
 
   /// The host's view is the first.
@@ -215,12 +217,12 @@ struct UnitFacts {
   std::vector<Location> Lapses;
 
   static UnitFacts notAnalysed(const Twine &Why, Location Where = {}) {
-    return {Coverage::None, Why.str(), Where, {}, {}, {}, {}};
+    return {Coverage::None, Why.str(), Where};
   }
 
   void fields(auto &Visit) {
-    Visit(Nolints, OwnUsed, Analysed, Problem, ProblemAt, LostFunctions, Views,
-          Templates, Syntax, Bindings, Lapses);
+    Visit(Nolints, OwnUsed, Analysed, Problem, ProblemAt, ProblemDetails,
+          LostFunctions, Views, Templates, Syntax, Bindings, Lapses);
   }
 };
 

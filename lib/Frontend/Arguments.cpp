@@ -1,5 +1,6 @@
 #include "Facts/Encoding.h"
 #include "Facts/OwnFunctions.h"
+#include "Frontend/CompilerMacros.h"
 #include "Frontend/Dialect.h"
 #include "Frontend/Frontend.h"
 #include "Support/Files.h"
@@ -49,6 +50,8 @@ void addCudaMode(const Unit &U, const ViewSpec &Spec, Arguments &Into) {
                       "-Xclang", "-target-sdk-version=12.0");
   if (Spec.Prefix.File.empty())
     Into.push_back(("-include" + PreludePath).str());
+  // nvcc takes `typeof` in device code under every standard.
+  Into.emplace_back("-fgnu-keywords");
   define(Into, "__CUDACC__");
   define(Into, "__NV_NO_HOST_COMPILER_CHECK");
   // Code for both compilers tells them apart by these.
@@ -170,7 +173,12 @@ std::vector<std::string> clangArguments(const Unit &U, const ViewSpec &Spec) {
     addNvccMacros(U, Result);
   if (U.ByNvcc || U.isCuda())
     addArchList(U, Result);
-  llvm::append_range(Result, U.Flags);
+  llvm::append_range(Result, compilerMacroArguments(U.GccVersion));
+  for (StringRef Flag : U.Flags)
+    // As respellForClang does for a macro that a file defines so.
+    Result.emplace_back(Flag.starts_with("-D") && U.isCuda()
+                            ? Flag.split("#pragma").first
+                            : Flag);
   if (U.Cuda.Version)
     addToolkitFolders(U.Cuda, Result);
   llvm::append_values(Result, ("-idirafter" + gccHeaders()).str(), "--",

@@ -1,5 +1,6 @@
 #include "Frontend/Compiler.h"
 
+#include "Frontend/CompilerMacros.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/Decl.h"
 #include "clang/Basic/ParsedAttrInfo.h"
@@ -88,6 +89,8 @@ makeCompiler(const Unit &U, const ViewSpec &Spec, const FileSystem &Files,
       std::make_unique<clang::CompilerInstance>(std::move(Invocation));
   Compiler->createVirtualFileSystem(Files);
   Compiler->createDiagnostics(&Diagnostics, /*ShouldOwnClient=*/false);
+  if (!U.GccVersion.empty())
+    showGccToProject(*Compiler);
   if (U.TrialWords)
     reportLapses(Compiler->getDiagnostics());
   Compiler->setVerboseOutputStream(llvm::nulls());

@@ -11,7 +11,7 @@ namespace culint {
 
 using namespace clang;
 
-static bool isAnnotated(const Decl &D, StringRef Word) {
+bool isAnnotated(const Decl &D, StringRef Word) {
   for (const Decl *Each : D.redecls())
     for (const auto *Attribute : Each->specific_attrs<AnnotateAttr>())
       if (StringRef Text = Attribute->getAnnotation();

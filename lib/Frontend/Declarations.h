@@ -10,6 +10,9 @@
 
 namespace culint {
 
+/// Whether \p D is written with the qualifier \p Word, such as "device".
+bool isAnnotated(const clang::Decl &D, StringRef Word);
+
 Space spaceOf(const clang::FunctionDecl &F);
 Space spaceOf(const clang::VarDecl &Variable);
 
@@ -36,6 +39,11 @@ inline bool isObject(clang::QualType Type) {
 void forEachSubobject(
     const clang::CXXRecordDecl &Class,
     function_ref<void(const clang::CXXRecordDecl &, int64_t Offset)> Visit);
+
+inline bool runsOnlyOnDevice(const clang::FunctionDecl &F) {
+  Space In = spaceOf(F);
+  return In == Space::Device || In == Space::Kernel;
+}
 
 } // namespace culint
 

@@ -115,7 +115,7 @@ LineSets unusedLines(const Definitions &All, const SymbolCollector &Symbols) {
 }
 
 void noteDamage(const FunctionDecl &F, StringRef Why, Location Where,
-                UnitFacts &Facts) {
+                StringRef Details, UnitFacts &Facts) {
   Name Function(F.getQualifiedNameAsString());
   if (!llvm::is_contained(Facts.LostFunctions, Function))
     Facts.LostFunctions.push_back(Function);
@@ -124,6 +124,7 @@ void noteDamage(const FunctionDecl &F, StringRef Why, Location Where,
   Facts.Analysed = Coverage::InPart;
   Facts.Problem = Why.str();
   Facts.ProblemAt = Where;
+  Facts.ProblemDetails = Details.str();
 }
 
 } // namespace
@@ -151,15 +152,19 @@ void extractView(Sema &Analysis, Places &Where, View Sides,
     Symbols.describeAll();
   } while (std::exchange(Symbols.HasInstantiated, false));
 
-  for (const LatentError &Latent : Into.Latent)
-    if (llvm::any_of(All.Functions, [&](const FunctionDecl *F) {
-          return !F->isTemplated() && (F->isUsed() || F->getBody()) &&
-                 &patternOf(*F) == &patternOf(*Latent.In);
-        }))
-      noteDamage(*Latent.In, Latent.Message, Latent.Where, Into.Facts);
+  for (const LatentError &Latent : Into.Latent) {
+    auto IsInstance = [&](const FunctionDecl *F) {
+      return !F->isTemplated() && (F->isUsed() || F->getBody()) &&
+             &patternOf(*F) == &patternOf(*Latent.In);
+    };
+    if ((Sides.IsDevice || !runsOnlyOnDevice(*Latent.In)) &&
+        (!Latent.In->isTemplated() || llvm::any_of(All.Functions, IsInstance)))
+      noteDamage(*Latent.In, Latent.Message, Latent.Where, Latent.Details,
+                 Into.Facts);
+  }
   for (const FunctionDecl *F : Symbols.Damaged)
     noteDamage(*F, "it uses code that Clang does not accept",
-               Where.at(F->getLocation()), Into.Facts);
+               Where.at(F->getLocation()), "", Into.Facts);
   if (Sides.IsHost)
     Into.Facts.Templates =
         describeTemplates(All.Functions.getArrayRef(), Where);

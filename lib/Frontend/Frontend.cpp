@@ -97,6 +97,7 @@ void addDeviceView(UnitFacts &Facts, UnitFacts Device) {
     Facts.Analysed = Coverage::InPart;
     Facts.Problem = Device.Problem;
     Facts.ProblemAt = Device.ProblemAt;
+    Facts.ProblemDetails = Device.ProblemDetails;
   }
   for (Name Function : Device.LostFunctions)
     if (!llvm::is_contained(Facts.LostFunctions, Function))

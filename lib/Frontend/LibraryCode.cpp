@@ -3,6 +3,7 @@
 #include "Facts/KnownFunctions.h"
 #include "Frontend/Declarations.h"
 #include "Frontend/DelayedBodies.h"
+#include "Frontend/LambdaTraits.h"
 #include "Frontend/Spelling.h"
 
 #include "clang/AST/Attr.h"
@@ -143,6 +144,10 @@ bool SparingConsumer::HandleTopLevelDecl(DeclGroupRef Group) {
   if (Analysis)
     Analysis->DeclsToCheckForDeferredDiags.clear();
   return true;
+}
+
+void SparingConsumer::HandleTagDeclDefinition(TagDecl *D) {
+  fillInLambdaTraits(*D);
 }
 
 void SparingConsumer::HandleTranslationUnit(ASTContext &) {

@@ -55,6 +55,7 @@ public:
   void ForgetSema() override { Analysis = nullptr; }
   bool shouldSkipFunctionBody(clang::Decl *D) override;
   bool HandleTopLevelDecl(clang::DeclGroupRef Group) override;
+  void HandleTagDeclDefinition(clang::TagDecl *D) override;
   void HandleTranslationUnit(clang::ASTContext &Context) override;
   void HandleCXXImplicitFunctionInstantiation(clang::FunctionDecl *F) override;
 

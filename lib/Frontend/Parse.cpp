@@ -1,6 +1,7 @@
 #include "Frontend/Parse.h"
 
 #include "Frontend/Compiler.h"
+#include "Frontend/Declarations.h"
 
 #include "Frontend/Extract.h"
 #include "Frontend/LibraryCode.h"
@@ -43,7 +44,20 @@ public:
   void HandleTranslationUnit(ASTContext &) override {
     if (Into.Facts.Analysed == Coverage::None)
       return;
+    UnitFacts Before = Into.Facts;
     extract(Into);
+    // A library may declare what device code calls only under `__CUDA_ARCH__`.
+    // Then the device needs a view of its own after all.
+    if (!Listener && !Spec.Arch && !Into.DependsOnSide &&
+        Into.Facts.Analysed != Coverage::Full &&
+        Before.Analysed == Coverage::Full &&
+        llvm::any_of(Into.Latent, [](const LatentError &Each) {
+          return runsOnlyOnDevice(*Each.In);
+        })) {
+      Into.Facts = std::move(Before);
+      Into.DependsOnSide = true;
+      extract(Into);
+    }
     if (Spec.SparesWork && Spec.MayHaveSequels && Into.DependsOnArch &&
         U.Archs.size() > 1 && Spec.Arch == U.Archs.back())
       Into.Active = activeLinesByArch(U, Compiler.getVirtualFileSystemPtr(),

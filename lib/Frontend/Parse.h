@@ -19,11 +19,13 @@ namespace culint {
 /// A set of lines for each of the project's files.
 using LineSets = DenseMap<Name, llvm::BitVector>;
 
-/// An error in a template's body, which nvcc reads only to instantiate it.
+/// An error that counts only if the view needs its function: in a template's
+/// body, which nvcc reads only to instantiate it, or in the device's code.
 struct LatentError {
   const clang::FunctionDecl *In;
   std::string Message;
   Location Where;
+  std::string Details;
 };
 
 struct ParsedView {

@@ -45,10 +45,17 @@ __attribute__((device)) void *operator new[](__SIZE_TYPE__, const std::nothrow_t
 extern "C" __attribute__((host)) __device__ void __syncthreads();
 #pragma clang force_cuda_host_device begin
 
-// What nvcc has built in. A lambda needs no wrapper here, so none is special.
-#define __nv_is_extended_device_lambda_closure_type(...) false
-#define __nv_is_extended_host_device_lambda_closure_type(...) false
-#define __nv_is_extended_device_lambda_with_preserved_return_type(...) false
+// What nvcc has built in. LambdaTraits.h sets the values of each instance.
+template <class> struct __culint_lambda {
+  enum : bool { device = false, host_device = false };
+};
+#define __nv_is_extended_device_lambda_closure_type(...)                      \
+  (static_cast<bool>(::__culint_lambda<__VA_ARGS__>::device))
+#define __nv_is_extended_host_device_lambda_closure_type(...)                 \
+  (static_cast<bool>(::__culint_lambda<__VA_ARGS__>::host_device))
+// Clang knows every lambda's return type on both sides.
+#define __nv_is_extended_device_lambda_with_preserved_return_type(...)        \
+  __nv_is_extended_device_lambda_closure_type(__VA_ARGS__)
 
 extern const struct __culint_unknown {
   template <class T> __host__ __device__ operator T() const;

@@ -29,6 +29,12 @@ bool mayNeedRespelling(StringRef Text) {
         (Word == "class" || Word == "struct" ||
          Text.take_front(At).rtrim().ends_with((" " + Word).str())))
       return true;
+  for (size_t At = Text.find("pragma"); At != StringRef::npos;
+       At = Text.find("pragma", At + 1))
+    if (StringRef Before = Text.take_front(At).rtrim(" \t");
+        Before.consume_back("#") && !(Before = Before.rtrim(" \t")).empty() &&
+        (Before.back() != '\n' || Before.rtrim("\r\n").ends_with("\\")))
+      return true;
   return Text.contains("< < <") || Text.contains("asm");
 }
 
@@ -42,6 +48,8 @@ public:
       StringRef Previous = Tokens[I - 1].Text;
       if (Previous.trim('_') == "asm")
         separateOperands(I);
+      else if (Previous == "define" && I > 1 && Tokens[I - 2].Kind == tok::hash)
+        dropPragma(I);
       else if (Tokens[I].Kind == tok::equal && I > 1 && I + 3 < Tokens.size())
         mendDefault(I);
       else if (Previous != "operator" && !Previous.starts_with("<") &&
@@ -83,6 +91,22 @@ private:
       }
     }
     join(chevronsAt(Open, '<'));
+  }
+
+  /// \p I is the name of a macro that is being defined.
+  void dropPragma(size_t I) {
+    if (I + 2 >= Tokens.size() || Tokens[I + 1].Kind != tok::hash ||
+        !Tokens[I + 2].Text.ends_with("pragma"))
+      return;
+    for (; Tokens[I + 1].Kind != tok::eof; ++I) {
+      StringRef Gap(Tokens[I].Text.end(),
+                    Tokens[I + 1].Text.begin() - Tokens[I].Text.end());
+      if (Gap.count('\n') > Gap.count('\\'))
+        return;
+      // A token may start with the backslash that continues its line.
+      for (const char &C : Tokens[I + 1].Text.ltrim("\\\r\n"))
+        at(&C) = ' ';
+    }
   }
 
   /// \p I is an `=`, which may begin a parameter's default.

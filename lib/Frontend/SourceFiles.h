@@ -16,6 +16,8 @@ FileSystem filesFor(const Unit &U, const FileSystem &Disk);
 /// stay true.
 /// - `<< <` and `>> >` around a launch's configuration.
 /// - Operands of an asm statement with no comma between them.
+/// - `#define UNROLL #pragma unroll`, which works since nvcc reads its own
+///   preprocessed text again. The macro becomes empty.
 /// - `class A = class T::alias` among a template's parameters.
 /// - `int n = n` among a function's, where nvcc takes an outer `n`. That
 ///   becomes the prelude's `$`, whose value is not known.

@@ -1,12 +1,14 @@
 #include "Frontend/Watchers.h"
 
 #include "Facts/KnownFunctions.h"
+#include "Frontend/Declarations.h"
 #include "Frontend/MacroTests.h"
 
 #include "clang/Basic/DiagnosticAST.h"
 #include "clang/Basic/DiagnosticLex.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/TextDiagnosticPrinter.h"
 #include "clang/Sema/Sema.h"
 
 namespace culint {
@@ -198,9 +200,44 @@ void ErrorWatcher::noteLostFunction() {
     Into.Facts.LostFunctions.push_back(Function);
 }
 
+/// The function that makes the error a LatentError, if it is one.
+const clang::FunctionDecl *
+ErrorWatcher::excusingFunction(const clang::Diagnostic &Info) const {
+  if (!U.isCuda() || !analysis())
+    return nullptr;
+  const clang::FunctionDecl *Current = analysis()->getCurFunctionDecl();
+  // After an error of syntax, what follows the function may be lost too.
+  if (!Current || clang::DiagnosticIDs::getCategoryNameFromID(
+                      clang::DiagnosticIDs::getCategoryNumberForDiag(
+                          Info.getID())) != "Semantic Issue")
+    return nullptr;
+  if (Current->isTemplated() || runsOnlyOnDevice(*Current))
+    return Current;
+  const clang::FunctionDecl *Lambda = analysis()->getCurFunctionDecl(true);
+  return Lambda && runsOnlyOnDevice(*Lambda) && !Lambda->isTemplated()
+             ? Lambda
+             : nullptr;
+}
+
+void ErrorWatcher::show(clang::DiagnosticsEngine::Level Level,
+                        const clang::Diagnostic &Info) {
+  // The list of a call's candidates can run to many pages.
+  constexpr size_t MaxDetailBytes = 16 << 10;
+  if (!Details || !Watched || Details->size() > MaxDetailBytes)
+    return;
+  llvm::raw_string_ostream OS(*Details);
+  clang::DiagnosticOptions Options;
+  clang::TextDiagnosticPrinter Printer(OS, Options);
+  Printer.BeginSourceFile(Watched->getLangOpts(), nullptr);
+  Printer.HandleDiagnostic(Level, Info);
+}
+
 void ErrorWatcher::HandleDiagnostic(clang::DiagnosticsEngine::Level Level,
                                     const clang::Diagnostic &Info) {
   bool IsFatal = Level == clang::DiagnosticsEngine::Fatal;
+  if (Level == clang::DiagnosticsEngine::Note)
+    return show(Level, Info);
+  Details = nullptr;
   if (Level == clang::DiagnosticsEngine::Warning && U.TrialWords && Where &&
       Info.getDiags()->getDiagnosticIDs()->isDefaultMappingAsError(
           Info.getID()))
@@ -219,14 +256,16 @@ void ErrorWatcher::HandleDiagnostic(clang::DiagnosticsEngine::Level Level,
   noteUndeclaredName(Info);
   SmallString<128> Message;
   Info.FormatDiagnostic(Message);
-  if (const clang::FunctionDecl *Current =
-          analysis() ? analysis()->getCurFunctionDecl() : nullptr;
-      Current && Current->isTemplated() && U.isCuda() && !IsFatal &&
-      clang::DiagnosticIDs::getCategoryNameFromID(
-          clang::DiagnosticIDs::getCategoryNumberForDiag(Info.getID())) ==
-          "Semantic Issue")
-    return Into.Latent.push_back(
-        {Current, Message.str().str(), Where->at(Info.getLocation())});
+  if (const clang::FunctionDecl *In =
+          IsFatal ? nullptr : excusingFunction(Info)) {
+    // Only a function's first error is ever reported.
+    if (Into.Latent.empty() || Into.Latent.back().In != In) {
+      Into.Latent.push_back(
+          {In, Message.str().str(), Where->at(Info.getLocation())});
+      Details = &Into.Latent.back().Details;
+    }
+    return show(Level, Info);
+  }
   noteLostFunction();
   // The toolkit's C++ libraries refuse the standards that old code asks for.
   Into.LooksOld |= Info.getID() == diag::err_pp_hash_error && Where &&
@@ -245,6 +284,9 @@ void ErrorWatcher::HandleDiagnostic(clang::DiagnosticsEngine::Level Level,
   Facts.Analysed = Left;
   Facts.Problem = Message.str().str();
   Facts.ProblemAt = Where ? Where->at(Info.getLocation()) : Location();
+  Facts.ProblemDetails.clear();
+  Details = &Facts.ProblemDetails;
+  show(Level, Info);
 }
 
 } // namespace culint

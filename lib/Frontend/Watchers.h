@@ -37,12 +37,19 @@ private:
   bool isConfinedToLibrary(const clang::Diagnostic &Info) const;
   void noteUndeclaredName(const clang::Diagnostic &Info);
   void noteLostFunction();
+  const clang::FunctionDecl *
+  excusingFunction(const clang::Diagnostic &Info) const;
+  void show(clang::DiagnosticsEngine::Level Level,
+            const clang::Diagnostic &Info);
   clang::Sema *analysis() const;
 
   const Unit &U;
   ParsedView &Into;
   clang::CompilerInstance *Watched = nullptr;
   std::optional<Places> Where;
+  /// Where the last error is shown, with the notes that follow it; null if it
+  /// is dropped.
+  std::string *Details = nullptr;
 };
 
 } // namespace culint

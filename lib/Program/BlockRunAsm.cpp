@@ -155,7 +155,9 @@ void BlockRun::runAsm(const Instruction &I, uint32_t Index) {
       Value = load({Does::Read, Value, Operand.Size});
     if (!Operand.isWriteOnly())
       Statement.set({Operand.tiedTo().value_or(Number)}, Value);
-    if (!Operand.isOutput() && !Ptx.isAll(ptx::Known))
+    if (!Operand.isOutput() &&
+        llvm::any_of(Ptx.Instructions,
+                     std::mem_fn(&ptx::Instruction::isOpaque)))
       forget(Value);
   }
   for (const ptx::Instruction &Each : Ptx.Instructions)

@@ -83,7 +83,7 @@ static Use useBy(const ptx::Instruction &I) {
 /// Returns false if it may write to memory that is not known.
 bool Interpreter::runPtx(const ptx::Instruction &I, PtxRegisters &Registers,
                          AsmVisit &Visit) {
-  if (!I.is(ptx::Known))
+  if (I.isOpaque())
     return false;
   bool IsFollowed = true;
   Value Result = Registers.compute(I);

@@ -7,7 +7,7 @@ namespace culint {
 Waits waitsOf(const ptx::Instruction &I) {
   if (I.name() == "bar" && I.hasModifier("warp"))
     return Waits::InWarp;
-  if (!I.is(ptx::Known) || I.is(ptx::Polls) || I.hasModifier("mbarrier") ||
+  if (I.isOpaque() || I.is(ptx::Polls) || I.hasModifier("mbarrier") ||
       I.hasModifier("bulk") || I.name() == "bar" || I.name() == "barrier")
     return Waits::InBlock;
   return I.hasModifier("sync") ? Waits::InWarp : Waits::Never;

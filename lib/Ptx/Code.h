@@ -31,6 +31,8 @@ struct Argument {
   std::optional<int64_t> Number = 0;
   bool IsVector = false;
   bool IsAddress = false;
+  /// In parentheses, as the results and the parameters of a call are.
+  bool IsList = false;
 
   /// What happens to the registers. Those of an address are read.
   bool IsRead = false, IsWritten = false;
@@ -60,6 +62,8 @@ enum Trait : uint8_t {
   Polls = 32,
   /// The thread does not go on.
   Ends = 64,
+  /// It runs a function, which may do anything to memory.
+  Calls = 128,
 };
 
 struct Instruction {
@@ -72,6 +76,8 @@ struct Instruction {
   std::optional<unsigned> Target;
 
   bool is(Trait T) const { return Traits & T; }
+  /// What it does to memory, and whether it waits, is not known.
+  bool isOpaque() const { return !is(Known) || is(Calls); }
   /// `ld`
   StringRef name() const { return Opcode.split('.').first; }
   bool hasModifier(StringRef Modifier) const;

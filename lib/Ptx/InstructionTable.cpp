@@ -17,7 +17,8 @@ namespace {
 ///
 /// An address is loaded from (l), stored to (s), both (a) or only named (n).
 /// Each takes the next state space among the modifiers. `b` is a barrier in
-/// shared memory, and `h` a handle in brackets, such as a texture's.
+/// shared memory, and `h` a handle in brackets, such as a texture's or an
+/// address in tensor memory. `*` is read, with brackets or without.
 struct Row {
   /// Each is a name and the modifiers that must be there too.
   StringLiteral Opcodes;
@@ -41,7 +42,10 @@ constexpr Row Table[] = {
     {"selp", "wrrR", Pure},
     {"setp testp", "WrrR", Pure},
     {"cvt", "oi", Pure},
-    {"set slct isspacep mapa getctarank createpolicy.fractional", "WR", Pure},
+    {"set slct isspacep istypep mapa getctarank createpolicy.fractional "
+     "createpolicy.cvt clusterlaunchcontrol.query_cancel",
+     "WR", Pure},
+    {"createpolicy.range", "WnR", Pure},
     {"vadd vsub vabsdiff vmin vmax vshl vshr vmad vset vadd2 vsub2 vavrg2 "
      "vabsdiff2 vmin2 vmax2 vset2 vadd4 vsub4 vavrg4 vabsdiff4 vmin4 vmax4 "
      "vset4",
@@ -59,11 +63,20 @@ constexpr Row Table[] = {
     {"wmma.load multimem.ld_reduce", "WlR"},
     {"wmma.store multimem.st multimem.red", "sR"},
     {"prefetch.tensormap", "h"},
-    {"prefetch prefetchu", "n"},
+    {"prefetch prefetchu applypriority discard", "nR"},
+    {"sust sured", "hR"},
+    {"tensormap.replace", "sR"},
+    {"tensormap.cp_fenceproxy", "slR"},
+    {"fence.proxy.acquire", "*"},
+    {"clusterlaunchcontrol.try_cancel", "sb"},
+    {"stacksave alloca", "WR"},
     {"tex tld4 txq suld suq", "WhR"},
 
     {"cp.async.commit_group cp.async.wait_group cp.async.wait_all", "R"},
-    {"cp.async.mbarrier.arrive", "a"},
+    {"cp.async.mbarrier.arrive", "b"},
+    {"cp.reduce.async.bulk.tensor", "hlR"},
+    {"cp.reduce.async.bulk.bulk_group", "alR"},
+    {"cp.reduce.async.bulk", "alRb"},
     {"cp.async.bulk.prefetch", "hR"},
     {"cp.async.bulk.tensor.bulk_group", "hlR"},
     {"cp.async.bulk.tensor", "shbR"},
@@ -77,12 +90,20 @@ constexpr Row Table[] = {
     {"mbarrier.test_wait mbarrier.try_wait", "WlR", Polls},
     {"mbarrier.pending_count", "WR", Pure},
 
+    {"tcgen05.alloc", "sR"},
+    {"tcgen05.ld.red", "WWhR"},
+    {"tcgen05.ld", "WhR"},
+    {"tcgen05.commit", "bR"},
+    // They write tensor memory, which no C++ code can read.
+    {"tcgen05", "*"},
+
     {"shfl", "vu"},
     {"vote match redux activemask elect movmatrix bar.red barrier.red", "WR"},
     {"mma wmma.mma wgmma.mma_async", "WR"},
     {"bar barrier membar fence nanosleep setmaxnreg griddepcontrol pmevent "
-     "brkpt wgmma.fence wgmma.commit_group wgmma.wait_group bra",
+     "brkpt stackrestore wgmma.fence wgmma.commit_group wgmma.wait_group bra",
      "R"},
+    {"call", "R", Calls},
     {"exit trap ret", "R", Ends},
 };
 
@@ -145,7 +166,7 @@ void setRegisterRole(Argument &A, char Role, unsigned TypeBits) {
 
 void setAddressRole(Argument &A, char Role, StateSpace In, unsigned Bytes) {
   A.IsRead = true;
-  if (Role == 'h')
+  if (Role == 'h' || Role == '*')
     return;
   A.Loads = Role == 'l' || Role == 'a';
   A.Stores = Role == 's' || Role == 'a' || Role == 'b';
@@ -167,6 +188,15 @@ void addSpecialCases(Instruction &I) {
       I.name() == "wgmma" && Scale < All.size())
     All[0].IsRead =
         All[Scale].Registers.empty() && All[Scale].Number.value_or(0) != 0;
+  if (I.name() == "call" && !All.empty() && All[0].IsList)
+    setRegisterRole(All[0], 'W', 0);
+  // These work on shared memory alone, so ptxas takes an address of 32 bits
+  // even where no modifier says so.
+  if (llvm::is_contained({"ldmatrix", "stmatrix"}, I.name()) ||
+      (I.hasModifier("async") && I.name() != "cp" && !I.hasModifier("global")))
+    for (Argument &A : All)
+      if (A.IsAddress)
+        A.Bits = 0;
 
   for (const Argument &A : All)
     for (const Register &R : A.Registers)
@@ -193,7 +223,8 @@ void describe(Instruction &I) {
     return Found->Roles[std::min(Index, Found->Roles.size() - 1)];
   };
   for (auto [Index, A] : llvm::enumerate(I.Arguments))
-    if (A.IsAddress != StringRef("lsanbh").contains(RoleOf(Index)))
+    if (RoleOf(Index) != '*' &&
+        A.IsAddress != StringRef("lsanbh").contains(RoleOf(Index)))
       return;
 
   unsigned Spaces = 0;

@@ -63,7 +63,7 @@ private:
       bool IsWhole = consume(';');
       StringRef First = Line.front().Text;
       if (IsWhole &&
-          llvm::is_contained({"reg", "shared", "local", "pragma"},
+          llvm::is_contained({"reg", "shared", "local", "param", "pragma"},
                              First.drop_front().split('.').first) &&
           First.starts_with("."))
         declare(Line);
@@ -94,7 +94,8 @@ private:
 
   Argument argument(ArrayRef<Token> Tokens) const {
     Argument A{.IsVector = Tokens.front().is('{'),
-               .IsAddress = Tokens.front().is('[')};
+               .IsAddress = Tokens.front().is('['),
+               .IsList = Tokens.front().is('(')};
     int64_t Sign = 1;
     for (const Token &T : Tokens) {
       if (T.K == Kind::Word || T.K == Kind::Operand) {

@@ -45,6 +45,22 @@ std::string countUnits(const CheckResult &Result) {
                  Result.Incomplete.size() - InPart);
 }
 
+/// Indented, so that no tool takes them for findings.
+void writeDetails(raw_ostream &OS, StringRef Details) {
+  // The name of a template's instance can fill a screen.
+  constexpr size_t MaxLineBytes = 400;
+  std::string Here = currentDirectory() + "/";
+  for (StringRef Line : splitLines(Details.rtrim())) {
+    std::string Text = Line.str();
+    if (size_t At = Text.find(Here);
+        At != std::string::npos && Here.size() > 2 && !Line.starts_with(" "))
+      Text.erase(At, Here.size());
+    if (!Text.empty())
+      OS << "  | " << printable(Text.substr(0, MaxLineBytes))
+         << (Text.size() > MaxLineBytes ? "...\n" : "\n");
+  }
+}
+
 } // namespace
 
 std::string describe(const IncompleteUnit &Unit) {
@@ -64,8 +80,13 @@ std::string describe(const IncompleteUnit &Unit) {
 void writeSummary(raw_ostream &OS, const CheckResult &Result) {
   for (const std::string &Note : Result.Notes)
     writeRemark(OS, "note", Note);
-  for (const IncompleteUnit &Unit : Result.Incomplete)
+  DenseSet<std::pair<Name, uint32_t>> Shown;
+  for (const IncompleteUnit &Unit : Result.Incomplete) {
     writeRemark(OS, Unit.InPart ? "warning" : "error", describe(Unit));
+    // One error in a header may stop every unit.
+    if (Shown.insert({Unit.Where.File, Unit.Where.Line}).second)
+      writeDetails(OS, Unit.Details);
+  }
   for (const Note &Stale : Result.StaleNolints)
     writeRemark(OS, levelName(Result.StaleLevel),
                 describe(Stale.Where) + ": " + Stale.Message);

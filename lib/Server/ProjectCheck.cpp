@@ -24,8 +24,10 @@ void checkInStages(Task &Server, const Project &Plan, CheckOptions Options) {
     if (llvm::expectedToOptional(readTextFile(File.first(), "source")) ==
         File.second)
       Options.Overlays.erase(File.first());
-  Options.OnProgress = [&](size_t Done, size_t Total, StringRef Source) {
-    Send(Parsed, encode(Progress{Done, Total, Source.str()}));
+  Options.OnProgress = [&, Sent = size_t(0)](const Progress &Now) mutable {
+    if (Now.At == Progress::Stage::Units &&
+        std::exchange(Sent, Now.Done) != Now.Done)
+      Send(Parsed, encode(UnitsParsed{Now.Done, Now.Total, Now.Subject.str()}));
   };
   CheckOptions First = Options;
   for (const Rule *R : allRules())
@@ -74,7 +76,7 @@ Expected<bool> ProjectCheck::advance() {
     auto K = static_cast<Kind>(Message->front());
     StringRef Bytes = StringRef(*Message).drop_front();
     if (K == Parsed) {
-      Reached = decode<Progress>(Bytes).value();
+      Reached = decode<UnitsParsed>(Bytes).value();
       continue;
     }
     if (K != Linked || IsOutdated)
@@ -101,7 +103,7 @@ void ProjectCheck::wake(Wakeups &When) const {
     When.at(LongFrom);
 }
 
-std::optional<Progress> ProjectCheck::progress() const {
+std::optional<UnitsParsed> ProjectCheck::progress() const {
   return Running && Clock::now() >= LongFrom ? std::optional(Reached)
                                              : std::nullopt;
 }

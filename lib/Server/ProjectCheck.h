@@ -10,12 +10,12 @@
 
 namespace culint::server {
 
-struct Progress {
+struct UnitsParsed {
   /// Of the units that the cache lacks; both zero until that is known.
   size_t Done = 0, Total = 0;
   std::string Source;
 
-  bool operator==(const Progress &) const = default;
+  bool operator==(const UnitsParsed &) const = default;
   void fields(auto &Visit) { Visit(Done, Total, Source); }
 };
 
@@ -41,7 +41,7 @@ public:
   void wake(Wakeups &When) const;
 
   /// Nothing for a check that is too short to speak of.
-  std::optional<Progress> progress() const;
+  std::optional<UnitsParsed> progress() const;
 
   const Project Plan;
   Board Found;
@@ -51,7 +51,7 @@ private:
   CheckOptions Options;
   std::unique_ptr<Task> Running;
   Clock::time_point LongFrom;
-  Progress Reached;
+  UnitsParsed Reached;
   bool IsDue = true, IsOutdated = false, IsIndexed = false;
 };
 

@@ -40,7 +40,7 @@ void Publisher::showDiagnostics(Workspace &Work) {
   }
 }
 
-void Publisher::showProgress(const std::optional<Progress> &Now) {
+void Publisher::showProgress(const std::optional<UnitsParsed> &Now) {
   auto Send = [&](json::Object State) {
     Link.notify("$/progress", json::Object{{"token", progressToken()},
                                            {"value", std::move(State)}});

@@ -14,7 +14,7 @@ public:
   void tell(MessageType Type, const std::string &Text);
   /// For each file where they have changed, or that has been checked anew.
   void showDiagnostics(Workspace &Work);
-  void showProgress(const std::optional<Progress> &Now);
+  void showProgress(const std::optional<UnitsParsed> &Now);
   void takeResponse(const json::Value &Id, bool IsGranted);
 
 private:
@@ -32,7 +32,7 @@ private:
   std::map<std::string, Publication> Published;
   Meter Bar = Meter::Off;
   unsigned Bars = 0;
-  Progress Reported;
+  UnitsParsed Reported;
 };
 
 } // namespace culint::server

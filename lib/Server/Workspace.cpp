@@ -361,7 +361,7 @@ Board Workspace::shown() const {
   return All;
 }
 
-std::optional<Progress> Workspace::progress() const {
+std::optional<UnitsParsed> Workspace::progress() const {
   return Build ? Build->progress() : std::nullopt;
 }
 

@@ -66,7 +66,7 @@ public:
 
   /// With places in the texts as they are now.
   Board shown() const;
-  std::optional<Progress> progress() const;
+  std::optional<UnitsParsed> progress() const;
 
   const BuildInput Input;
   const CheckOptions Options;

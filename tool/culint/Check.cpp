@@ -2,6 +2,7 @@
 #include "Confirm.h"
 #include "Fix.h"
 #include "Options.h"
+#include "Shell/Script.h"
 #include "Terminal.h"
 
 #include "Report/Report.h"
@@ -50,6 +51,33 @@ Error writeReport(const CheckRequest &Request, const ReportFile &To,
   });
 }
 
+/// As the build and the settings give them, but spelled for Clang.
+void showFlags(const Project &P) {
+  for (const Unit &U : P.Units) {
+    std::vector<std::string> Words;
+    if (!U.Standard.empty())
+      Words.push_back("-std=" + U.Standard);
+    for (GpuArch Arch : U.isCuda() ? U.Archs : std::vector<GpuArch>())
+      Words.push_back(formatv("-arch=compute_{0}{1}", Arch.Number,
+                              StringRef(&Arch.Suffix, Arch.Suffix != 0)));
+    for (auto [IsSet, Flag] :
+         {std::pair(U.Relocatable, "-rdc=true"), {U.DeviceDebug, "-G"}})
+      if (IsSet)
+        Words.emplace_back(Flag);
+    llvm::append_range(Words, U.Flags);
+    if (U.Cuda.Version != 0)
+      Words.push_back("-isystem" + U.Cuda.IncludeDir);
+    constexpr StringLiteral Languages[] = {"C", "C++", "CUDA"};
+    writeRemark(
+        llvm::errs(), "note",
+        formatv("'{0}' is read as {1}{2}, with: {3}", displayPath(U.Source),
+                Languages[static_cast<size_t>(U.Lang)],
+                U.GccVersion.empty() ? "" : " under GCC " + U.GccVersion,
+                joinForShell(Words))
+            .str());
+  }
+}
+
 Error writeBaseline(const std::string &Path, CheckResult &Result) {
   size_t Count = llvm::count_if(Result.Suppressed,
                                 std::not_fn(&SuppressedFinding::IsInSource));
@@ -83,12 +111,16 @@ Expected<ExitStatus> runCheck(ArrayRef<const char *> Arguments) {
     return P.takeError();
 
   Request->Options.Build = Request->Input;
+  if (Request->IsVerbose)
+    Request->Options.OnPlan = showFlags;
   auto CheckWith = [&](const StringMap<std::string> &Overlays) {
-    Progress Meter;
-    Request->Options.OnProgress = std::bind_front(&Progress::update, &Meter);
+    ProgressMeter Meter;
+    Request->Options.OnProgress =
+        std::bind_front(&ProgressMeter::update, &Meter);
     Request->Options.Overlays = Overlays;
     Expected<CheckResult> Checked = checkProject(*P, Request->Options);
     Meter.finish();
+    Request->Options.OnPlan = nullptr;
     return Checked;
   };
   Expected<CheckResult> Checked = CheckWith({});

@@ -12,12 +12,14 @@ Expected<probe::Results> confirm(const CheckRequest &Request,
                                  CheckResult &Result) {
   if (Result.Findings.empty())
     return probe::Results();
-  Progress Meter;
+  ProgressMeter Meter;
   Expected<probe::Results> Seen = probe::confirmPatterns(
       llvm::to_vector(llvm::map_range(Result.Findings, pairOf)),
       Request.Input.CudaPath,
       {.Jobs = Request.Options.Jobs,
-       .OnProgress = std::bind_front(&Progress::update, &Meter)});
+       .OnProgress = [&](size_t Done, size_t Total, StringRef Pair) {
+         Meter.update({.Done = Done, .Total = Total, .Subject = Pair});
+       }});
   Meter.finish();
   if (Seen)
     llvm::append_values(Result.Notes, "probed " + tally(*Seen),

@@ -29,21 +29,32 @@ void chooseColors(ColorMode Mode) {
                                               : Mode == ColorMode::Always);
 }
 
-void Progress::update(size_t Done, size_t Total, StringRef Source) {
-  if (Clock::now() < QuietUntil)
+void ProgressMeter::update(const Progress &Now) {
+  // No call comes while the rules work on one program, so that is said at once.
+  bool StartsRules = Now.At == Progress::Stage::Rules && Now.Done == 0;
+  if (Clock::now() < QuietUntil && !(StartsRules && !Shown.empty()))
     return;
+  constexpr StringLiteral Doing[] = {"precompiling headers", "",
+                                     "following values in "};
   std::string Line =
-      formatv("[{0}/{1}] {2}", Done, Total, printable(displayPath(Source)));
+      formatv("[{0}/{1}] {2}{3}", Now.Done, Now.Total,
+              Doing[static_cast<size_t>(Now.At)],
+              Now.At == Progress::Stage::Headers ? ""
+              : !Now.Subject.empty() ? printable(displayPath(Now.Subject))
+              : Now.At == Progress::Stage::Units ? "parsing"
+                                                 : "the units");
   if (isTerminal(llvm::errs())) {
-    llvm::errs() << (EraseLine + WrapOff + Line + WrapOn).str();
+    if (Line != Shown)
+      llvm::errs() << (EraseLine + WrapOff + Line + WrapOn).str();
     LineIsOpen = true;
-  } else if (Done < Total) {
+  } else if (Now.Done < Now.Total) {
     llvm::errs() << "culint: " + Line + "\n";
     QuietUntil = Clock::now() + BetweenPlainLines;
   }
+  Shown = std::move(Line);
 }
 
-void Progress::finish() const {
+void ProgressMeter::finish() const {
   if (LineIsOpen)
     llvm::errs() << EraseLine;
 }

@@ -12,9 +12,9 @@ void chooseColors(ColorMode Mode);
 
 /// Shows on standard error how far a long run has come: one line that is
 /// rewritten on a terminal, and an occasional plain line elsewhere.
-class Progress {
+class ProgressMeter {
 public:
-  void update(size_t Done, size_t Total, StringRef Source);
+  void update(const Progress &Now);
   /// Takes the line off the terminal.
   void finish() const;
 
@@ -23,6 +23,7 @@ private:
   /// A short run says nothing.
   Clock::time_point QuietUntil = Clock::now() + std::chrono::seconds(2);
   bool LineIsOpen = false;
+  std::string Shown;
 };
 
 } // namespace culint

@@ -1,4 +1,4 @@
-#include "Build/SystemHeaders.h"
+#include "Build/HostCompiler.h"
 
 #include "Support/Files.h"
 
@@ -58,39 +58,50 @@ std::optional<Gcc> gccOf(StringRef Compiler, StringRef Root) {
   return Named == Usable.end() ? Usable.front() : *Named;
 }
 
-std::vector<std::string> flagsOf(StringRef Compiler) {
+/// nvcc, and wrappers such as mpicxx, nearly always run GCC.
+bool mayBeGcc(StringRef Program) {
+  StringRef File = path::filename(Program);
+  return !File.contains("clang") && !File.starts_with("ic") &&
+         !File.starts_with("nvc") && !File.starts_with("pgc");
+}
+
+HostCompiler identify(StringRef Program, StringRef Compiler) {
   std::optional<Gcc> Chosen =
       gccOf(Compiler, path::parent_path(path::parent_path(Compiler)));
   if (!Chosen)
     Chosen = gccOf("", SystemRoot);
-  if (!Chosen || (Chosen->Root == SystemRoot &&
-                  Chosen->Folder == installedUnder(SystemRoot)[0].Folder))
+  if (!Chosen)
     return {};
-  std::vector<std::string> Flags = {"--gcc-install-dir=" + Chosen->Folder,
+  HostCompiler Found;
+  if (mayBeGcc(Program) && mayBeGcc(Compiler))
+    Found.GccVersion = Chosen->version().take_until([](char C) { return C == '-'; });
+  if (Chosen->Root == SystemRoot && Chosen->Folder == installedUnder(SystemRoot)[0].Folder)
+    return Found;
+  Found.Flags = {"--gcc-install-dir=" + Chosen->Folder,
                                     "-idirafter" + Chosen->Folder + "/include"};
   // Conda's compilers bring their own C library.
   if (std::string Sysroot =
           (Chosen->Root + "/" + Chosen->target() + "/sysroot").str();
       fs::exists(Sysroot + "/usr/include"))
-    Flags.push_back("--sysroot=" + Sysroot);
-  return Flags;
+    Found.Flags.push_back("--sysroot=" + Sysroot);
+  return Found;
 }
 
 } // namespace
 
-ArrayRef<std::string> SystemHeaderFinder::flagsFor(const Invocation &I) {
+const HostCompiler &HostCompilerFinder::find(const Invocation &I) {
   std::string Program = I.Program;
   if (I.Common.ByNvcc || !I.HostCompiler.empty())
     Program = I.HostCompiler.empty() ? "gcc" : I.HostCompiler;
   if (StringRef(Program).contains('/'))
     Program = resolvePath(I.Directory, Program);
-  auto [It, IsNew] = ByCompiler.try_emplace(Program);
+  auto [It, IsNew] = ByProgram.try_emplace(Program);
   if (!IsNew)
     return It->second;
   if (StringRef(Program).contains('/') && fs::is_directory(Program))
     Program += "/gcc";
   llvm::ErrorOr<std::string> Path = llvm::sys::findProgramByName(Program);
-  return It->second = flagsOf(Path ? resolvePath(I.Directory, *Path) : "");
+  return It->second = identify(Program, Path ? resolvePath(I.Directory, *Path) : "");
 }
 
 } // namespace culint
