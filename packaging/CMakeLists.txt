@@ -7,6 +7,7 @@ set_target_properties(culint-probe PROPERTIES EXPORT_NAME probe)
 install(TARGETS culint culint-probe EXPORT culint DESTINATION bin)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/runtime_probes DESTINATION share/culint)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/ DESTINATION share/doc/culint)
+install(FILES ${PROJECT_SOURCE_DIR}/CHANGELOG.md DESTINATION share/doc/culint)
 
 foreach(program IN ITEMS culint culint-probe)
   add_custom_command(

@@ -17,6 +17,7 @@ A test may hold a whole project, in split-file's parts:
   %matches           FileCheck, failing on a finding that no line expects
 """
 
+import importlib.util
 import os
 import re
 import shlex
@@ -91,6 +92,8 @@ if config.sanitized:
 for tool in ("bear", "git", "make", "meson", "ninja"):
     if shutil.which(tool, path=path):
         config.available_features.add(tool)
+if importlib.util.find_spec("setuptools"):
+    config.available_features.add("setuptools")
 if nvim := shutil.which("nvim", path=path):
     is_old = [nvim, "--clean", "--headless", '+execute "cquit" !has("nvim-0.11")']
     if subprocess.run(is_old, capture_output=True).returncode == 0:

@@ -58,6 +58,9 @@ Expected<std::vector<Command>> readBuildPath(StringRef Given) {
     for (const std::string &Folder : Folders)
       if (fs::exists(Folder + Format.Marker))
         return Format.Read(Folder);
+  if (fs::exists(Folders[0] + "/setup.py"))
+    return makeError("there is no configured build, but a setup.py; 'culint "
+                     "setup-py' runs that, and checks what it would build");
   return makeError(
       "no build.ninja, CMake Makefiles or compile_commands.json in " +
       (Given.empty() ? "'.' or 'build'" : "'" + Given.str() + "'") +

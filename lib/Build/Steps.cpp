@@ -147,6 +147,10 @@ private:
   /// that has settled what \p C does.
   Expected<bool> follow(const Command &C, bool HasTool) {
     const std::string &Program = C.Arguments[0];
+    // What these do is known, and their text is past following.
+    if (llvm::is_contained({Tool::KokkosLauncher, Tool::NvccWrapper},
+                           toolNamed(Program)))
+      return false;
     Resemblance Like = HasTool ? Resemblance::None : resemblanceOf(C.Arguments);
     bool MayCompile = HasTool || Like != Resemblance::None;
     // Many of the system's programs are scripts too.

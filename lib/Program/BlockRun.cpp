@@ -16,7 +16,7 @@ static constexpr int64_t StepsInComfort = 10000;
 static constexpr int64_t StepsInFull = 100000;
 /// At either of these, the run ends.
 static constexpr int64_t MostSteps = 5000000;
-static constexpr size_t MostPresences = 20000;
+static constexpr size_t MostPresences = 200000;
 
 bool BlockRun::run() {
   Now.Threads = Sets.All;

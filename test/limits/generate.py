@@ -32,9 +32,12 @@ def long_kernel(lines: int) -> Lines:
 
 @shape
 def branching_kernel(branches: int) -> Lines:
+    """Each pair of tests doubles the ways, since the two are first met far apart."""
     yield "__global__ void kernel(int *data, int size) {"
-    for branch in range(branches):
-        yield f"  if (threadIdx.x + {branch} < size) data[threadIdx.x] = {branch};"
+    for branch in range(2 * branches):
+        yield f"  bool test{branch} = threadIdx.x + {branch} < size;"
+    pairs = (f"(test{branch} && test{branch + branches})" for branch in range(branches))
+    yield f"  if ({' || '.join(pairs)}) data[threadIdx.x] = 1;"
     yield f"  {DIVERGENT_BARRIER}"
     yield "}"
 

@@ -141,8 +141,9 @@ TEST_F(FixesTest, AHeaderThatIsSavedDuringTheCheckGetsNoFix) {
 
   CheckOptions Options;
   EXPECT_TRUE(llvm::cantFail(checkProject(P, Options)).Findings.at(0).Remedy);
-  Options.OnProgress = [&](size_t, size_t, StringRef) {
-    save("main.h", Text + "// more");
+  Options.OnProgress = [&](const Progress &Now) {
+    if (Now.At == Progress::Stage::Units && Now.Done != 0)
+      save("main.h", Text + "// more");
   };
   CheckResult Result = llvm::cantFail(checkProject(P, Options));
   EXPECT_FALSE(Result.Findings.at(0).Remedy);

@@ -118,6 +118,13 @@ TEST(PtxTable, SaysWhatIsReadWrittenAndAddressed) {
   EXPECT_EQ(roles("subc.u32 %0, %0, %0;"), "w--");
   EXPECT_EQ(roles("wgmma.mma_async.sync {%0}, %1, %2, 1, 1, 1;"), "xrrrrr");
   EXPECT_EQ(roles("wgmma.mma_async.sync {%0}, %1, %2, p, 1, 1;"), "wrrrrr");
+  EXPECT_EQ(roles("call.uni (%0), f, (%1, %2);"), "wrr");
+  EXPECT_EQ(roles("call f, (%0);"), "rr");
+  EXPECT_EQ(roles("tcgen05.ld.sync.aligned.32x32b.x1.b32 {%0}, [%1];"), "wn");
+  EXPECT_EQ(roles("tcgen05.mma.cta_group::1.kind::f16 [%0], %1, %2, %3, p;"),
+            "nrrrr");
+  EXPECT_EQ(roles("tcgen05.alloc.cta_group::1.sync.aligned.b32 [%0], %1;"),
+            "sr");
 }
 
 TEST(PtxTable, KnowsNothingOfOtherOpcodesAndForms) {
@@ -144,6 +151,9 @@ TEST(PtxTable, EachAddressTakesTheNextStateSpace) {
 TEST(PtxTable, WidthsFollowTheType) {
   auto Bits = [](StringRef Text) { return each(Text, &Argument::Bits); };
   EXPECT_THAT(Bits("mad.wide.u32 a, b, c, d;"), ElementsAre(64, 32, 32, 64));
+  EXPECT_THAT(Bits("cp.async.mbarrier.arrive.b64 [a];"), ElementsAre(0));
+  EXPECT_THAT(Bits("ldmatrix.sync.aligned.m8n8.x1.b16 {a}, [b];"),
+              ElementsAre(32, 0));
   EXPECT_THAT(Bits("shl.b64 a, b, c;"), ElementsAre(64, 64, 32));
   EXPECT_THAT(Bits("cvt.rn.f16.f32 a, b;"), ElementsAre(16, 32));
   EXPECT_THAT(Bits("mov.b64 {a, b}, c;"), ElementsAre(0, 64));

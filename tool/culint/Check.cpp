@@ -2,6 +2,7 @@
 #include "Confirm.h"
 #include "Fix.h"
 #include "Options.h"
+#include "SetupPy.h"
 #include "Shell/Script.h"
 #include "Terminal.h"
 
@@ -88,18 +89,21 @@ Error writeBaseline(const std::string &Path, CheckResult &Result) {
 
 } // namespace
 
-Expected<ExitStatus> runCheck(ArrayRef<const char *> Arguments) {
-  Expected<CheckRequest> Request = parseCheckArguments(Arguments);
+Expected<ExitStatus> runCheck(ArrayRef<const char *> Arguments, bool IsSetup) {
+  Expected<CheckRequest> Request = parseCheckArguments(Arguments, IsSetup);
   if (!Request)
     return Request.takeError();
   if (Request->WantsHelp) {
-    printHelp(llvm::outs());
+    (IsSetup ? printSetupHelp : printHelp)(llvm::outs());
     return ExitStatus::Clean;
   }
   chooseColors(Request->Color);
   // Before the run, which may take minutes.
   for (const ReportFile &To : Request->Reports)
     if (Error E = checkWritable(To.Path))
+      return E;
+  if (Request->Setup)
+    if (Error E = recordSetup(*Request->Setup, Request->Input))
       return E;
   double ReadingBuild = 0;
   Expected<Project> P = [&] {

@@ -9,7 +9,8 @@ namespace culint {
 
 enum class ExitStatus : uint8_t { Clean = 0, Findings = 1, CouldNotCheck = 2 };
 
-Expected<ExitStatus> runCheck(ArrayRef<const char *> Arguments);
+/// `culint check`, or `culint setup-py`.
+Expected<ExitStatus> runCheck(ArrayRef<const char *> Arguments, bool IsSetup);
 Expected<ExitStatus> runLsp(ArrayRef<const char *> Arguments);
 Expected<ExitStatus> runRuleList(ArrayRef<const char *> Arguments);
 Expected<ExitStatus> runExplain(ArrayRef<const char *> Arguments);

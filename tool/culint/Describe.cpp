@@ -9,8 +9,8 @@ namespace {
 constexpr const char *Description = R"(
 culint reads a whole CUDA project from its existing build, and finds what nvcc
 lets through or reports only as a mangled name at link time. It needs the CUDA
-Toolkit's headers, but no GPU. It runs nothing that the project names, and the
-project must be configured but need not be compiled.
+Toolkit's headers, but no GPU. The project must be configured but need not be
+compiled. Only setup-py runs anything that the project holds.
 
 Findings go to standard output. Progress and the summary go to standard error.
 )";
@@ -65,6 +65,9 @@ help::Interface describeInterface() {
           {"check", "FILE...",
            "Check a build or files; by default, the build in . or ./build",
            checkOptions()},
+          {"setup-py", "FILE...",
+           "Check a PyTorch extension, by running its setup.py",
+           setupOptions()},
           {"rules", "", "List the rules"},
           {"explain", "RULE", "Show a rule's page"},
           {"lsp", "", "Serve an editor, as a language server", lspOptions()},

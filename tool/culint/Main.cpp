@@ -42,8 +42,8 @@ Expected<ExitStatus> run(ArrayRef<const char *> Arguments) {
   if (help::answerQuery(llvm::outs(), Arguments, describeInterface))
     return ExitStatus::Clean;
   StringRef Command = Arguments.consume_front();
-  if (Command == "check")
-    return runCheck(Arguments);
+  if (Command == "check" || Command == "setup-py")
+    return runCheck(Arguments, /*IsSetup=*/Command != "check");
   if (asksForHelp(Command) || llvm::any_of(Arguments, asksForHelp)) {
     (Command == "lsp" ? printLspHelp : printHelp)(llvm::outs());
     return ExitStatus::Clean;

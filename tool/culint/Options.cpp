@@ -70,6 +70,8 @@ Error rejectEmptyValues(const InputArgList &Args,
 }
 
 Error readInput(const InputArgList &Args, BuildInput &Into) {
+  if (const Arg *A = Args.getLastArg(OPT_python, OPT_save_commands))
+    return makeError("'" + A->getSpelling() + "' is for 'culint setup-py'");
   Into.BuildPath = Args.getLastArgValue(OPT_build_path);
   Into.CommandsFile = Args.getLastArgValue(OPT_commands);
   Into.Files = Args.getAllArgValues(OPT_INPUT);
@@ -85,6 +87,30 @@ Error readInput(const InputArgList &Args, BuildInput &Into) {
   if ((Into.Files.empty() || Builds != 0) && !Into.Flags.empty())
     return makeError("the options after '--' apply to files named before it; "
                      "a build brings its own");
+  return Error::success();
+}
+
+Error readSetup(const InputArgList &Args, CheckRequest &Into) {
+  if (const Arg *A =
+          Args.getLastArg(OPT_build_path, OPT_commands, OPT_nvcc_flags))
+    return makeError("'" + A->getSpelling() +
+                     "' is for 'check'; here setup.py gives the build");
+  SetupRequest &Setup = Into.Setup.emplace();
+  Setup.Python = Args.getLastArgValue(OPT_python, Setup.Python);
+  Setup.SavedCommands = Args.getLastArgValue(OPT_save_commands);
+  Into.Input.CudaPath = Args.getLastArgValue(OPT_cuda_path);
+  Into.Input.Targets = Args.getAllArgValues(OPT_target);
+  for (const std::string &File : Args.getAllArgValues(OPT_INPUT))
+    if (llvm::sys::fs::is_directory(File))
+      Setup.Script = File + "/setup.py";
+    else if (File.ends_with(".py"))
+      Setup.Script = File;
+    else
+      Into.Input.Files.push_back(File);
+  if (!Into.Input.Files.empty() && Args.hasArg(OPT_write_baseline))
+    return makeError(
+        "a baseline is of the whole project, so '--write-baseline' "
+        "does not go with some files of a build");
   return Error::success();
 }
 
@@ -264,7 +290,8 @@ Error readFixes(const InputArgList &Args, CheckRequest &Into) {
 
 } // namespace
 
-Expected<CheckRequest> parseCheckArguments(ArrayRef<const char *> Arguments) {
+Expected<CheckRequest> parseCheckArguments(ArrayRef<const char *> Arguments,
+                                           bool IsSetup) {
   CheckOptTable Table;
   unsigned MissingAt = 0;
   unsigned MissingCount = 0;
@@ -279,7 +306,8 @@ Expected<CheckRequest> parseCheckArguments(ArrayRef<const char *> Arguments) {
     return E;
   if (Error E = rejectEmptyValues(Args, Arguments))
     return E;
-  if (Error E = readInput(Args, Request.Input))
+  if (Error E =
+          IsSetup ? readSetup(Args, Request) : readInput(Args, Request.Input))
     return E;
   if (Error E = readOptions(Args, Request.Options))
     return E;
@@ -296,18 +324,33 @@ Expected<CheckRequest> parseCheckArguments(ArrayRef<const char *> Arguments) {
   return Request;
 }
 
-std::vector<help::OptionGroup> checkOptions() {
+static std::vector<help::OptionGroup> optionsOf(ArrayRef<OptionId> Ids) {
   CheckOptTable Table;
   std::vector<help::OptionGroup> Groups;
   // OptTable's own help would order the groups by their titles.
-  for (OptionId Group :
-       {OPT_Build, OPT_Choice, OPT_Triage, OPT_Report, OPT_Fixing, OPT_Speed}) {
+  for (OptionId Group : Ids) {
     Groups.push_back({Table.getOptionHelpText(Group)});
     for (const OptTable::Info &Option : InfoTable)
       if (Option.GroupID == Group)
         Groups.back().Options.push_back(
             {Table.getOptionPrefixedName(Option.ID).str(),
              StringRef(Option.MetaVar).str(), Option.HelpText});
+  }
+  return Groups;
+}
+
+std::vector<help::OptionGroup> checkOptions() {
+  return optionsOf(
+      {OPT_Build, OPT_Choice, OPT_Triage, OPT_Report, OPT_Fixing, OPT_Speed});
+}
+
+std::vector<help::OptionGroup> setupOptions() {
+  std::vector<help::OptionGroup> Groups = optionsOf(OPT_Setup);
+  for (help::OptionGroup &Group : checkOptions()) {
+    llvm::erase_if(Group.Options, [](const help::Option &Each) {
+      return Each.Name == "-p" || Each.Name == "--commands";
+    });
+    Groups.push_back(std::move(Group));
   }
   return Groups;
 }
@@ -340,6 +383,7 @@ Usage:
   culint check [OPTIONS] -p BUILD_DIR FILE...  check some of its files
   make -nB | culint check --commands -         check any other build
   culint check [OPTIONS] FILE... [-- NVCC_FLAGS]
+  culint setup-py [OPTIONS]                    check a PyTorch extension
   culint rules                                 list the rules
   culint explain RULE                          show a rule's page
   culint lsp [OPTIONS]                         serve an editor

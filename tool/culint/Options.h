@@ -17,9 +17,17 @@ struct ReportFile {
   std::string Path;
 };
 
+/// How `culint setup-py` is to come by the build.
+struct SetupRequest {
+  std::string Script = "setup.py";
+  std::string Python = "python3";
+  std::string SavedCommands;
+};
+
 /// What `culint check` was asked to do.
 struct CheckRequest {
   BuildInput Input;
+  std::optional<SetupRequest> Setup;
   CheckOptions Options;
   /// The first is that of --format and --output.
   std::vector<ReportFile> Reports;
@@ -34,19 +42,22 @@ struct CheckRequest {
   bool WantsHelp = false;
 };
 
-/// Reads the arguments that follow `culint check`.
-Expected<CheckRequest> parseCheckArguments(ArrayRef<const char *> Arguments);
+/// Reads the arguments that follow `culint check`, or `culint setup-py`.
+Expected<CheckRequest> parseCheckArguments(ArrayRef<const char *> Arguments,
+                                           bool IsSetup = false);
 
 /// The options of `culint check`, in the order of its help.
 std::vector<help::OptionGroup> checkOptions();
 /// Those of them that `culint lsp` takes.
 std::vector<help::OptionGroup> lspOptions();
+std::vector<help::OptionGroup> setupOptions();
 
 /// The words that their placeholders stand for.
 StringMap<std::vector<help::Entry>> optionChoices();
 
 void printHelp(raw_ostream &OS);
 void printLspHelp(raw_ostream &OS);
+void printSetupHelp(raw_ostream &OS);
 void printOptions(raw_ostream &OS, ArrayRef<help::OptionGroup> Groups);
 
 } // namespace culint

@@ -1,4 +1,4 @@
-// The options of `culint check`.
+// The options of `culint check` and `culint setup-py`.
 
 include "llvm/Option/OptParser.td"
 
@@ -8,6 +8,7 @@ def Triage : OptionGroup<"triage">, HelpText<"What to report">;
 def Report : OptionGroup<"report">, HelpText<"How to report">;
 def Fixing : OptionGroup<"fixing">, HelpText<"Fixes">;
 def Speed : OptionGroup<"speed">, HelpText<"Cache and speed">;
+def Setup : OptionGroup<"setup">, HelpText<"How to run setup.py">;
 
 // `--name VALUE` and `--name=VALUE`.
 multiclass Valued<string name, string value, OptionGroup group, string help> {
@@ -26,6 +27,11 @@ defm target : Valued<"target", "NAME", Build,
 defm cuda_path : Valued<"cuda-path", "DIR", Build,
   "Use this CUDA Toolkit, whatever the build names">;
 def nvcc_flags : Option<["--"], "", KIND_REMAINING_ARGS>;
+
+defm python : Valued<"python", "PROGRAM", Setup,
+  "Run it with this Python (default: python3 on PATH)">;
+defm save_commands : Valued<"save-commands", "FILE", Setup,
+  "Also write the commands, for --commands and editors">;
 
 defm config : Valued<"config", "FILE", Choice,
   "Read these settings, not the project's .culint.yaml">;
