@@ -6,6 +6,7 @@
 
 #include "clang/Basic/DiagnosticAST.h"
 #include "clang/Basic/DiagnosticLex.h"
+#include "clang/Basic/DiagnosticParse.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/TextDiagnosticPrinter.h"
@@ -83,6 +84,8 @@ constexpr unsigned HarmlessErrors[] = {
     diag::err_cuda_device_exceptions,
     // A template that is used with a lambda and not defined: a rule's business.
     diag::err_undefined_internal_type,
+    // `p.template ~T<U>()`
+    diag::err_unexpected_template_in_destructor_name,
     // GCC's attributes and Clang's differ in what they take.
     diag::err_attribute_wrong_number_arguments,
     diag::err_attribute_too_many_arguments,

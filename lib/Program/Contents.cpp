@@ -58,6 +58,12 @@ void mayBeWritten(Contents::Cell &C, const Contents::Cell &Write,
     C.Holds = Pool.join(C.Holds, seenThrough(How, Write.Holds));
 }
 
+/// Unset memory gives way to any other value, so the code after a loop must
+/// learn that the loop has filled it.
+bool changesMemory(const Value &Old, const Value &New) {
+  return isNews(Old, New) || (Old.is(Kind::Unset) && !New.is(Kind::Unset));
+}
+
 bool isOfFirst(const Value &V) {
   return V.Sampled != Sampling::None || V.IsFirstTwin;
 }
@@ -126,6 +132,17 @@ void Contents::overwrite(Span Where, const Value &V, ValuePool &Pool) {
   Exact.insert(Exact.erase(First, Last), New.begin(), New.end());
 }
 
+void Contents::addSpread(const Cell &Write, ValuePool &Pool) {
+  for (Cell &C : Exact)
+    mayBeWritten(C, Write, Pool);
+  auto *Same = llvm::find_if(
+      Spread, [&](const Cell &C) { return C.Where == Write.Where; });
+  if (Same != Spread.end())
+    Same->Holds = Pool.join(Same->Holds, Write.Holds);
+  else
+    Spread.push_back(Write);
+}
+
 void Contents::write(Span Where, const Value &V, bool IsCertain,
                      ValuePool &Pool) {
   if (Where.Size <= 0)
@@ -140,14 +157,9 @@ void Contents::write(Span Where, const Value &V, bool IsCertain,
     // What holds of the first element would be read from any.
     return write(Where, withoutSamples(V, Pool), IsCertain, Pool);
   } else if (!V.is(Kind::Unset)) {
-    for (Cell &C : Exact)
-      mayBeWritten(C, {Where, V}, Pool);
-    auto *Same =
-        llvm::find_if(Spread, [&](const Cell &C) { return C.Where == Where; });
-    if (Same != Spread.end())
-      Same->Holds = Pool.join(Same->Holds, V);
-    else if (V.isPointer() || !Default.is(Kind::Unknown) || !Exact.empty())
-      Spread.push_back({Where, V});
+    if (V.isPointer() || !Default.is(Kind::Unknown) || !Exact.empty() ||
+        !Spread.empty())
+      addSpread({Where, V}, Pool);
   }
   forgetIfLarge();
 }
@@ -244,9 +256,10 @@ void Contents::paste(Span Where, const Contents &From, bool IsCertain,
     }
     FillTo(Where.Size);
   }
-  // The source's spread cells show through its fills, here as there.
+  // The source's spread cells show through its fills, here as there. So none
+  // may be forgotten before those fills have come.
   for (const Cell &C : From.Spread)
-    write(Place(C.Where), C.Holds, /*IsCertain=*/false, Pool);
+    addSpread({Place(C.Where), C.Holds}, Pool);
   for (const Cell &C : From.Exact)
     if (IsCertain)
       overwrite(Place(C.Where), C.Holds, Pool);
@@ -257,7 +270,7 @@ void Contents::paste(Span Where, const Contents &From, bool IsCertain,
 
 bool Contents::isChangedBy(const Cell &Write, ValuePool &Pool) const {
   auto Changes = [&](const Value &Old) {
-    return isNews(Old, Pool.join(Old, Write.Holds));
+    return changesMemory(Old, Pool.join(Old, Write.Holds));
   };
   // Read as a whole, one unknown element would hide that others are known.
   auto ChangesCell = [&](const Cell &C) {
@@ -271,7 +284,7 @@ bool Contents::isChangedBy(const Cell &Write, ValuePool &Pool) const {
 
 bool Contents::join(const Contents &Other, ValuePool &Pool) {
   Contents Result(Pool.join(Default, Other.Default));
-  bool Changed = isNews(Default, Result.Default);
+  bool Changed = changesMemory(Default, Result.Default);
   Result.Spread = Spread;
   for (const Cell &C : Other.Spread) {
     auto *Same = llvm::find_if(
@@ -298,7 +311,7 @@ bool Contents::join(const Contents &Other, ValuePool &Pool) {
     Value Old = read(Where, Pool),
           New = Pool.join(Old, Other.read(Where, Pool));
     Result.overwrite(Where, New, Pool);
-    Changed |= isNews(Old, New);
+    Changed |= changesMemory(Old, New);
   }
   Result.forgetIfLarge();
   *this = std::move(Result);

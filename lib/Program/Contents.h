@@ -59,6 +59,7 @@ private:
   void overwrite(Span Where, const Value &V, ValuePool &Pool);
   /// Whether a spread \p Write could change what the program does.
   bool isChangedBy(const Cell &Write, ValuePool &Pool) const;
+  void addSpread(const Cell &Write, ValuePool &Pool);
   void forgetIfLarge();
 
   Value Default;
