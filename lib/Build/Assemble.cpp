@@ -157,15 +157,7 @@ private:
     if (I.Does == Action::Compile || I.Does == Action::CompileModule)
       return Error::success();
 
-    Target T;
-    T.Kind = kindOf(I);
-    T.Output =
-        outputOf(I, I.Does == Action::DeviceLink ? "a_dlink.o" : "a.out");
-    T.CMakeTarget = I.Common.CMakeTarget;
-    T.Linker = path::filename(I.Program).str();
-    T.LinksDeviceCode = I.LinksDeviceCode;
-    T.ExportsSymbols = I.ExportsSymbols;
-    T.IsInDefaultBuild = I.Common.IsInDefaultBuild;
+    Target T = describeTarget(I);
     auto &Earlier = Producers[T.Output];
     if (I.Appends && !Earlier.empty() &&
         Earlier.back().Makes.K == LinkInput::Kind::Target) {
@@ -177,6 +169,31 @@ private:
     }
     Links.push_back(std::move(Link));
     return Error::success();
+  }
+
+  static Target describeTarget(const Invocation &I) {
+    Target T;
+    T.Kind = kindOf(I);
+    T.Output =
+        outputOf(I, I.Does == Action::DeviceLink ? "a_dlink.o" : "a.out");
+    T.CMakeTarget = I.Common.CMakeTarget;
+    T.Linker = path::filename(I.Program).str();
+    T.Directory = I.Directory;
+    T.Command = I.Spelled;
+    for (const GpuImage &Image : I.Common.Images)
+      if (!Image.IsPtx && I.ArchGroup.empty())
+        T.Archs.push_back(Image.Arch);
+    // A substitution that was not run may print any library.
+    if (I.AddsDeviceRuntime || !I.NotRun.empty())
+      T.DeviceRuntimeAt = UINT_MAX;
+    T.ForeignLibraries = I.NotRun;
+    T.ByNvcc = I.Common.ByNvcc;
+    T.LinksDeviceCode = I.LinksDeviceCode;
+    T.IgnoresOrder = I.IgnoresOrder;
+    T.DropsUnusedCode = I.DropsUnusedCode;
+    T.ExportsSymbols = I.ExportsSymbols;
+    T.IsInDefaultBuild = I.Common.IsInDefaultBuild;
+    return T;
   }
 
   static TargetKind kindOf(const Invocation &I) {
@@ -253,9 +270,11 @@ private:
   void resolveInputs(const PendingLink &Link) {
     const Invocation &I = Steps.Invocations[Link.Step];
     Target &T = Result.Targets[Link.Id];
+    unsigned GroupOfRuntime = 0;
     for (auto [In, Compiled] : llvm::zip_equal(I.Inputs, Link.Compiled)) {
       if (Compiled) {
-        T.Inputs.push_back({LinkInput::Kind::Unit, *Compiled});
+        T.Inputs.push_back(
+            {.K = LinkInput::Kind::Unit, .Id = *Compiled, .Group = In.Group});
         continue;
       }
       SmallVector<LinkInput> Found = findInput(I, In, Link.Step);
@@ -263,13 +282,26 @@ private:
         addOutsideInput(T, In);
       for (LinkInput Each : Found) {
         Each.WholeArchive = In.WholeArchive;
+        Each.Group = In.Group;
         Each.BypassesNvcc = In.IsLinkerOption && I.Common.ByNvcc;
         // `ar r` replaces a member that an earlier command added.
         if (T.Kind != TargetKind::Archive ||
             !llvm::is_contained(T.Inputs, Each))
           T.Inputs.push_back(Each);
       }
+      bool IsRuntime = StringRef(In.Name).ends_with(
+                           In.IsLibraryName ? "cudadevrt" : "libcudadevrt.a") ||
+                       In.Name == ":libcudadevrt.a";
+      if (IsRuntime)
+        GroupOfRuntime = In.Group;
+      if (IsRuntime || (In.Group != 0 && In.Group == GroupOfRuntime))
+        T.DeviceRuntimeAt =
+            std::max<size_t>(T.DeviceRuntimeAt.value_or(0), T.Inputs.size());
     }
+    if (T.ByNvcc && I.Common.Archs.empty() && I.ArchGroup.empty())
+      if (auto Cuda = llvm::find_if(Result.Units, std::mem_fn(&Unit::isCuda));
+          Cuda != Result.Units.end())
+        T.Archs = {{defaultArch(Cuda->Cuda), 0}};
   }
 
   /// Shared libraries may name each other, and a step its own output.
@@ -290,7 +322,9 @@ private:
     StringRef Library = In.Name;
     if (!In.IsLibraryName) {
       StringRef File = path::filename(In.Name);
-      if (File.ends_with(".o") || File.ends_with(".obj") ||
+      if (llvm::is_contained<StringRef>(
+              {".o", ".obj", ".ptx", ".cubin", ".fatbin"},
+              path::extension(File)) ||
           (File.ends_with(".a") && path::is_relative(In.Name))) {
         T.UnknownObjects.push_back(In.Name);
         return;

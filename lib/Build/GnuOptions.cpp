@@ -5,6 +5,7 @@
 #include "Support/Files.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/TargetParser/Host.h"
 #include "llvm/TargetParser/Triple.h"
@@ -139,6 +140,38 @@ bool readClangCudaOption(StringRef Argument, Invocation &Into) {
   return true;
 }
 
+/// Whether the linker's \p Option may take members from an archive, for
+/// reasons that no object shows.
+bool takesMore(StringRef Option) {
+  return llvm::is_contained<StringRef>(
+      {"u", "undefined", "require-defined", "T", "script", "wrap", "defsym"},
+      Option.split('=').first);
+}
+
+/// Those that decide which functions are left in the object and the link.
+bool readEmissionOption(StringRef Argument, Invocation &Into) {
+  if (Argument.consume_front("-O")) {
+    Into.Common.InliningLevel = llvm::StringSwitch<uint8_t>(Argument)
+                                    .Cases({"", "1"}, 1)
+                                    .Cases({"2", "s", "z"}, 2)
+                                    .Cases({"3", "4", "fast"}, 3)
+                                    .Default(0);
+  } else if (Argument.starts_with("-fno-inline") ||
+             Argument.starts_with("-fsanitize") ||
+             Argument.starts_with("-fprofile") || Argument == "--coverage" ||
+             Argument == "-fkeep-inline-functions" ||
+             Argument == "-fno-early-inlining") {
+    Into.KeepsFunctions = true;
+  } else if (Argument == "-ffunction-sections") {
+    Into.Common.HasFunctionSections = true;
+  } else if (Argument.split('=').first == "-flto") {
+    Into.Common.HasFunctionSections = Into.DropsUnusedCode = true;
+  } else {
+    return false;
+  }
+  return true;
+}
+
 bool readLinkOption(StringRef Argument, ArrayRef<std::string> &Rest,
                     Invocation &Into) {
   if (Argument == "-shared" || Argument == "--shared")
@@ -149,6 +182,8 @@ bool readLinkOption(StringRef Argument, ArrayRef<std::string> &Rest,
     Into.InStatic = true;
   else if (Argument == "-r")
     Into.Does = Action::PartialLink;
+  else if (Argument.consume_front("-fuse-ld="))
+    Into.IgnoresOrder |= Argument != "bfd" && Argument != "gold";
   else if (auto Directory = takeValue("-L", Argument, Rest))
     Into.LibraryDirs.push_back(resolvePath(Into.Directory, *Directory));
   else if (auto Library = takeValue("-l", Argument, Rest))
@@ -177,6 +212,7 @@ Error readGnuOptions(ArrayRef<std::string> Arguments, Invocation &Into) {
       Rest = Rest.drop_front(2);
       readPreprocessorOption("-include", Rest, Into);
     } else if (llvm::is_contained(IgnoredWithValue, Argument)) {
+      Into.IgnoresOrder |= takesMore(Argument.drop_front());
       Rest = Rest.drop_front(Rest.empty() ? 0 : 1);
     } else if (Argument == "-c" || Argument == "-fsyntax-only") {
       if (Into.Does != Action::Ignore)
@@ -218,6 +254,7 @@ Error readGnuOptions(ArrayRef<std::string> Arguments, Invocation &Into) {
         In.IsLinkerOption = true;
     } else if (readPreprocessorOption(Argument, Rest, Into) ||
                readClangCudaOption(Argument, Into) ||
+               readEmissionOption(Argument, Into) ||
                readLinkOption(Argument, Rest, Into)) {
       continue;
     } else if (auto Output = takeValue("-o", Argument, Rest)) {
@@ -242,6 +279,18 @@ void readLinkerOptions(ArrayRef<std::string> Arguments, Invocation &Into) {
       Into.InWholeArchive = Option == "whole-archive";
     else if (IsOneOf({"Bstatic", "Bdynamic"}))
       Into.InStatic = Option == "Bstatic";
+    else if (IsOneOf({"start-group", "("}))
+      Into.Group = ++Into.GroupCount;
+    else if (IsOneOf({"end-group", ")"}))
+      Into.Group = 0;
+    else if (IsOneOf({"gc-sections", "no-gc-sections"}))
+      Into.DropsUnusedCode = Option == "gc-sections";
+    else if (Argument != Option && takesMore(Option))
+      Into.IgnoresOrder = true;
+    else if (auto Folder = takeValue("--library-path", Argument, Arguments))
+      Into.LibraryDirs.push_back(resolvePath(Into.Directory, *Folder));
+    else if (auto Library = takeValue("--library", Argument, Arguments))
+      Into.addLibrary(*Library);
     else if (IsOneOf({"push-state"}))
       Into.SavedStates.emplace_back(Into.InWholeArchive, Into.InStatic);
     else if (IsOneOf({"pop-state"}) && !Into.SavedStates.empty())

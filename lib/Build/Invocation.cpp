@@ -111,30 +111,47 @@ void Invocation::addFile(StringRef Path) {
   if (isPattern(Path) && !isBinary(Path))
     Matches = filesMatching(resolvePattern(Directory, Path));
   if (Matches.empty())
-    Inputs.push_back({Path.str(), false, InWholeArchive, InStatic, Lang});
+    Inputs.push_back(
+        {Path.str(), false, InWholeArchive, InStatic, Lang, false, Group});
   for (std::string &Each : Matches) {
     std::optional<Language> Own = Lang ? Lang : languageOfFile(Each);
     if (Own && ForcedLanguage)
       Own = ForcedLanguage;
-    Inputs.push_back({std::move(Each), false, InWholeArchive, InStatic, Own});
+    Inputs.push_back(
+        {std::move(Each), false, InWholeArchive, InStatic, Own, false, Group});
   }
 }
 
 void Invocation::addLibrary(StringRef Library) {
-  Inputs.push_back(
-      {Library.str(), true, InWholeArchive, InStatic, std::nullopt});
+  Inputs.push_back({Library.str(), true, InWholeArchive, InStatic, std::nullopt,
+                    false, Group});
 }
 
 void Invocation::forceLanguage(StringRef Spelling) {
   ForcedLanguage = languageOf(Spelling);
 }
 
+static std::optional<GpuArch> archNamed(StringRef Spelling) {
+  StringRef Version = Spelling.split('_').second;
+  unsigned Number = 0;
+  if (Version.consumeInteger(10, Number))
+    return std::nullopt;
+  return GpuArch{Number, Version.empty() ? '\0' : Version.front()};
+}
+
 void Invocation::addArch(StringRef Spelling) {
   if (Spelling == "all" || Spelling == "all-major" || Spelling == "native")
     ArchGroup = Spelling;
-  StringRef Version = Spelling.split('_').second;
-  if (unsigned Number = 0; !Version.consumeInteger(10, Number))
-    Common.Archs.push_back({Number, Version.empty() ? '\0' : Version.front()});
+  if (std::optional<GpuArch> Arch = archNamed(Spelling))
+    Common.Archs.push_back(*Arch);
+}
+
+void Invocation::addImages(StringRef List) {
+  SmallVector<StringRef> Names;
+  llvm::SplitString(List, Names, "[]\"\\, ");
+  for (StringRef Each : Names)
+    if (std::optional<GpuArch> Arch = archNamed(Each))
+      Common.Images.push_back({*Arch, /*IsPtx=*/!Each.starts_with("sm_")});
 }
 
 Expected<std::vector<std::string>>

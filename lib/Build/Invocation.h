@@ -33,11 +33,13 @@ struct Invocation {
     std::optional<Language> Lang;
     /// Named inside `-Xlinker` or `-Wl`.
     bool IsLinkerOption = false;
+    unsigned Group = 0;
   };
 
   Action Does = Action::Link;
   std::string Program;
   std::string Directory;
+  CommandLine Spelled;
   std::string Output;
   std::string OutputDirectory;
   std::vector<Input> Inputs;
@@ -45,6 +47,12 @@ struct Invocation {
   bool Shared = false;
   bool LinksDeviceCode = false;
   bool ExportsSymbols = false;
+  bool IgnoresOrder = false;
+  bool DropsUnusedCode = false;
+  /// nvcc adds `-lcudadevrt` by itself.
+  bool AddsDeviceRuntime = false;
+  /// A flag such as `-fno-inline` overrides the level of optimisation.
+  bool KeepsFunctions = false;
   /// Adds to an archive that an earlier command began.
   bool Appends = false;
 
@@ -69,7 +77,8 @@ struct Invocation {
   std::optional<Language> ForcedLanguage;
   bool InWholeArchive = false;
   bool InStatic = false;
-  /// The last two, as the linker's `--push-state` saved them.
+  unsigned Group = 0, GroupCount = 0;
+  /// InWholeArchive and InStatic, as the linker's `--push-state` saved them.
   SmallVector<std::pair<bool, bool>, 1> SavedStates;
 
   /// A pattern such as `*.cu` adds each source that it matches.
@@ -79,6 +88,8 @@ struct Invocation {
   void forceLanguage(StringRef Spelling);
   /// Adds the architectures that \p Spelling names, such as `sm_90a`.
   void addArch(StringRef Spelling);
+  /// Adds the images of a list such as `[sm_90,compute_90]`.
+  void addImages(StringRef List);
 };
 
 /// Each of these reads one program's arguments into \p Into. An option that

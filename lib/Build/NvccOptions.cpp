@@ -23,6 +23,7 @@ enum class Effect : uint8_t {
   PartialLink,
   Shared,
   NoDeviceLink,
+  DeviceRuntime,
   Output,
   OutputDirectory,
   PreInclude,
@@ -48,6 +49,7 @@ enum class Effect : uint8_t {
   StaticStubs,
   HiddenKernels,
   Arch,
+  Code,
   GenerateCode,
   HostProgram,
   HostCompiler,
@@ -108,7 +110,8 @@ public:
 
   Error read(ArrayRef<std::string> Arguments) {
     Common.ByNvcc = true;
-    Into.LinksDeviceCode = true;
+    // It gives the host's linker all the inputs as one group.
+    Into.LinksDeviceCode = Into.IgnoresOrder = Into.AddsDeviceRuntime = true;
     while (!Arguments.empty()) {
       StringRef Argument = Arguments.consume_front();
       if (Argument.starts_with("-"))
@@ -117,6 +120,9 @@ public:
         Host.push_back(Argument.str());
     }
     Into.addArch(LastArch);
+    if (!HasCode && !LastArch.empty())
+      Into.addImages(
+          (LastArch + ",compute_" + LastArch.split('_').second).str());
     if (IsPerThread)
       define("CUDA_API_PER_THREAD_DEFAULT_STREAM=1");
     // Code for link-time optimisation is relocatable, whatever -rdc says.
@@ -142,7 +148,8 @@ private:
     }
     if (!O)
       Host.push_back(Argument.str());
-    else if (O->Kind != Takes::List)
+    // The commas of `code=[compute_90,sm_90]` part no values.
+    else if (O->Kind != Takes::List || O->Does == Effect::GenerateCode)
       apply(O->Does, Value);
     else
       for (const std::string &Item : splitList(Value))
@@ -196,6 +203,9 @@ private:
       break;
     case Effect::NoDeviceLink:
       Into.LinksDeviceCode = false;
+      break;
+    case Effect::DeviceRuntime:
+      Into.AddsDeviceRuntime = Value != "none";
       break;
     case Effect::Output:
       Into.Output = Value.str();
@@ -273,8 +283,13 @@ private:
       LastArch = Value;
       IsForLinkTimeOpt |= Value.starts_with("lto_");
       break;
+    case Effect::Code:
+      Into.addImages(Value);
+      HasCode = true;
+      break;
     case Effect::GenerateCode:
       Into.addArch(Value.split("arch=").second.split(',').first.trim('"'));
+      Into.addImages(Value.split("code=").second.split("arch=").first);
       break;
     case Effect::HostProgram:
       Into.HostCompiler = Value.trim('"');
@@ -301,7 +316,8 @@ private:
   StringRef LanguageName;
   StringRef Standard;
   StringRef LastArch;
-  bool AsksForDeviceLink = false, IsForLinkTimeOpt = false, IsPerThread = false;
+  bool AsksForDeviceLink = false, IsForLinkTimeOpt = false, IsPerThread = false,
+       HasCode = false;
 };
 
 } // namespace

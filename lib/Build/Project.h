@@ -29,6 +29,22 @@ struct GpuArch {
   void fields(auto &Visit) { Visit(Number, Suffix); }
 };
 
+/// What an object holds for the device: `sm_90`, or the PTX `compute_90`.
+struct GpuImage {
+  GpuArch Arch;
+  bool IsPtx = false;
+
+  /// Whether nvlink can make code for \p Real from it.
+  bool serves(GpuArch Real) const {
+    if (Arch.Suffix == 'a')
+      return Arch.Number == Real.Number;
+    return Arch.Number <= Real.Number &&
+           ((IsPtx && !Arch.Suffix) || Arch.Number / 10 == Real.Number / 10);
+  }
+  bool operator==(const GpuImage &) const = default;
+  void fields(auto &Visit) { Visit(Arch, IsPtx); }
+};
+
 struct Toolkit {
   std::string IncludeDir;
   /// As `CUDART_VERSION`: 13000 is CUDA 13.0. Zero for no toolkit.
@@ -67,6 +83,8 @@ struct Unit {
   Toolkit Cuda;
   /// Ascending; never empty for a CUDA unit.
   std::vector<GpuArch> Archs;
+  /// Empty if they are not known, as with `-arch=native`.
+  std::vector<GpuImage> Images;
   /// The CMake target that compiles it, for advice in CMake's terms.
   std::string CMakeTarget;
   /// Where there is no such target: nvcc's command, for advice in its terms.
@@ -77,6 +95,10 @@ struct Unit {
   /// question.
   std::optional<std::vector<std::string>> TrialWords;
 
+  /// The host compiler's level of optimisation; zero if it does not inline.
+  uint8_t InliningLevel = 0;
+  /// The linker can drop each of its functions alone.
+  bool HasFunctionSections = false;
   bool ByNvcc = false;
   bool Relocatable = false;
   bool ExtensibleWholeProgram = false;
@@ -99,10 +121,10 @@ struct Unit {
   bool operator==(const Unit &) const = default;
   void fields(auto &Visit) {
     Visit(Source, SourceLink, Directory, Object, Lang, Flags, Standard,
-          GccVersion, Cuda, Archs, CMakeTarget, Nvcc, ByNvcc, Relocatable,
-          ExtensibleWholeProgram, DeviceDebug, StopsAtIntermediate,
-          IsLoadedModule, StaticTemplateStubs, HiddenKernels,
-          OptimisesDebugCode);
+          GccVersion, Cuda, Archs, Images, CMakeTarget, Nvcc, InliningLevel,
+          HasFunctionSections, ByNvcc, Relocatable, ExtensibleWholeProgram,
+          DeviceDebug, StopsAtIntermediate, IsLoadedModule, StaticTemplateStubs,
+          HiddenKernels, OptimisesDebugCode);
   }
 };
 
@@ -113,8 +135,10 @@ struct LinkInput {
   bool WholeArchive = false;
   /// nvcc hands it to the host's linker unread, so its device link lacks it.
   bool BypassesNvcc = false;
+  /// From 1, the `--start-group` that it follows; zero outside any.
+  unsigned Group = 0;
   bool operator==(const LinkInput &) const = default;
-  void fields(auto &Visit) { Visit(K, Id, WholeArchive, BypassesNvcc); }
+  void fields(auto &Visit) { Visit(K, Id, WholeArchive, BypassesNvcc, Group); }
 };
 
 enum class TargetKind : uint8_t {
@@ -136,8 +160,20 @@ struct Target {
   std::vector<LinkInput> Inputs;
   /// The program that drives the link, as the build spells it.
   std::string Linker;
+  /// Where there is no CMake target: the step, for advice in its terms.
+  std::string Directory;
+  CommandLine Command;
+  /// The real architectures of its device link; empty if they are not known.
+  std::vector<GpuArch> Archs;
+  /// How many of Inputs are read before `-lcudadevrt`, if it has that.
+  std::optional<unsigned> DeviceRuntimeAt;
+  bool ByNvcc = false;
   /// The link does its own device link, as nvcc's does.
   bool LinksDeviceCode = false;
+  /// An archive may serve what comes after it, as under nvcc or lld.
+  bool IgnoresOrder = false;
+  /// As with `--gc-sections`.
+  bool DropsUnusedCode = false;
   /// Libraries loaded at run time can bind to this executable's symbols.
   bool ExportsSymbols = false;
   bool IsInDefaultBuild = true;
@@ -150,9 +186,13 @@ struct Target {
   bool isFinalLink() const {
     return Kind == TargetKind::Executable || Kind == TargetKind::SharedLibrary;
   }
+  bool hasDeviceLink() const {
+    return Kind == TargetKind::DeviceLink || LinksDeviceCode;
+  }
   void fields(auto &Visit) {
-    Visit(Kind, Output, CMakeTarget, Inputs, Linker, LinksDeviceCode,
-          ExportsSymbols, UnknownObjects, ForeignLibraries);
+    Visit(Kind, Output, CMakeTarget, Inputs, Linker, Directory, Command, Archs,
+          DeviceRuntimeAt, ByNvcc, LinksDeviceCode, IgnoresOrder,
+          DropsUnusedCode, ExportsSymbols, UnknownObjects, ForeignLibraries);
   }
 };
 

@@ -1,6 +1,7 @@
 #include "Build/ToolCommands.h"
 
 #include "Shell/Unknown.h"
+#include "Support/Files.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
@@ -154,8 +155,20 @@ Expected<Invocation> readToolCommand(Tool T, const Command &C,
   I.Common.IsInDefaultBuild = C.IsInDefaultBuild;
   I.Common.CMakeTarget =
       C.CMakeTarget.empty() ? cmakeTargetOf(I.Output) : C.CMakeTarget;
-  if (I.Common.ByNvcc && I.Common.CMakeTarget.empty())
-    I.Common.Nvcc = {joinForShell(Spelled), joinForShell(Words)};
+  if (I.Common.CMakeTarget.empty())
+    I.Spelled = {joinForShell(Spelled), joinForShell(Words)};
+  if (I.Common.ByNvcc)
+    I.Common.Nvcc = I.Spelled;
+  if (I.KeepsFunctions)
+    I.Common.InliningLevel = 0;
+  I.IgnoresOrder |= T == Tool::Linker &&
+                    (Spelled.ends_with("lld") || Spelled.ends_with("mold"));
+  // GCC looks there after the folders of -L.
+  if (I.Does == Action::Link && T != Tool::Linker)
+    for (std::string List = variable(C, "LIBRARY_PATH");
+         StringRef Folder : llvm::split(List, ':'))
+      if (!Folder.empty())
+        I.LibraryDirs.push_back(resolvePath(I.Directory, Folder));
   // A libtool library may be either kind, and an archive hides the least.
   if (StringRef(I.Output).ends_with(".la"))
     I.Does = Action::Archive;

@@ -70,8 +70,12 @@ bool mayWrapNvcc(const Invocation &I) {
 
 void applyDefaults(Unit &U, const Invocation &I, bool IsStandIn) {
   U.Archs = archsOf(I, U.Cuda);
-  if (U.Archs.empty())
+  if (U.Archs.empty()) {
     U.Archs.push_back({defaultArch(U.Cuda), 0});
+    U.Images = {{U.Archs[0]}, {U.Archs[0], /*IsPtx=*/true}};
+  }
+  if (!I.ArchGroup.empty() || !U.ByNvcc)
+    U.Images.clear();
   if (!U.isCuda())
     return;
   if (mayWrapNvcc(I))

@@ -68,6 +68,9 @@ struct Symbol {
   bool HasExplicitVisibility = false;
   /// Named by an `extern template`.
   bool IsExternTemplate = false;
+  /// Declared with `template <>`.
+  bool IsSpecialisation = false;
+  bool IsNoInline = false;
   /// The definition, or else the first declaration.
   Location Where;
 
@@ -119,10 +122,10 @@ struct Symbol {
   void fields(auto &Visit) {
     Visit(Key, Spelling, Kind, In, Links, IsDefined, IsRoot, IsLibrary,
           IsImplicit, IsConstexpr, IsConst, HasInitialiser, IsHidden,
-          HasExplicitVisibility, IsExternTemplate, Where, Template,
-          Instantiation, LibraryName, Shapes, ElementSize, ElementTable,
-          ElementHasDefaults, Allocator, MayUseDevice, Bytes, MostThreads, Code,
-          Overrides);
+          HasExplicitVisibility, IsExternTemplate, IsSpecialisation, IsNoInline,
+          Where, Template, Instantiation, LibraryName, Shapes, ElementSize,
+          ElementTable, ElementHasDefaults, Allocator, MayUseDevice, Bytes,
+          MostThreads, Code, Overrides);
   }
 };
 
@@ -141,13 +144,14 @@ struct View {
 };
 
 /// The definition of a function template, or of a member of a class template,
-/// in the project's code.
+/// in the project's code: one that may launch a kernel, or that other units may
+/// know only by its declaration.
 struct TemplateInfo {
   Name Key;
   Name Spelling;
   Location Declared;
   Location Defined;
-  bool IsKernel = false;
+  Space In = Space::Host;
   /// Its body launches or names a kernel, or calls something here that does.
   bool Launches = false;
   /// What is defined is an explicit specialisation, not the template.
@@ -158,8 +162,8 @@ struct TemplateInfo {
   std::vector<Name> Calls;
 
   void fields(auto &Visit) {
-    Visit(Key, Spelling, Declared, Defined, IsKernel, Launches,
-          IsSpecialisation, IsInstantiated, IsInternal, Calls);
+    Visit(Key, Spelling, Declared, Defined, In, Launches, IsSpecialisation,
+          IsInstantiated, IsInternal, Calls);
   }
 };
 

@@ -424,4 +424,44 @@ StatusRole statusRoleOf(StringRef LibraryName) {
              : StatusRole::None;
 }
 
+bool isOfDeviceRuntime(StringRef LibraryName) {
+  static constexpr StringLiteral Names[] = {
+      "DeviceGetAttribute",
+      "DeviceGetCacheConfig",
+      "DeviceGetLimit",
+      "DeviceGetSharedMemConfig",
+      "EventCreateWithFlags",
+      "EventDestroy",
+      "EventRecord",
+      "EventRecordWithFlags",
+      "Free",
+      "FuncGetAttributes",
+      "GetDevice",
+      "GetDeviceCount",
+      "GetErrorName",
+      "GetErrorString",
+      "GetLastError",
+      "GetParameterBuffer",
+      "GetParameterBufferV2",
+      "LaunchDevice",
+      "LaunchDeviceV2",
+      "Malloc",
+      "Memcpy2DAsync",
+      "Memcpy3DAsync",
+      "MemcpyAsync",
+      "Memset2DAsync",
+      "Memset3DAsync",
+      "MemsetAsync",
+      "OccupancyMaxActiveBlocksPerMultiprocessor",
+      "OccupancyMaxActiveBlocksPerMultiprocessorWithFlags",
+      "PeekAtLastError",
+      "RuntimeGetVersion",
+      "StreamCreateWithFlags",
+      "StreamDestroy",
+      "StreamWaitEvent"};
+  LibraryName.consume_back("_ptsz");
+  return LibraryName.consume_front("cuda") &&
+         llvm::is_contained(Names, LibraryName);
+}
+
 } // namespace culint

@@ -202,6 +202,9 @@ enum class StatusRole : uint8_t {
 
 StatusRole statusRoleOf(StringRef LibraryName);
 
+/// Whether a call of it in device code needs libcudadevrt.
+bool isOfDeviceRuntime(StringRef LibraryName);
+
 } // namespace culint
 
 #endif

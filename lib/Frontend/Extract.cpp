@@ -9,6 +9,7 @@
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclFriend.h"
 #include "clang/AST/DeclTemplate.h"
+#include "clang/Sema/Sema.h"
 #include "llvm/ADT/SetVector.h"
 
 namespace culint {
@@ -63,6 +64,34 @@ struct Definitions {
   llvm::SetVector<const VarDecl *> Variables;
   llvm::SetVector<const Decl *> Scopes;
 };
+
+/// nvcc and GCC give an explicit instantiation of a class also the members that
+/// are defined after it, and Clang only those before.
+void instantiateLateMembers(Sema &Analysis, const Definitions &All) {
+  for (const Decl *Scope : All.Scopes) {
+    const auto *Class = dyn_cast<CXXRecordDecl>(Scope);
+    if (!Class || Class->getTemplateSpecializationKind() !=
+                      TSK_ExplicitInstantiationDefinition)
+      continue;
+    for (CXXMethodDecl *Member : Class->methods()) {
+      const FunctionDecl *Pattern = Member->getInstantiatedFromMemberFunction();
+      if (!Pattern || !Pattern->isDefined() ||
+          Member->getTrailingRequiresClause() ||
+          !isTemplateInstantiation(Member->getTemplateSpecializationKind()) ||
+          Member->getTemplateSpecializationKind() ==
+              TSK_ExplicitInstantiationDefinition ||
+          !Pattern->getDefinition()->isOutOfLine())
+        continue;
+      Member->setTemplateSpecializationKind(TSK_ExplicitInstantiationDefinition,
+                                            Class->getLocation());
+      // The parser is still there, for the library templates that this may
+      // need.
+      Analysis.TUScope = Analysis.getCurScope();
+      Analysis.InstantiateFunctionDefinition(Class->getLocation(), Member,
+                                             /*Recursive=*/true);
+    }
+  }
+}
 
 bool startsView(const FunctionDecl &F, const View &Sides) {
   if (F.isTemplated())
@@ -136,6 +165,8 @@ void extractView(Sema &Analysis, Places &Where, View Sides,
   SymbolCollector Symbols(Analysis, Where, Sides);
   Symbols.Own = U.Own.get();
   Definitions All(Where);
+  All.addAll(TopLevel);
+  instantiateLateMembers(Analysis, All);
   do {
     All.Scopes.clear();
     All.addAll(TopLevel);

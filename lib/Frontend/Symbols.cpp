@@ -257,6 +257,9 @@ Symbol SymbolCollector::describe(const FunctionDecl &F) {
                                       : Linkage::Internal;
   S.IsExternTemplate =
       F.getTemplateSpecializationKind() == TSK_ExplicitInstantiationDeclaration;
+  S.IsSpecialisation =
+      F.getTemplateSpecializationKind() == TSK_ExplicitSpecialization;
+  S.IsNoInline = F.getMostRecentDecl()->hasAttr<NoInlineAttr>();
   const FunctionDecl &Written = F.isTemplateInstantiation() ? patternOf(F)
                                 : Definition                ? *Definition
                                                             : *F.getFirstDecl();

@@ -5,6 +5,7 @@
 
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/ExprCXX.h"
+#include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/MapVector.h"
 
 namespace culint {
@@ -108,6 +109,16 @@ private:
   DenseMap<const FunctionDecl *, Summary> Known;
 };
 
+/// Whether a unit can see \p F's declaration and not this definition.
+bool isDefinedApart(const FunctionDecl &F) {
+  const SourceManager &Sources = F.getASTContext().getSourceManager();
+  auto FileOf = [&](const Decl *D) {
+    return Sources.getFileID(Sources.getExpansionLoc(D->getLocation()));
+  };
+  return !F.isInlined() && (Sources.isInMainFile(F.getLocation()) ||
+                            FileOf(&F) != FileOf(F.getFirstDecl()));
+}
+
 } // namespace
 
 std::vector<TemplateInfo>
@@ -125,14 +136,14 @@ describeTemplates(ArrayRef<const FunctionDecl *> Definitions, Places &Where) {
         F->getTemplateSpecializationKind() == TSK_ExplicitSpecialization;
     if (!Info.IsSpecialisation && (!F->isTemplated() || &patternOf(*F) != F))
       continue;
-    Info.IsKernel = spaceOf(*F) == Space::Kernel;
-    if (!Info.IsKernel) {
+    Info.In = spaceOf(*F);
+    if (Info.In != Space::Kernel) {
       LaunchFinder::Summary Found = Finder.summarise(*F);
       Info.Launches = Found.Launches;
       if (!Found.Launches)
         for (const FunctionDecl *Undefined : Found.UndefinedTemplates)
           Info.Calls.push_back(templateKey(*Undefined));
-      if (!Info.Launches && Info.Calls.empty())
+      if (!Info.Launches && Info.Calls.empty() && !isDefinedApart(*F))
         continue;
     }
     Info.Key = templateKey(*F);

@@ -92,6 +92,16 @@ constexpr unsigned HarmlessErrors[] = {
     diag::err_attribute_argument_n_type,
 };
 
+/// nvcc does without `typename` and `template`. Where Clang offers to insert
+/// one, it goes on as if that were done.
+bool lacksOnlyKeyword(const clang::Diagnostic &Info) {
+  constexpr unsigned Missing[] = {diag::err_typename_missing,
+                                  diag::err_missing_dependent_template_keyword,
+                                  diag::err_template_arg_must_be_type_suggest};
+  return llvm::is_contained(Missing, Info.getID()) &&
+         Info.getNumFixItHints() != 0;
+}
+
 /// What overloads that differ only in their execution space come to.
 constexpr unsigned Redefinitions[] = {
     diag::err_redefinition, diag::err_member_redeclared,
@@ -246,7 +256,8 @@ void ErrorWatcher::HandleDiagnostic(clang::DiagnosticsEngine::Level Level,
           Info.getID()))
     Into.Facts.Lapses.push_back(Where->at(Info.getLocation()));
   if (Level < clang::DiagnosticsEngine::Error ||
-      (!IsFatal && llvm::is_contained(HarmlessErrors, Info.getID())))
+      (!IsFatal && (llvm::is_contained(HarmlessErrors, Info.getID()) ||
+                    lacksOnlyKeyword(Info))))
     return;
   if (!IsFatal && isConfinedToLibrary(Info)) {
     SawFailedInstantiation |= llvm::any_of(

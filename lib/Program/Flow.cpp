@@ -67,7 +67,13 @@ DenseSet<Name> findOptimisedUses(const LinkedBuild &Build, const Program &P,
     }
   for (size_t I = 0; I != Needed.size(); ++I)
     for (const Symbol *Variant : M.deviceVariants(Needed[I])) {
-      bool IsKnown = Notes.isCovered(*Variant);
+      // The optimiser drops the table of objects that never leave the stack,
+      // and calls their functions directly.
+      bool IsKnown = Variant->Kind == SymbolKind::VTable
+                         ? Run.contains(Variant->Key) &&
+                               !Notes.CallsUnknownTable &&
+                               !Notes.EscapedTables.contains(Variant->Key)
+                         : Notes.isCovered(*Variant);
       forEachUse(*Variant, [&](Name Key, Location) {
         if (!IsKnown || Run.contains(Key))
           Needed.insert(Key);

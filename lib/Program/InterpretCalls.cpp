@@ -213,13 +213,17 @@ Value Interpreter::tableOf(const Value &Address, bool IsForBase) {
 Value Interpreter::callVirtual(const Instruction &I, Call C) {
   SmallVector<Value, 4> Tables =
       targetsOf(tableOf(C[0], /*IsForBase=*/false), Kind::VTable);
-  if (Tables.empty())
+  if (Tables.empty()) {
+    Notes.CallsUnknownTable = true;
     return callUnknown(C, /*IsProjectCode=*/true);
+  }
   Value This = C[0];
   return onEachPath(Tables.size(), [&](size_t Path) {
     const Value &Table = Tables[Path];
     for (const Override &Slot : Table.Named->Overrides)
       if (Slot.Declared == I.Label) {
+        if (Notes.Used)
+          Notes.Used->insert(Slot.Final);
         C.Arguments[0].V = Pool.offset(This, Slot.ThisOffset - Table.Number);
         return callFunction(Notes.P.resolve(*Table.In, Slot.Final, side()), C);
       }

@@ -212,6 +212,9 @@ void Interpreter::store(const Instruction &I) {
   if (V.isPointer() && I.Where && !Top->Function.S->IsLibrary)
     if (Name Place = nameOfPlace(I.A))
       V = traced(V, Step::Kind::Stored, Place);
+  if (Notes.Used && V.is(Kind::VTable) &&
+      !(Address.is(Kind::Address) && Address.Target->In == Memory::DeviceStack))
+    Notes.EscapedTables.insert(V.Named->Key);
   noteTransfer(Address, V);
   noteUse(Address, I.Size, I.IsVolatile ? Use::Signal : Use::Write);
   write(accessed(Address), I.Size, identified(V));

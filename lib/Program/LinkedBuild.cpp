@@ -14,7 +14,8 @@ DenseSet<const Module *> Portion::allModules() const {
 LinkedBuild::LinkedBuild(const Project &Plan,
                          ArrayRef<std::shared_ptr<const UnitFacts>> Facts)
     : Plan(Plan), Users(Plan.Targets.size()), Libraries(Plan.Targets.size()),
-      Archives(Plan.Targets.size()), Accesses(Plan.Units.size()) {
+      Archives(Plan.Targets.size()), DeviceLinks(Plan.Targets.size()),
+      Accesses(Plan.Units.size()) {
   IsComplete = !Plan.IsPartial;
   for (auto [Id, U] : llvm::enumerate(Plan.Units)) {
     const Module &M = Modules.emplace_back(Id, U, Facts[Id]);
@@ -98,11 +99,33 @@ const ArchiveIndex &LinkedBuild::archive(TargetId Id) const {
   Index.IsComplete = Plan.Targets[Id].UnknownObjects.empty();
   forEachUnitOf(Plan.Targets[Id], [&](const Module &M) {
     Index.IsComplete &= M.isComplete();
+    if (M.needsDeviceLink())
+      Index.Relocatable.push_back(&M);
     for (auto [Keys, Definers] : llvm::zip_equal(M.Exports, Index.Definers))
       for (Name Key : Keys)
         Definers.try_emplace(Key, &M);
   });
+  Index.DeviceLinks = deviceLinksIn(Plan.Targets[Id]);
   return Index;
+}
+
+const DeviceLink &LinkedBuild::deviceLink(const Target &Step) const {
+  std::unique_ptr<DeviceLink> &Known = DeviceLinks[&Step - Plan.Targets.data()];
+  if (!Known)
+    Known = std::make_unique<DeviceLink>(*this, Step);
+  return *Known;
+}
+
+std::vector<const DeviceLink *>
+LinkedBuild::deviceLinksIn(const Target &T) const {
+  llvm::SetVector<const DeviceLink *> Found;
+  for (const LinkInput &In : T.Inputs)
+    if (In.K == LinkInput::Kind::Target && T.Kind != TargetKind::DeviceLink &&
+        !Plan.Targets[In.Id].isFinalLink())
+      Found.insert_range(deviceLinksIn(Plan.Targets[In.Id]));
+  if (T.hasDeviceLink() && !deviceLink(T).Units.empty())
+    Found.insert(&deviceLink(T));
+  return {Found.begin(), Found.end()};
 }
 
 const VariableAccesses &LinkedBuild::accessesIn(const Module &M) const {

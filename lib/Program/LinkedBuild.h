@@ -2,6 +2,7 @@
 #define CULINT_PROGRAM_LINKEDBUILD_H
 
 #include "Program/Accesses.h"
+#include "Program/DeviceLink.h"
 #include "Program/Program.h"
 
 namespace culint {
@@ -9,6 +10,8 @@ namespace culint {
 /// What the members of an archive offer to a link.
 struct ArchiveIndex {
   std::array<DenseMap<Name, const Module *>, 2> Definers;
+  std::vector<const Module *> Relocatable;
+  std::vector<const DeviceLink *> DeviceLinks;
   bool IsComplete = true;
 };
 
@@ -42,6 +45,10 @@ public:
   const std::deque<Module> &modules() const { return Modules; }
   const Program &library(TargetId Id) const;
   const ArchiveIndex &archive(TargetId Id) const;
+  /// \p Step must be one of the plan's, and have a device link.
+  const DeviceLink &deviceLink(const Target &Step) const;
+  /// \p T's own and those among its inputs, but not those of shared libraries.
+  std::vector<const DeviceLink *> deviceLinksIn(const Target &T) const;
   const VariableAccesses &accessesIn(const Module &M) const;
 
   /// The units of the whole build that define \p Key, however it links.
@@ -72,6 +79,7 @@ private:
 
   mutable std::vector<std::unique_ptr<Program>> Libraries;
   mutable std::vector<std::unique_ptr<ArchiveIndex>> Archives;
+  mutable std::vector<std::unique_ptr<DeviceLink>> DeviceLinks;
   mutable std::vector<std::unique_ptr<VariableAccesses>> Accesses;
 };
 

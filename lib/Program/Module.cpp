@@ -1,5 +1,7 @@
 #include "Program/Module.h"
 
+#include "Program/Discarded.h"
+
 namespace culint {
 
 void forEachUse(const Symbol &S, function_ref<void(Name, Location)> Visit) {
@@ -14,6 +16,7 @@ void forEachUse(const Symbol &S, function_ref<void(Name, Location)> Visit) {
 Module::Module(UnitId Id, const Unit &Build,
                std::shared_ptr<const UnitFacts> Read)
     : Id(Id), Build(Build), Facts(std::move(Read)) {
+  Discarded[1] = findDiscarded(*this, Side::Device);
   for (const View &V : Facts->Views)
     for (const std::shared_ptr<const Symbol> &S : V.Symbols) {
       if (V.IsHost)
@@ -29,6 +32,7 @@ Module::Module(UnitId Id, const Unit &Build,
     }
   findHostCode();
   findDeviceCode();
+  Discarded[0] = findDiscarded(*this, Side::Host);
   for (const Reached &R : Host.Order)
     if (exports(*R.S, Side::Host))
       Exports[0].push_back(R.S->Key);
@@ -51,12 +55,13 @@ ArrayRef<const Symbol *> Module::deviceVariants(Name Key) const {
 }
 
 bool Module::exports(const Symbol &S, Side On) const {
-  if (!S.IsDefined || S.Links == Linkage::Internal || S.IsLibrary)
+  if (!S.IsDefined || S.Links == Linkage::Internal || S.IsLibrary ||
+      discards(S, On))
     return false;
   if (On == Side::Device)
     return Build.Relocatable && S.In != Space::Host;
   if (S.isKernel())
-    return !S.Template || !Build.StaticTemplateStubs;
+    return !hasLocalStub(S);
   return S.hasHostCode() || (S.isDeviceVariable() && Build.Relocatable);
 }
 

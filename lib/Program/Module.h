@@ -45,9 +45,20 @@ public:
 
   /// Whether another unit's code on that side can link to this unit's \p S.
   bool exports(const Symbol &S, Side On) const;
+  /// Whether it would, had the optimiser not inlined \p S into all its users.
+  bool discards(const Symbol &S, Side On) const {
+    return Discarded[On == Side::Device].contains(S.Key);
+  }
   /// Whether \p S is left for the linker to find.
   bool imports(const Symbol &S, Side On) const;
 
+  /// Whether the host's stub of \p Kernel is local to this unit.
+  bool hasLocalStub(const Symbol &Kernel) const {
+    return Build.StaticTemplateStubs && Kernel.Template &&
+           !Kernel.IsSpecialisation;
+  }
+  /// Whether its object is one that nvlink must see.
+  bool needsDeviceLink() const { return Build.Relocatable && Build.isCuda(); }
   bool isComplete() const { return Facts->Analysed == Coverage::Full; }
 
   const UnitId Id;
@@ -71,6 +82,7 @@ private:
   DenseMap<Name, const Symbol *> HostSymbols;
   DenseMap<Name, SmallVector<const Symbol *, 1>> DeviceSymbols;
   Closure Host, Device;
+  std::array<DenseSet<Name>, 2> Discarded;
 };
 
 /// A symbol, with the unit in which the keys in its code are looked up.

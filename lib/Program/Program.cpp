@@ -1,5 +1,6 @@
 #include "Program/Program.h"
 
+#include "Program/HostLink.h"
 #include "Program/LinkedBuild.h"
 
 namespace culint {
@@ -8,7 +9,9 @@ Program::Program(const LinkedBuild &Build, TargetId Id)
     : Id(Id), Link(Build.Plan.Targets[Id]), Build(Build) {
   addInputs(Link);
   extractFromArchives();
-  followDeviceImports();
+  Imported = followDeviceImports(Members.getArrayRef(), [&](Name Key) {
+    return findDefiner(Key, Side::Device);
+  });
 }
 
 void Program::addInputs(const Target &T) {
@@ -49,10 +52,15 @@ void Program::add(const Module &M) {
     }
 }
 
-/// As if the archives were one group. Where their order matters, the link
-/// fails for a reason of its own.
+/// As if the archives were one group, and as if a missing device link were
+/// there, so that a fault of the link does not hide the code from other rules.
 void Program::extractFromArchives() {
-  for (size_t I = 0; I != Members.size() && !Archives.empty(); ++I)
+  if (Archives.empty())
+    return;
+  for (HostLink All(Build, Link, HostLink::Order::Any);
+       const Module *M : All.Units)
+    add(*M);
+  for (size_t I = 0; I != Members.size(); ++I)
     for (Side On : {Side::Host, Side::Device})
       for (Name Key : Members[I]->Imports[On == Side::Device])
         for (TargetId Archive : Archives) {
@@ -63,32 +71,6 @@ void Program::extractFromArchives() {
                       Key))
             add(*Member);
         }
-}
-
-void Program::followDeviceImports() {
-  DenseSet<std::pair<const Module *, Name>> Seen;
-  auto Reach = [&](const Module &In, Name Key, const Reached *By, Location At) {
-    const Symbol *S = In.find(Key, Side::Device);
-    if (S && !In.findReached(Key, Side::Device) &&
-        Seen.insert({&In, Key}).second)
-      Imported.push_back({&In, S, By, At});
-  };
-  auto Cross = [&](const Reached &Import) {
-    if (const Module *Definer = findDefiner(Import.S->Key, Side::Device))
-      Reach(*Definer, Import.S->Key, Import.By, Import.At);
-  };
-  for (const Module *M : Members)
-    for (Name Key : M->Imports[1])
-      Cross(*M->findReached(Key, Side::Device));
-  for (size_t I = 0; I != Imported.size(); ++I) {
-    const Reached &R = Imported[I];
-    if (R.In->imports(*R.S, Side::Device))
-      Cross(R);
-    else if (R.S->hasDeviceCode())
-      for (const Symbol *Variant : R.In->deviceVariants(R.S->Key))
-        forEachUse(*Variant,
-                   [&](Name Key, Location At) { Reach(*R.In, Key, &R, At); });
-  }
 }
 
 void Program::forEachDeviceSymbol(

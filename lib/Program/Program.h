@@ -53,7 +53,6 @@ private:
   void addInputs(const Target &T);
   void add(const Module &M);
   void extractFromArchives();
-  void followDeviceImports();
   const Module *findDefiner(Name Key, Side On) const;
 
   const LinkedBuild &Build;

@@ -45,6 +45,9 @@ public:
 
   /// If set, gets the key of each symbol that code which is run refers to.
   DenseSet<Name> *Used = nullptr;
+  /// Then also: the virtual tables of the objects outside a stack.
+  DenseSet<Name> EscapedTables;
+  bool CallsUnknownTable = false;
 
   std::vector<Shortfall> Shortfalls;
 

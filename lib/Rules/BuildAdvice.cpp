@@ -48,8 +48,7 @@ std::string withFlag(const Unit &U, StringRef Flag) {
       IsValue = !Word.contains('=');
     else if (!std::exchange(IsValue, false))
       Line += (" " + Word).str();
-  std::string Folder = displayPath(U.Directory);
-  return Folder == "." ? Line : "cd " + joinForShell(Folder) + " && " + Line;
+  return inFolder(U.Directory, Line);
 }
 
 std::string nvccLines(ArrayRef<const Module *> Modules, StringRef Flag) {
@@ -79,6 +78,33 @@ std::string linesWithFlag(ArrayRef<const Module *> Modules, StringRef Flag,
     Text += "\nset_target_properties(" + llvm::join(Targets, " ") +
             " PROPERTIES CUDA_RUNTIME_LIBRARY Shared)";
   return Text;
+}
+
+std::string numberOf(GpuArch Arch) {
+  return std::to_string(Arch.Number) +
+         std::string(Arch.Suffix != 0, Arch.Suffix);
+}
+
+std::string inFolder(StringRef Directory, const Twine &Command) {
+  std::string Folder = displayPath(Directory);
+  return (Folder == "." ? "" : "cd " + joinForShell(Folder) + " && ") +
+         Command.str();
+}
+
+std::string adviseArch(const Module &M, GpuArch Arch) {
+  const Unit &U = M.Build;
+  std::string Text = "compile " + quoted(M) + " for that architecture too";
+  std::string Flag =
+      formatv("-gencode=arch=compute_{0},code=sm_{0}", numberOf(Arch));
+  if (U.CMakeTarget.empty())
+    return Text + ":\n" +
+           inFolder(U.Directory,
+                    U.Nvcc.Program + " " + Flag + " " + U.Nvcc.Arguments);
+  if (usesFindCuda(&M))
+    return Text + linesWithFlag(&M, Flag);
+  return formatv("{0}; in CMakeLists.txt:\nset_property(TARGET {1} APPEND "
+                 "PROPERTY CUDA_ARCHITECTURES {2})",
+                 Text, U.CMakeTarget, numberOf(Arch));
 }
 
 std::string adviseRdc(ArrayRef<const Module *> Modules) {

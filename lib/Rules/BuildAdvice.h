@@ -1,4 +1,4 @@
-// Help for faults in the build, with the lines to type.
+// Help for faults in how a unit is compiled, with the lines to type.
 
 #ifndef CULINT_RULES_BUILDADVICE_H
 #define CULINT_RULES_BUILDADVICE_H
@@ -14,6 +14,15 @@ std::string linesWithFlag(ArrayRef<const Module *> Modules, StringRef Flag,
 
 /// How to compile \p Modules with relocatable device code.
 std::string adviseRdc(ArrayRef<const Module *> Modules);
+
+/// How to give \p M code for \p Arch too.
+std::string adviseArch(const Module &M, GpuArch Arch);
+
+/// "90a"
+std::string numberOf(GpuArch Arch);
+
+/// \p Command as it must be typed in the current folder.
+std::string inFolder(StringRef Directory, const Twine &Command);
 
 } // namespace culint
 

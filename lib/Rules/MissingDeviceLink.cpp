@@ -1,7 +1,10 @@
+#include "Program/HostLink.h"
 #include "Rules/Check.h"
+#include "Rules/DeviceUses.h"
+#include "Rules/LinkAdvice.h"
 #include "Rules/Wording.h"
-#include "Shell/Script.h"
-#include "Support/Files.h"
+
+#include "llvm/ADT/MapVector.h"
 
 namespace culint {
 namespace {
@@ -25,51 +28,37 @@ bool hasKernel(const Module &M) {
   });
 }
 
-bool hasBypass(const Target &T) {
-  return llvm::any_of(T.Inputs, std::mem_fn(&LinkInput::BypassesNvcc));
-}
-
 class DeviceLinkCheck : public Check {
 public:
   using Check::Check;
 
+  /// One remedy mends most of these, so a program gets only its first fault.
   void checkProgram(const Program &P) override {
-    if (P.isOpen() || (P.Link.LinksDeviceCode && !hasBypass(P.Link)))
+    std::vector<const DeviceLink *> Links = Build.deviceLinksIn(P.Link);
+    if (P.isOpen() || checkCoverage(P, Links) || Links.empty() ||
+        checkCallees(P, Links))
       return;
-    DeviceLinks Done;
-    collect(P.Link, Done);
-    std::vector<const Module *> Left;
-    for (const Module *M : P.Members)
-      if (M->Build.Relocatable && M->Build.isCuda() &&
-          !Done.Linked.contains(M) &&
-          // What CMake's device link for Clang covers is not known.
-          (M->Build.ByNvcc || (!Done.LastDeviceLink && hasKernel(*M))))
-        Left.push_back(M);
-    if (!Left.empty() && !Done.IsUnknown)
-      reportLink(P, Left, Done);
+    HostLink Host(Build, P.Link, HostLink::Order::AsGiven);
+    if (!checkOverlap(P, Host) && !hasUnknownObjects(P.Link) &&
+        !checkObjects(P, Host))
+      checkRuntime(P, Host);
+  }
+
+  void finish() override {
+    for (auto &[F, Targets] : ForCMake)
+      F->Help.push_back(adviseOneDeviceLink(Targets.Finals.getArrayRef(),
+                                            Targets.Earlier.getArrayRef()));
   }
 
 private:
-  struct DeviceLinks {
-    DenseSet<const Module *> Linked;
-    const Target *LastDeviceLink = nullptr;
-    /// An object that no command makes may be the device link's.
-    bool IsUnknown = false;
-  };
-
-  void collect(const Target &T, DeviceLinks &Into) const {
-    Into.IsUnknown |= !T.UnknownObjects.empty();
-    if (T.Kind == TargetKind::DeviceLink || T.LinksDeviceCode) {
-      Into.LastDeviceLink = &T;
-      Target Seen = T;
-      llvm::erase_if(Seen.Inputs, std::mem_fn(&LinkInput::BypassesNvcc));
-      Build.forEachUnitOf(Seen,
-                          [&](const Module &M) { Into.Linked.insert(&M); });
-    }
-    for (const LinkInput &In : T.Inputs)
-      if (In.K == LinkInput::Kind::Target &&
-          !Build.Plan.Targets[In.Id].isFinalLink())
-        collect(Build.Plan.Targets[In.Id], Into);
+  /// An object that no command makes may be a device link's.
+  bool hasUnknownObjects(const Target &T) const {
+    return !T.UnknownObjects.empty() ||
+           llvm::any_of(T.Inputs, [&](const LinkInput &In) {
+             return In.K == LinkInput::Kind::Target &&
+                    !Build.Plan.Targets[In.Id].isFinalLink() &&
+                    hasUnknownObjects(Build.Plan.Targets[In.Id]);
+           });
   }
 
   const Target *archiveOf(const Program &P, const Module &M) const {
@@ -81,87 +70,224 @@ private:
     return nullptr;
   }
 
-  void reportLink(const Program &P, ArrayRef<const Module *> Left,
-                  const DeviceLinks &Done) {
-    const Target *Archive = archiveOf(P, *Left.front());
+  static std::string nameOf(const DeviceLink &Link) {
+    return (Link.Step.Kind == TargetKind::DeviceLink &&
+                    Link.Step.CMakeTarget.empty()
+                ? "the device link that makes "
+                : "the device link of ") +
+           quoted(Link.Step);
+  }
+
+  /// Findings with one cause are shown once, so the first names all targets.
+  void adviseOne(Finding &F, const Program &P) {
+    if (P.Link.CMakeTarget.empty()) {
+      llvm::append_range(F.Help, adviseOneDeviceLink(Build, P));
+      return;
+    }
+    CMakeTargets &Targets =
+        ForCMake[FirstByCause.try_emplace(F.Cause, &F).first->second];
+    Targets.Finals.insert(P.Link.CMakeTarget);
+    for (const DeviceLink *Link : Build.deviceLinksIn(P.Link))
+      if (StringRef Owner = Link->Step.CMakeTarget;
+          !Owner.empty() && Owner != P.Link.CMakeTarget)
+        Targets.Earlier.insert(Owner);
+  }
+
+  bool checkCoverage(const Program &P, ArrayRef<const DeviceLink *> Links) {
+    std::vector<const Module *> Left;
+    for (const Module *M : P.Members)
+      if (M->needsDeviceLink() &&
+          llvm::none_of(
+              Links,
+              [&](const DeviceLink *Link) { return Link->registers(*M); }) &&
+          llvm::none_of(
+              P.Libraries,
+              [&](const Program *Library) { return Library->contains(*M); }) &&
+          // What CMake's device link for Clang covers is not known.
+          (M->Build.ByNvcc || (!hasDeviceLinkStep(P.Link) && hasKernel(*M))))
+        Left.push_back(M);
+    if (Left.empty() || hasUnknownObjects(P.Link))
+      return false;
+    reportLeftOut(P, Left, hasDeviceLinkStep(P.Link));
+    return true;
+  }
+
+  /// Also one that has no units.
+  bool hasDeviceLinkStep(const Target &T) const {
+    return T.hasDeviceLink() ||
+           llvm::any_of(T.Inputs, [&](const LinkInput &In) {
+             return In.K == LinkInput::Kind::Target &&
+                    !Build.Plan.Targets[In.Id].isFinalLink() &&
+                    hasDeviceLinkStep(Build.Plan.Targets[In.Id]);
+           });
+  }
+
+  void reportLeftOut(const Program &P, ArrayRef<const Module *> Left,
+                     bool HasAny) {
+    const Module &First = *Left.front();
+    const Target *Archive = archiveOf(P, First);
     std::string Files = quotedList(Left);
     std::string Through = Archive ? ", through " + quoted(*Archive) + "," : "";
-    Finding &F = report(Done.LastDeviceLink ? "incomplete-device-link"
-                        : Archive           ? "archive"
-                                            : "objects",
-                        placeIn(*Left.front()),
-                        "relocatable device code of " + Files +
-                            " is linked into " + quoted(P.Link) + Through +
-                            (Done.LastDeviceLink
-                                 ? " but left out of its device link"
-                                 : " by " + quoted(StringRef(P.Link.Linker)) +
-                                       " with no device link"));
+    Finding &F =
+        report(HasAny    ? "incomplete-device-link"
+               : Archive ? "archive"
+                         : "objects",
+               placeIn(First),
+               "relocatable device code of " + Files + " is linked into " +
+                   quoted(P.Link) + Through +
+                   (HasAny ? " but left out of its device link"
+                           : " by " + quoted(StringRef(P.Link.Linker)) +
+                                 " with no device link"));
     // One archive that many programs link is one fault.
     F.Cause = Archive ? Archive->Output : P.Link.Output;
     for (const Module *M : Left.drop_front().take_front(3))
       F.Notes.push_back({placeIn(*M), "this is compiled with -rdc too"});
 
-    const Target &Owner = Archive && !Done.LastDeviceLink ? *Archive : P.Link;
-    if (Done.LastDeviceLink &&
-        Build.isUnitOf(*Done.LastDeviceLink, *Left.front()))
+    if (P.Link.LinksDeviceCode)
       F.Help.push_back(
           "give " + (Archive ? quoted(*Archive) : "the objects of " + Files) +
           " to nvcc as an input, not inside -Xlinker or -Wl");
-    else if (!Owner.CMakeTarget.empty())
-      F.Help.push_back("have CMake do the device link; in CMakeLists.txt:\n"
-                       "set_target_properties(" +
-                       Owner.CMakeTarget +
-                       " PROPERTIES CUDA_SEPARABLE_COMPILATION ON "
-                       "CUDA_RESOLVE_DEVICE_SYMBOLS ON)");
-    else if (!Left.front()->Build.ByNvcc)
+    else if (P.Link.CMakeTarget.empty() && !First.Build.ByNvcc)
       F.Help.emplace_back("link with clang++ --offload-link");
-    else if (const Target *Last = Done.LastDeviceLink)
-      F.Help.push_back(
-          "add the objects of " + Files +
-          " to the nvcc -dlink command that makes " + quoted(*Last) +
-          (Last->Kind == TargetKind::DeviceLink
-               ? ":\n" + deviceLinkCommand(P, *Left.front(), Last->Output)
-               : ""));
-    else if (Left.front()->Build.Object.empty())
+    else if (First.Build.Object.empty())
       F.Help.emplace_back("leave -nodlink out of the command");
     else
-      F.Help.push_back(
-          "link with nvcc, without -nodlink; or add this step, and add dlink.o "
-          "and -lcudadevrt to the link:\n" +
-          deviceLinkCommand(P, *Left.front(), "dlink.o"));
+      adviseOne(F, P);
   }
 
-  std::string deviceLinkCommand(const Program &P, const Module &Example,
-                                StringRef Output) const {
-    std::vector<std::string> Words = {"nvcc"};
-    for (const GpuArch &Arch : Example.Build.Archs) {
-      std::string Number = std::to_string(Arch.Number) +
-                           std::string(Arch.Suffix != 0, Arch.Suffix);
-      Words.push_back(formatv(Example.Build.Archs.size() == 1
-                                  ? "-arch=sm_{0}"
-                                  : "-gencode=arch=compute_{0},code=sm_{0}",
-                              Number));
+  bool checkCallees(const Program &P, ArrayRef<const DeviceLink *> Links) {
+    DeviceUses Uses(Build, P);
+    bool HasFound = false;
+    auto Report = [&](const DeviceLink &Link, Location Where,
+                      const Twine &Lacks) -> Finding & {
+      Finding &F = report("callee-outside", Where,
+                          Lacks + ", but not in " + nameOf(Link));
+      F.Cause = Link.Step.Output;
+      adviseOne(F, P);
+      HasFound = true;
+      return F;
+    };
+    for (const DeviceLink *Link : Links) {
+      if (!Link->Step.ByNvcc || hasUnknownObjects(Link->Step))
+        continue;
+      if (Link->RuntimeUse && Link->HasRuntimeBefore)
+        Report(*Link, Link->RuntimeUse,
+               "this needs the device's runtime, which is in " +
+                   nameOf(*Link->HasRuntimeBefore));
+      if (Links.size() == 1 && &Link->Step == &P.Link)
+        continue;
+      Link->forEachUndefined(std::nullopt, [&](const Reached &R) {
+        Definition Callee = P.resolve(*R.In, R.S->Key, Side::Device);
+        const Reached *Use =
+            Callee.In != R.In && !HasFound ? Uses.needOf(R) : nullptr;
+        if (!Use)
+          return;
+        Finding &F =
+            Report(*Link, Use->At,
+                   describe(*R.S) + " is defined in " + quoted(*Callee.In) +
+                       ", which is in " + quoted(P.Link));
+        F.Notes.push_back({Callee.S->Where, "defined here"});
+      });
     }
-    Words.emplace_back("-dlink");
-    if (P.Link.Kind == TargetKind::SharedLibrary)
-      Words.insert(Words.end(), {"-Xcompiler", "-fPIC"});
-    for (const LinkInput &In : P.Link.Inputs) {
-      if (In.K == LinkInput::Kind::Unit) {
-        if (const Unit &U = Build.Plan.Units[In.Id];
-            U.Relocatable && !U.Object.empty())
-          Words.push_back(displayPath(U.Object));
-      } else if (const Target &T = Build.Plan.Targets[In.Id];
-                 !T.isFinalLink() && T.Kind != TargetKind::DeviceLink) {
-        Words.push_back(displayPath(T.Output));
-      }
-    }
-    Words.insert(Words.end(), {"-o", displayPath(Output)});
-    return joinForShell(Words);
+    return HasFound;
   }
+
+  bool checkOverlap(const Program &P, const HostLink &Host) {
+    DenseMap<const Module *, const DeviceLink *> Taken;
+    auto Report = [&](Location Where, const Twine &What,
+                      const DeviceLink &First, const DeviceLink &Second) {
+      Finding &F = report("overlap", Where,
+                          What + " is in " + nameOf(First) + " and in " +
+                              nameOf(Second) + ", and " + quoted(P.Link) +
+                              " links both");
+      F.Cause = First.Step.Output + Second.Step.Output;
+      adviseOne(F, P);
+      return true;
+    };
+    const DeviceLink *WithRuntime = nullptr;
+    for (const DeviceLink *Link : Host.DeviceLinks) {
+      if (!Link->Step.ByNvcc)
+        continue;
+      for (const Module *M : Link->Units)
+        if (auto [It, IsNew] = Taken.try_emplace(M, Link); !IsNew)
+          return Report(placeIn(*M), "the device code of " + quoted(*M),
+                        *It->second, *Link);
+      if (Link->RuntimeUse && WithRuntime)
+        return Report(Link->RuntimeUse,
+                      "the device's runtime, which this needs,", *WithRuntime,
+                      *Link);
+      if (Link->RuntimeUse)
+        WithRuntime = Link;
+    }
+    return false;
+  }
+
+  bool checkObjects(const Program &P, const HostLink &Host) {
+    auto ReportOrder = [&](const Module &M, const Twine &Message) {
+      Finding &F = report("link-order", placeIn(M), Message);
+      F.Cause = P.Link.Output;
+      if (P.Link.CMakeTarget.empty())
+        F.Help.push_back(adviseGroup(P.Link));
+      else
+        adviseOne(F, P);
+      return true;
+    };
+    for (const Module *M : Host.Units)
+      if (M->needsDeviceLink() && M->Build.ByNvcc && !Host.registers(*M))
+        return ReportOrder(*M,
+                           quoted(P.Link) + " takes " + quoted(*M) +
+                               " only after the archive with its device link");
+    for (const DeviceLink *Link : Host.DeviceLinks)
+      for (const Module *M : Link->Units) {
+        if (!Link->Step.ByNvcc || Host.holds(*M))
+          continue;
+        if (Build.isUnitOf(P.Link, *M))
+          return ReportOrder(*M, quoted(P.Link) + " takes " + nameOf(*Link) +
+                                     " only after the archive with " +
+                                     quoted(*M) + ", which that needs");
+        if (!P.Link.ForeignLibraries.empty())
+          continue;
+        Finding &F =
+            report("object-not-linked", placeIn(*M),
+                   quoted(*M) + " is in " + nameOf(*Link) +
+                       ", but its object is not linked into " + quoted(P.Link));
+        F.Cause = P.Link.Output;
+        F.Help.push_back(adviseLinking(Build, P.Link, *M));
+        return true;
+      }
+    return false;
+  }
+
+  void checkRuntime(const Program &P, const HostLink &Host) {
+    // A shared library exports its own copy.
+    auto HasOwn = [&](const Program *Library) {
+      return llvm::any_of(Build.deviceLinksIn(Library->Link),
+                          [](const DeviceLink *Link) {
+                            return static_cast<bool>(Link->RuntimeUse);
+                          });
+    };
+    if (!Host.LacksRuntime || llvm::any_of(P.Libraries, HasOwn))
+      return;
+    Finding &F =
+        report("device-runtime", Host.LacksRuntime->RuntimeUse,
+               "this needs the device's runtime, but " + quoted(P.Link) +
+                   (P.Link.DeviceRuntimeAt
+                        ? " links libcudadevrt before the device link's object"
+                        : " does not link libcudadevrt"));
+    F.Cause = P.Link.Output;
+    F.Help.push_back(adviseDeviceRuntime(P.Link));
+  }
+
+  struct CMakeTargets {
+    llvm::SetVector<StringRef> Finals, Earlier;
+  };
+  StringMap<Finding *> FirstByCause;
+  llvm::MapVector<Finding *, CMakeTargets> ForCMake;
 };
 
-constexpr StringLiteral Patterns[] = {"objects", "archive",
-                                      "incomplete-device-link"};
+constexpr StringLiteral Patterns[] = {
+    "objects", "archive",    "incomplete-device-link", "callee-outside",
+    "overlap", "link-order", "object-not-linked",      "device-runtime"};
 
 } // namespace
 

@@ -1,5 +1,7 @@
+#include "Facts/KnownFunctions.h"
 #include "Rules/BuildAdvice.h"
-#include "Rules/Check.h"
+#include "Rules/DeviceUses.h"
+#include "Rules/UndefinedDeviceCode.h"
 #include "Rules/Wording.h"
 
 namespace culint {
@@ -32,18 +34,23 @@ public:
   }
 
   void checkProgram(const Program &P) override {
+    DeviceUses Uses(Build, P);
+    auto Check = [&](const Reached &R) {
+      if (const Reached *Use = isUnresolved(P, R) ? Uses.needOf(R) : nullptr)
+        checkUse(P, *R.S, *Use, Uses.intended(*Use->In, R.S->Key));
+    };
     P.forEachDeviceSymbol([&](const Reached &R) {
-      if (isUnresolved(P, R) && !isOptimisedAway(P, R))
-        if (const Reached *Use = nearestProjectUse(R))
-          checkUse(P, *R.S, *Use);
+      Check(R);
+      if (lacksDeviceRuntime(R))
+        if (const Reached *Use = Uses.liveUseOf(R))
+          reportRuntimeCall(*R.S, *Use);
     });
     // The host's side of an extern variable is cut off just the same.
     for (const Module *M : P.Members)
       for (const Reached &R : M->reached(Side::Host))
         if (R.S->isDeviceVariable() && !M->Build.Relocatable &&
-            M->Build.isCuda() && isUnresolved(P, R))
-          if (const Reached *Use = nearestProjectUse(R))
-            checkUse(P, *R.S, *Use);
+            M->Build.isCuda())
+          Check(R);
   }
 
   void onIndirectCall(FlowPoint &At, const Value &Callee) override {
@@ -55,46 +62,29 @@ public:
 
 private:
   static bool isUnresolved(const Program &P, const Reached &R) {
-    const Symbol &S = *R.S;
+    if (!R.In->Build.Relocatable)
+      return !R.S->isKernel();
+    return P.isComplete() && !P.provides(R.S->Key, Side::Device);
+  }
+
+  static bool lacksDeviceRuntime(const Reached &R) {
     const Unit &U = R.In->Build;
-    // Names like __nv_sinf are the compiler's own.
-    if (S.IsDefined || S.IsLibrary || S.In == Space::Host ||
-        S.In == Space::Shared || S.Links == Linkage::Internal ||
-        S.Spelling.str().starts_with("__") || U.StopsAtIntermediate ||
-        U.IsLoadedModule || !R.In->isComplete())
-      return false;
-    if (!U.Relocatable)
-      return !S.isKernel();
-    return P.isComplete() && !P.provides(S.Key, Side::Device);
+    return U.ByNvcc && !U.Relocatable && !U.ExtensibleWholeProgram && R.By &&
+           !R.By->S->IsLibrary && isOfDeviceRuntime(R.S->LibraryName.str());
   }
 
-  bool isOptimisedAway(const Program &P, const Reached &R) {
-    if (!R.In->Build.optimisesDeviceCode() ||
-        !R.In->findReached(R.S->Key, Side::Device))
-      return false;
-    auto [It, IsNew] = OptimisedUses.try_emplace(R.In);
-    if (IsNew)
-      It->second = findOptimisedUses(Build, P, *R.In);
-    return !It->second.contains(R.S->Key);
+  void reportRuntimeCall(const Symbol &S, const Reached &Use) {
+    Finding &F = report(
+        "device-runtime", Use.At,
+        "device code calls " + quoted(S.Spelling) + ", but " + quoted(*Use.In) +
+            " is compiled without -rdc, which the device's runtime needs");
+    noteUsers(F, Use, [](const Symbol &User) { return !User.isKernel(); });
+    F.Help.push_back(adviseRdc(Use.In));
   }
 
-  /// The definition that the user most likely means.
-  Definition intended(const Program &P, const Module &User, Name Key) const {
-    auto Rank = [&](const Definition &D) {
-      bool IsLinked =
-          P.homeOf(*D.In).contains(*D.In) || Build.isUnitOf(P.Link, *D.In);
-      return D.In == &User || !IsLinked ? 0 : D.S->In == Space::Host ? 1 : 2;
-    };
-    Definition Best;
-    for (const Definition &D : Build.definitionsOf(Key))
-      if (Rank(D) > (Best ? Rank(Best) : 0))
-        Best = D;
-    return Best;
-  }
-
-  void checkUse(const Program &P, const Symbol &S, const Reached &Use) {
+  void checkUse(const Program &P, const Symbol &S, const Reached &Use,
+                Definition Other) {
     const Module &User = *Use.In;
-    Definition Other = intended(P, User, S.Key);
     if (!Other) {
       checkUndefined(P, S, Use);
       return;
@@ -169,9 +159,7 @@ private:
   }
 
   static void explain(Finding &F, const Symbol &S, const Reached &Use) {
-    F.Cause = (S.Template ? S.Template : S.Key).str().str() + F.Pattern +
-              S.Where.File.str().str();
-    noteUsers(F, Use, [](const Symbol &User) { return !User.isKernel(); });
+    explainDeviceUse(F, S, Use);
     if (!S.isFunction() && !Use.In->Build.Relocatable)
       F.Notes.push_back(
           {S.Where, "nvcc turns this declaration into a separate variable, "
@@ -202,14 +190,13 @@ private:
                 "shared library");
     });
   }
-
-  DenseMap<const Module *, DenseSet<Name>> OptimisedUses;
 };
 
-constexpr StringLiteral Patterns[] = {"cross-file-call",  "callee-without-rdc",
-                                      "extern-variable",  "device-launch",
-                                      "no-device-code",   "shared-library",
-                                      "function-pointer", "virtual-call"};
+constexpr StringLiteral Patterns[] = {
+    "cross-file-call",  "callee-without-rdc", "extern-variable",
+    "device-launch",    "no-device-code",     "shared-library",
+    "function-pointer", "virtual-call",       "device-runtime",
+    "undefined",        "other-architecture"};
 
 } // namespace
 
@@ -220,6 +207,7 @@ extern const Rule MissingRdc = {
     Patterns,
     create<MissingRdcCheck>,
     /*OnByDefault=*/true,
-    /*IsOfLink=*/true};
+    /*IsOfLink=*/true,
+    createUndefinedDeviceCodeCheck};
 
 } // namespace culint

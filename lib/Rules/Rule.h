@@ -23,6 +23,9 @@ struct Rule {
   bool OnByDefault = true;
   /// Its findings depend on which files are compiled how, and linked together.
   bool IsOfLink = false;
+  /// A second check, for a rule whose first follows values and so sees only one
+  /// program.
+  std::unique_ptr<Check> (*CreateForBuild)(const CheckContext &) = nullptr;
 };
 
 ArrayRef<const Rule *> allRules();

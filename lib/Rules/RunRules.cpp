@@ -78,7 +78,9 @@ std::vector<Finding> runRules(const LinkedBuild &Build,
     std::unique_ptr<Check> C = R->Create({*R, Build, All});
     if (C->followsValues()) {
       OfProgram.push_back(R);
-      continue;
+      if (!R->CreateForBuild)
+        continue;
+      C = R->CreateForBuild({*R, Build, All});
     }
     for (const Module &M : Build.modules())
       C->checkModule(M);

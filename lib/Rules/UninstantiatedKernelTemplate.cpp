@@ -1,36 +1,54 @@
-#include "Rules/BuildAdvice.h"
+#include "Program/HostLink.h"
+#include "Program/KeptCode.h"
 #include "Rules/Check.h"
+#include "Rules/DeviceUses.h"
+#include "Rules/MissingInstances.h"
 #include "Rules/Wording.h"
-#include "Support/Text.h"
-
-#include "llvm/ADT/MapVector.h"
 
 namespace culint {
 namespace {
 
-bool isInSourceFile(const TemplateDefinition &D) {
-  return D.Info->Defined.File.str() == D.In->Build.Source;
-}
+using Reason = MissingInstances::Reason;
 
 class InstantiationCheck : public Check {
 public:
   using Check::Check;
 
   void checkProgram(const Program &P) override {
+    DeviceUses(Build, P).forEachUndefined(
+        [&](const Symbol &S, const Reached &Use) {
+          if (S.Template && !S.IsSpecialisation)
+            add(P, S, Use, Side::Device);
+        });
     // What no link takes from an archive cannot fail one.
     if (P.isOpen() && !Build.usersOf(P.Id).empty())
       return;
-    for (const Module *M : P.Members)
-      for (const Reached &R : M->reached(Side::Host))
-        if (R.S->Template && !R.S->IsDefined && M->isComplete())
-          if (const Reached *Use = nearestProjectUse(R);
-              Use && isMissing(P, *M, *R.S))
-            add(P, *R.S, *Use);
+    std::vector<const Reached *> Needs = findNeeds(P);
+    std::optional<HostLink> InOrder;
+    std::vector<const Reached *> Plain;
+    for (const Reached *R : Needs) {
+      const Symbol &S = *R->S;
+      const Reached &Use = *nearestProjectUse(*R);
+      if (!S.isKernel() && !launches(S.Template)) {
+        Plain.push_back(R);
+      } else if (P.contains(*R->In) && isMissing(P, *R->In, S)) {
+        add(P, S, Use, Side::Host);
+      } else if (!P.isOpen() && !P.Link.IgnoresOrder && P.isComplete() &&
+                 !P.HasForeignLibraries) {
+        if (!InOrder)
+          InOrder.emplace(Build, P.Link, HostLink::Order::AsGiven);
+        checkOrder(P, *InOrder, S, Use);
+      }
+    }
+    for (const Reached *R : Plain)
+      if (P.contains(*R->In) && P.isComplete() &&
+          !P.provides(R->S->Key, Side::Host))
+        addCompanion(P, *R->S);
   }
 
   void finish() override {
     for (const auto &[Key, Found] : Faults)
-      reportUses(Found);
+      reportUses(Found, (Key.first.str() + Key.second.str()).str());
     if (!Build.isComplete())
       return;
     for (const Target &T : Build.Plan.Targets)
@@ -42,35 +60,46 @@ public:
   }
 
 private:
-  /// The uses of one template that fail in one way.
-  struct Fault {
-    StringRef Pattern;
-    const Target *Link = nullptr;
-    llvm::MapVector<Name, const Symbol *> Missing;
-    SmallVector<const Reached *, 2> Uses;
-    TemplateDefinition Source = {};
-    /// An instantiation that the link cannot use.
-    Definition Elsewhere;
-    /// Source is in a shared library that would keep an instantiation to
-    /// itself.
-    bool WouldBeHidden = false;
-  };
+  /// The instances that the host code of \p P and its libraries leaves to the
+  /// linker.
+  static std::vector<const Reached *> findNeeds(const Program &P) {
+    std::vector<const Reached *> Needs;
+    auto Add = [&](const Program &Part) {
+      std::optional<DenseSet<const Reached *>> Kept;
+      for (const Module *M : Part.Members)
+        for (const Reached &R : M->reached(Side::Host)) {
+          if (!R.S->Template || R.S->IsDefined || !M->isComplete() ||
+              !nearestProjectUse(R) ||
+              (&Part != &P && Part.provides(R.S->Key, Side::Host)))
+            continue;
+          if (Part.Link.DropsUnusedCode && !Kept)
+            Kept = findKeptCode(Part);
+          if (!Kept || Kept->contains(&R))
+            Needs.push_back(&R);
+        }
+    };
+    Add(P);
+    for (const Program *Library : P.Libraries)
+      Add(*Library);
+    return Needs;
+  }
 
   bool isKernel(const Symbol &S) const {
-    return S.isKernel() ||
-           llvm::any_of(Build.definitionsOfTemplate(S.Template),
-                        [](const auto &D) { return D.Info->IsKernel; });
+    return S.isKernel() || llvm::any_of(Build.definitionsOfTemplate(S.Template),
+                                        [](const auto &D) {
+                                          return D.Info->In == Space::Kernel;
+                                        });
   }
 
   bool launches(Name Template, unsigned Depth = 8) const {
     return Depth != 0 &&
-           llvm::any_of(Build.definitionsOfTemplate(Template),
-                        [&](const auto &D) {
-                          return D.Info->IsKernel || D.Info->Launches ||
-                                 llvm::any_of(D.Info->Calls, [&](Name Called) {
-                                   return launches(Called, Depth - 1);
-                                 });
+           llvm::any_of(
+               Build.definitionsOfTemplate(Template), [&](const auto &D) {
+                 return D.Info->In == Space::Kernel || D.Info->Launches ||
+                        llvm::any_of(D.Info->Calls, [&](Name Called) {
+                          return launches(Called, Depth - 1);
                         });
+               });
   }
 
   /// Whether \p T, with all that it links, may define \p Key.
@@ -95,17 +124,16 @@ private:
   }
 
   bool isMissing(const Program &P, const Module &User, const Symbol &S) const {
-    if (S.isKernel() && User.Build.StaticTemplateStubs)
+    if (S.isKernel() && User.hasLocalStub(S))
       return true;
     ArrayRef<TemplateDefinition> Sources =
         Build.definitionsOfTemplate(S.Template);
-    if (!S.isKernel() && !launches(S.Template))
-      return false;
     if (S.Links == Linkage::Internal)
       return true;
     // A kernel that is declared hidden must be in the same link.
-    if (S.isKernel() && User.Build.HiddenKernels && !S.HasExplicitVisibility &&
-        &P.homeOf(*P.resolve(User, S.Key, Side::Host).In) != &P)
+    bool IsHidden =
+        S.isKernel() && User.Build.HiddenKernels && !S.HasExplicitVisibility;
+    if (IsHidden && &P.homeOf(*P.resolve(User, S.Key, Side::Host).In) != &P)
       return true;
     if (P.provides(S.Key, Side::Host) || !P.isComplete() ||
         (P.HasForeignLibraries && (S.IsExternTemplate || Sources.empty())))
@@ -115,192 +143,140 @@ private:
              llvm::none_of(Build.definitionsOf(S.Key), [](const Definition &D) {
                return D.In->exports(*D.S, Side::Host);
              });
-    // A launcher that its library does not export is another kind of fault.
-    if (!isKernel(S) &&
-        llvm::any_of(Build.definitionsOf(S.Key), [&](const Definition &D) {
-          return D.S->IsHidden && &P.homeOf(*D.In) != &P;
-        }))
-      return false;
-    return P.Link.Kind != TargetKind::SharedLibrary ||
+    return P.Link.Kind != TargetKind::SharedLibrary || IsHidden ||
            (!mayComeFromUser(P.Id, S.Key) &&
             llvm::none_of(Build.Plan.Targets, [&](const Target &T) {
               return T.ExportsSymbols && mayDefine(T, S.Key);
             }));
   }
 
-  void add(const Program &P, const Symbol &S, const Reached &Use) {
-    auto IsLinked = [&](const Module *M) {
-      return P.homeOf(*M).contains(*M) || Build.isUnitOf(P.Link, *M);
+  /// Of the definitions that \p S could be made from, one that is linked.
+  TemplateDefinition sourceOf(const Program &P, const Symbol &S) const {
+    auto Rank = [&](const TemplateDefinition &D) {
+      return std::tuple(!D.Info->IsSpecialisation, isLinked(Build, P, *D.In),
+                        P.contains(*D.In));
     };
-    Fault New{.Link = &P.Link};
+    TemplateDefinition Best = {};
     for (const TemplateDefinition &D : Build.definitionsOfTemplate(S.Template))
-      if (!New.Source.In ||
-          (New.Source.Info->IsSpecialisation && !D.Info->IsSpecialisation) ||
-          (!IsLinked(New.Source.In) && IsLinked(D.In)))
-        New.Source = D;
-    for (const Definition &D : Build.definitionsOf(S.Key))
-      if (IsLinked(D.In))
-        New.Elsewhere = D;
-
-    if (!isKernel(S))
-      New.Pattern = P.Link.Kind == TargetKind::SharedLibrary ? "shared-library"
-                                                             : "launcher";
-    else if (!New.Elsewhere)
-      New.Pattern = "kernel";
-    else
-      New.Pattern = New.Elsewhere.In->Build.StaticTemplateStubs ||
-                            Use.In->Build.StaticTemplateStubs
-                        ? "local-stub"
-                        : "hidden-kernel";
-    if (const Module *Home = New.Source.In; Home && &P.homeOf(*Home) != &P)
-      New.WouldBeHidden =
-          S.IsHidden || (isKernel(S) && Home->Build.HiddenKernels) ||
-          llvm::is_contained(Home->Build.Flags, "-fvisibility=hidden");
-    if (New.Source.In && !IsLinked(New.Source.In) && !P.isOpen())
-      Unlinked.insert(S.Template);
-
-    Fault &Known =
-        Faults.try_emplace({S.Template, New.Pattern}, New).first->second;
-    Known.Missing.try_emplace(S.Key, &S);
-    if (llvm::none_of(Known.Uses, [&](const Reached *Other) {
-          return Other->At == Use.At;
-        }))
-      Known.Uses.push_back(&Use);
+      if (!Best.In || Rank(D) > Rank(Best))
+        Best = D;
+    return Best;
   }
 
-  void reportUses(const Fault &Found) {
-    const Reached &First = *Found.Uses.front();
-    std::vector<std::string> Names;
-    for (const auto &[Key, S] : Found.Missing)
-      Names.push_back(quoted(S->Spelling));
-    bool IsOne = Names.size() == 1;
-    std::string Message =
-        isKernel(*Found.Missing.front().second)
-            ? (IsOne ? "kernel " : "kernels ") + listOf(Names)
-            : listOf(Names) + (IsOne ? ", which launches a kernel,"
-                                     : ", which launch a kernel,");
-    Message += IsOne ? " is" : " are";
-    if (Found.Elsewhere && Found.Pattern == "local-stub")
-      Message +=
-          " instantiated in " + quoted(*Found.Elsewhere.In) +
-          ", but without -rdc a kernel template's stub is local to its file";
-    else if (Found.Elsewhere && Found.Pattern == "hidden-kernel")
-      Message += " instantiated in " + quoted(*Found.Elsewhere.In) +
-                 ", but hidden from outside that shared library";
-    else if (Found.Link->Kind == TargetKind::Unlinked)
-      Message += " used, but instantiated in no file of the build";
-    else
-      Message += " used, but instantiated in no file of " + quoted(*Found.Link);
+  void checkOrder(const Program &P, const HostLink &InOrder, const Symbol &S,
+                  const Reached &Use) {
+    Definition Unread = P.resolve(*Use.In, S.Key, Side::Host);
+    // A shared library may leave it to the program that loads it.
+    if (InOrder.defines(S.Key) ||
+        (P.Link.Kind == TargetKind::SharedLibrary &&
+         (!P.contains(*Use.In) || mayComeFromUser(P.Id, S.Key))) ||
+        (P.contains(*Use.In) && !InOrder.Units.contains(Use.In)) ||
+        Unread.In == Use.In || !P.contains(*Unread.In))
+      return;
+    record({.Why = Reason::ArchiveOrder,
+            .In = isKernel(S) ? Space::Kernel : Space::Host,
+            .Link = &P.Link,
+            .Source = sourceOf(P, S),
+            .Elsewhere = Unread},
+           S, Use);
+  }
 
-    Finding &F = report(Found.Pattern, First.At, Message);
-    F.Cause =
-        (Found.Missing.front().second->Template.str() + Found.Pattern).str();
-    noteUsers(F, First,
+  void add(const Program &P, const Symbol &S, const Reached &Use, Side On) {
+    MissingInstances New{.In = On == Side::Device ? S.In
+                               : isKernel(S)      ? Space::Kernel
+                                                  : Space::Host,
+                         .Link = &P.Link,
+                         .Source = sourceOf(P, S)};
+    bool HasLocalStub =
+        On == Side::Host && New.In == Space::Kernel && Use.In->hasLocalStub(S);
+    for (const Definition &D : Build.definitionsOf(S.Key)) {
+      if (!isLinked(Build, P, *D.In) ||
+          (On == Side::Host && !D.In->findReached(S.Key, On)))
+        continue;
+      if (D.In->discards(*D.S, On))
+        New.Why = Reason::Inlined;
+      else if (HasLocalStub || (D.S->isKernel() && D.In->hasLocalStub(*D.S)))
+        New.Why = Reason::LocalStub;
+      else if (&P.homeOf(*D.In) != &P)
+        New.Why = Reason::Hidden;
+      else
+        continue;
+      New.Elsewhere = D;
+    }
+    if (New.Why == Reason::NotInstantiated && !HasLocalStub &&
+        P.Link.Kind != TargetKind::Unlinked)
+      if ((New.Elsewhere = findUnlinked(Build, P, S.Key, On)))
+        New.Why = Reason::NotLinked;
+    if (const Module *Home = New.Source.In) {
+      New.IsSourceLinked = P.isOpen() || isLinked(Build, P, *Home);
+      New.WouldBeHidden =
+          &P.homeOf(*Home) != &P &&
+          (On == Side::Device || S.IsHidden ||
+           (!S.HasExplicitVisibility &&
+            ((isKernel(S) && Home->Build.HiddenKernels) ||
+             llvm::is_contained(Home->Build.Flags, "-fvisibility=hidden"))));
+    }
+    record(std::move(New), S, Use);
+  }
+
+  void record(MissingInstances New, const Symbol &S, const Reached &Use) {
+    Finding Steps;
+    noteUsers(Steps, Use,
               [](const Symbol &User) { return User.Links != Linkage::Strong; });
-    for (const Reached *Use : ArrayRef(Found.Uses).drop_front().take_front(3))
-      F.Notes.push_back({Use->At, "also used here"});
+    New.Steps = std::move(Steps.Notes);
+    New.User = Use.In;
+    MissingInstances &Known =
+        Faults.try_emplace({S.Template, Name(keyOf(New))}, New).first->second;
+    Known.Missing.try_emplace(S.Key, &S);
+    if (!llvm::is_contained(Known.Uses, Use.At))
+      Known.Uses.push_back(Use.At);
+  }
+
+  /// The faults of a link are that link's own, and one edit mends the others
+  /// for all links.
+  static std::string keyOf(const MissingInstances &Found) {
+    bool IsOfLink =
+        Found.Why == Reason::NotLinked || Found.Why == Reason::ArchiveOrder;
+    return Found.pattern().str() +
+           (IsOfLink ? Found.Link->Output + Found.Elsewhere.In->Build.Source
+                     : "");
+  }
+
+  /// \p S launches nothing, so it is no finding by itself. But a fix that left
+  /// it out would leave the link broken.
+  void addCompanion(const Program &P, const Symbol &S) {
+    TemplateDefinition Source = sourceOf(P, S);
+    for (auto &[Key, Found] : Faults)
+      if (Source.In && !Source.Info->IsSpecialisation &&
+          Found.Source.In == Source.In &&
+          (Found.Why == Reason::NotInstantiated ||
+           Found.Why == Reason::Inlined)) {
+        Found.Companions.try_emplace(S.Key, &S, Source.Info->In);
+        return;
+      }
+  }
+
+  void reportUses(const MissingInstances &Found, StringRef Cause) {
+    std::string Message = Found.message();
+    Finding &F = report(Found.pattern(), Found.Uses.front(), Message);
+    F.Cause = Cause;
+    F.Notes = Found.Steps;
+    for (Location Use : ArrayRef(Found.Uses).drop_front().take_front(3))
+      F.Notes.push_back({Use, "also used here"});
     if (Found.Source.In)
       F.Notes.push_back(
           {Found.Source.Info->Defined,
-           "defined here, where " + quoted(*First.In) + " cannot see it"});
+           "defined here, where " + quoted(*Found.User) + " cannot see it"});
     else
       F.Notes.push_back({Found.Missing.front().second->Where,
                          "declared here, and defined nowhere"});
-    advise(F, Found);
+    Found.advise(Build, F);
     // Each use is a fault of its own to a baseline.
-    for (const Reached *Use : ArrayRef(Found.Uses).drop_front()) {
-      Finding &Other = report(Found.Pattern, Use->At, Message);
+    for (Location Use : ArrayRef(Found.Uses).drop_front()) {
+      Finding &Other = report(Found.pattern(), Use, Message);
       Other.Cause = F.Cause;
       Other.Help = F.Help;
     }
-  }
-
-  void advise(Finding &F, const Fault &Found) const {
-    const Symbol &S = *Found.Missing.front().second;
-    const Module &User = *Found.Uses.front()->In;
-    const Module *Home = Found.Source.In;
-    std::string Move =
-        User.Build.isCuda()
-            ? "move the definition into a header that " + quoted(User) +
-                  " includes"
-            : "launch it from a plain function in the .cu file that defines it";
-    if (Found.Pattern == "hidden-kernel") {
-      F.Help.emplace_back(
-          "launch the kernel from a plain function that the library exports");
-      F.Help.push_back(
-          "or compile " + quotedList({&User, Found.Elsewhere.In}) +
-          " with -device-entity-has-hidden-visibility=false, and link both "
-          "with -cudart shared" +
-          linesWithFlag({&User, Found.Elsewhere.In},
-                        "-device-entity-has-hidden-visibility=false",
-                        /*SharesRuntime=*/true));
-      return;
-    }
-    std::vector<const Module *> LocalStubs;
-    for (const Module *M : {&User, Home})
-      if (M && M->Build.StaticTemplateStubs && isKernel(S))
-        LocalStubs.push_back(M);
-    std::string Lines;
-    for (const auto &[Key, Each] : Found.Missing)
-      if (StringRef Line = Each->Instantiation.str();
-          Line.consume_front("template "))
-        // A host compiler's unit does not know a kernel from a function.
-        Lines +=
-            ("\ntemplate " +
-             Twine(isKernel(S) && !S.isKernel() ? "__global__ " : "") + Line)
-                .str();
-
-    if (!Home || Lines.empty()) {
-      F.Help.push_back(
-          User.Build.isCuda() || isKernel(S)
-              ? Move
-              : "an argument is local to " + quoted(User) +
-                    ", so compile that file with nvcc and move the "
-                    "definition into a header");
-      return;
-    }
-    std::string Instantiate =
-        (Found.Source.Info->IsSpecialisation
-             ? "define it, or the template and these lines, in "
-             : "add this at the end of ") +
-        quoted(*Home) + ":" + Lines;
-    if (Unlinked.contains(S.Template))
-      F.Help.push_back("link " + quoted(*Home) + " into " +
-                       quoted(*Found.Link));
-    if (LocalStubs.empty()) {
-      if (!Unlinked.contains(S.Template) ||
-          !Home->findReached(S.Key, Side::Host))
-        F.Help.push_back(Instantiate);
-      proposeInstantiation(F, Found, StringRef(Lines).drop_front());
-      return;
-    }
-    F.Help.push_back(Move);
-    F.Help.push_back(
-        "or compile " + quotedList(LocalStubs) +
-        " with -static-global-template-stub=false" +
-        linesWithFlag(LocalStubs, "-static-global-template-stub=false"));
-    if (!Found.Elsewhere)
-      F.Help.push_back("and " + Instantiate);
-  }
-
-  void proposeInstantiation(Finding &F, const Fault &Found,
-                            StringRef Lines) const {
-    const auto &[Home, Info] = Found.Source;
-    if (Info->IsSpecialisation || Found.Elsewhere || Found.WouldBeHidden ||
-        Unlinked.contains(Info->Key) ||
-        Lines.count('\n') + 1 != Found.Missing.size())
-      return;
-    Name Source(Home->Build.Source);
-    F.Proposal = {
-        .Title = "instantiate it at the end of " + quoted(*Home),
-        .IsSafe = true,
-        .Changes = {{.K = Change::Kind::Append,
-                     .At = isInSourceFile(Found.Source) ? Info->Defined
-                                                        : Location{Source},
-                     .New = Lines.str()}},
-    };
-    for (Name Key : Found.Missing.keys())
-      F.Proposal->Defines.push_back(Key);
   }
 
   void checkNeverInstantiated(const TemplateDefinition &D,
@@ -327,14 +303,13 @@ private:
                      "definition into the header");
   }
 
-  llvm::MapVector<std::pair<Name, StringRef>, Fault> Faults;
-  /// The templates whose definition is in no unit of the link that needs it.
-  DenseSet<Name> Unlinked;
+  llvm::MapVector<std::pair<Name, Name>, MissingInstances> Faults;
 };
 
-constexpr StringLiteral Patterns[] = {"kernel",         "launcher",
-                                      "local-stub",     "hidden-kernel",
-                                      "shared-library", "never-instantiated"};
+constexpr StringLiteral Patterns[] = {
+    "kernel",         "launcher",           "local-stub",      "hidden-kernel",
+    "shared-library", "never-instantiated", "hidden-launcher", "archive-order",
+    "inlined",        "device-function"};
 
 } // namespace
 

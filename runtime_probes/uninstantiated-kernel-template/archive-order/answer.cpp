@@ -1,0 +1,3 @@
+#include "store.h"
+
+void answer(int *Out) { launchStore(Out, 42); }

@@ -1,0 +1,9 @@
+#include "store.h"
+
+template <class T> __global__ void store(T *Out, T Value) { *Out = Value; }
+
+template <class T> void launchStore(T *Out, T Value) {
+  store<<<1, 1>>>(Out, Value);
+}
+
+template void launchStore<int>(int *, int);

@@ -1,0 +1,1 @@
+template <class T> void launchStore(T *Out, T Value);
