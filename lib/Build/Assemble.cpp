@@ -191,6 +191,14 @@ private:
     T.LinksDeviceCode = I.LinksDeviceCode;
     T.IgnoresOrder = I.IgnoresOrder;
     T.DropsUnusedCode = I.DropsUnusedCode;
+    T.KeepsKernels = I.KeepsKernels || I.Common.DeviceDebug ||
+                     llvm::any_of(I.Inputs, [](const Invocation::Input &In) {
+                       return StringRef(In.Name).contains("_static") ||
+                              StringRef(In.Name).contains("culibos");
+                     });
+    T.BindsOwnSymbols =
+        I.BindsOwnSymbols ||
+        llvm::is_contained(I.Common.Flags, "-fvisibility=hidden");
     T.ExportsSymbols = I.ExportsSymbols;
     T.IsInDefaultBuild = I.Common.IsInDefaultBuild;
     return T;

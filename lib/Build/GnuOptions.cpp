@@ -275,6 +275,10 @@ void readLinkerOptions(ArrayRef<std::string> Arguments, Invocation &Into) {
     auto IsOneOf = [&](std::initializer_list<StringRef> Names) {
       return Argument != Option && llvm::is_contained(Names, Option);
     };
+    Into.BindsOwnSymbols |= Option.starts_with("Bsymbolic") ||
+                            Option.starts_with("version-script") ||
+                            Option.starts_with("exclude-libs") ||
+                            Option.starts_with("dynamic-list");
     if (IsOneOf({"whole-archive", "no-whole-archive"}))
       Into.InWholeArchive = Option == "whole-archive";
     else if (IsOneOf({"Bstatic", "Bdynamic"}))

@@ -49,6 +49,8 @@ struct Invocation {
   bool ExportsSymbols = false;
   bool IgnoresOrder = false;
   bool DropsUnusedCode = false;
+  bool KeepsKernels = false;
+  bool BindsOwnSymbols = false;
   /// nvcc adds `-lcudadevrt` by itself.
   bool AddsDeviceRuntime = false;
   /// A flag such as `-fno-inline` overrides the level of optimisation.

@@ -305,6 +305,9 @@ private:
       for (StringRef Word : splitValue(Value))
         if (isBinary(Word) || Word.starts_with("-l"))
           Host.push_back(Word.str());
+        else if (Word.contains("ignore-host-info") ||
+                 Word.contains("kernels-used") || Word == "-g")
+          Into.KeepsKernels = true;
       break;
     }
   }

@@ -174,6 +174,12 @@ struct Target {
   bool IgnoresOrder = false;
   /// As with `--gc-sections`.
   bool DropsUnusedCode = false;
+  /// An option, or a library with plain objects, keeps nvlink from dropping the
+  /// kernels that its inputs do not launch.
+  bool KeepsKernels = false;
+  /// Its symbols and another library's do not stand in for each other, as with
+  /// `-Bsymbolic`.
+  bool BindsOwnSymbols = false;
   /// Libraries loaded at run time can bind to this executable's symbols.
   bool ExportsSymbols = false;
   bool IsInDefaultBuild = true;
@@ -192,7 +198,8 @@ struct Target {
   void fields(auto &Visit) {
     Visit(Kind, Output, CMakeTarget, Inputs, Linker, Directory, Command, Archs,
           DeviceRuntimeAt, ByNvcc, LinksDeviceCode, IgnoresOrder,
-          DropsUnusedCode, ExportsSymbols, UnknownObjects, ForeignLibraries);
+          DropsUnusedCode, KeepsKernels, BindsOwnSymbols, ExportsSymbols,
+          UnknownObjects, ForeignLibraries);
   }
 };
 

@@ -464,4 +464,13 @@ bool isOfDeviceRuntime(StringRef LibraryName) {
          llvm::is_contained(Names, LibraryName);
 }
 
+bool hasDeviceStub(StringRef LibraryName) {
+  return LibraryName.starts_with(
+             "cudaOccupancyMaxActiveBlocksPerMultiprocessor") ||
+         llvm::is_contained<StringRef>({"cudaMalloc", "cudaFuncGetAttributes",
+                                        "cudaDeviceGetAttribute",
+                                        "cudaGetDevice"},
+                                       LibraryName);
+}
+
 } // namespace culint

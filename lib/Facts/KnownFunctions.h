@@ -204,6 +204,9 @@ StatusRole statusRoleOf(StringRef LibraryName);
 
 /// Whether a call of it in device code needs libcudadevrt.
 bool isOfDeviceRuntime(StringRef LibraryName);
+/// Whether, without `-rdc`, the toolkit gives it a stub that only returns an
+/// error. That lets code for both sides link.
+bool hasDeviceStub(StringRef LibraryName);
 
 } // namespace culint
 

@@ -29,7 +29,11 @@ DeviceLink::DeviceLink(const LinkedBuild &Build, const Target &Step)
   Seen.LinksDeviceCode = false;
   llvm::erase_if(Seen.Inputs, std::mem_fn(&LinkInput::BypassesNvcc));
   std::vector<const DeviceLink *> Earlier = Build.deviceLinksIn(Seen);
+  SeesAllHostCode = Step.ByNvcc && !Step.KeepsKernels && Earlier.empty() &&
+                    Step.UnknownObjects.empty() &&
+                    Step.ForeignLibraries.empty();
   Build.forEachUnitOf(Seen, [&](const Module &M) {
+    SeesAllHostCode &= M.needsDeviceLink() && M.Build.ByNvcc && M.isComplete();
     if (M.needsDeviceLink() &&
         llvm::none_of(Earlier, [&](const DeviceLink *Each) {
           return Each->registers(M);
@@ -68,6 +72,27 @@ void DeviceLink::forEachUndefined(
   llvm::for_each(followDeviceImports(
                      Present, [&](Name Key) { return Defined.lookup(Key); }),
                  Check);
+}
+
+bool DeviceLink::drops(const Symbol &Kernel) const {
+  auto NameOf = [](const Symbol &S) {
+    return S.Spelling.str().split('<').first;
+  };
+  bool NamesAny = false, NamesIt = false;
+  for (const Module *M : Units)
+    for (const View &V : M->Facts->Views)
+      for (const std::shared_ptr<const Symbol> &User : V.Symbols)
+        forEachUse(*User, [&](Name Key, Location) {
+          const Symbol *Used =
+              M->find(Key, V.IsHost ? Side::Host : Side::Device);
+          if (!Used || !Used->isKernel())
+            return;
+          NamesAny |= V.IsHost && User->In == Space::Host &&
+                      M->findReached(User->Key, Side::Host);
+          NamesIt |= NameOf(*Used) == NameOf(Kernel);
+        });
+  // With no name at all, it takes the information for missing.
+  return SeesAllHostCode && NamesAny && !NamesIt;
 }
 
 bool hasCodeFor(const Module &M, GpuArch Arch) {

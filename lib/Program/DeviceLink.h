@@ -33,6 +33,11 @@ public:
   void forEachUndefined(std::optional<GpuArch> Arch,
                         function_ref<void(const Reached &)> Visit) const;
 
+  /// Whether it leaves out \p Kernel, as one that nothing launches. nvlink does
+  /// so if all its inputs are relocatable, and so tell it what their host code
+  /// names. It goes by the name alone, without template arguments.
+  bool drops(const Symbol &Kernel) const;
+
   const Target &Step;
   llvm::SetVector<const Module *> Units;
   /// The first use of the device runtime among them, whose library then counts
@@ -44,6 +49,7 @@ public:
 private:
   llvm::StringSet<> Sources;
   DenseMap<Name, const Module *> Definers;
+  bool SeesAllHostCode = false;
 };
 
 /// Where \p M's device code first needs libcudadevrt, if it does. nvlink takes

@@ -57,6 +57,11 @@ public:
     return Build.StaticTemplateStubs && Kernel.Template &&
            !Kernel.IsSpecialisation;
   }
+  /// Whether its \p S is kept from other shared objects.
+  bool hides(const Symbol &S) const {
+    return S.IsHidden ||
+           (S.isKernel() && !S.HasExplicitVisibility && Build.HiddenKernels);
+  }
   /// Whether its object is one that nvlink must see.
   bool needsDeviceLink() const { return Build.Relocatable && Build.isCuda(); }
   bool isComplete() const { return Facts->Analysed == Coverage::Full; }

@@ -93,11 +93,7 @@ bool Program::mayWrite(Name Key) const {
 
 bool Program::isVisibleOutside(Name Key) const {
   const Module *Definer = Definers[0].lookup(Key);
-  if (!Definer)
-    return false;
-  const Symbol &S = *Definer->find(Key, Side::Host);
-  return !S.IsHidden && (!S.isKernel() || S.HasExplicitVisibility ||
-                         !Definer->Build.HiddenKernels);
+  return Definer && !Definer->hides(*Definer->find(Key, Side::Host));
 }
 
 const Module *Program::findDefiner(Name Key, Side On) const {

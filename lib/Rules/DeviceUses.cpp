@@ -42,6 +42,11 @@ void DeviceUses::forEachUndefined(
            return Link->Units.contains(R.In);
          })))
       return;
+    // Its object is then missing only from the host's link.
+    if (llvm::any_of(Links, [&](const DeviceLink *Link) {
+          return Link->Units.contains(R.In) && Link->findDefiner(R.S->Key);
+        }))
+      return;
     Definition Meant = intended(*R.In, R.S->Key);
     if (Meant && !Meant.In->discards(*Meant.S, Side::Device))
       return;

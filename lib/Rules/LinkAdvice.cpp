@@ -118,6 +118,16 @@ std::string deviceLinkLine(const LinkedBuild &Build, const LinkLine &Host,
   return inFolder(Host.Link.Directory, joinForShell(Line));
 }
 
+std::string adviseOption(const Target &Link, StringRef Text, StringRef Option,
+                         StringRef InCMake) {
+  if (!Link.CMakeTarget.empty())
+    return formatv("{0}{1}target_link_options({2} PRIVATE {3})", Text, ForCMake,
+                   Link.CMakeTarget, InCMake);
+  LinkLine Line(Link);
+  Line.Arguments.insert(Line.Arguments.begin(), Option.str());
+  return Text.str() + ":\n" + Line.text();
+}
+
 bool isInputOf(const Target &Link, const Target &Step, const Project &Plan) {
   return llvm::any_of(Link.Inputs, [&](const LinkInput &In) {
     return In.K == LinkInput::Kind::Target && &Plan.Targets[In.Id] == &Step;
@@ -192,6 +202,37 @@ std::string adviseDeviceRuntime(const Target &Link) {
   LinkLine Line(Link);
   Line.addDeviceRuntime();
   return Text + ":\n" + Line.text();
+}
+
+std::string adviseKeepingKernels(const Target &DeviceLink) {
+  return adviseOption(DeviceLink, "have nvlink keep all kernels",
+                      "-Xnvlink=--ignore-host-info",
+                      "$<DEVICE_LINK:-Xnvlink=--ignore-host-info>");
+}
+
+std::string adviseLinkArch(const Target &DeviceLink, GpuArch Arch) {
+  constexpr StringLiteral Text = "link for that file's architecture";
+  if (!DeviceLink.CMakeTarget.empty())
+    return formatv(
+        "{0}{1}set_property(TARGET {2} APPEND PROPERTY CUDA_ARCHITECTURES {3})",
+        Text, ForCMake, DeviceLink.CMakeTarget, numberOf(Arch));
+  return adviseOption(
+      DeviceLink, Text,
+      formatv("-gencode=arch=compute_{0},code=sm_{0}", numberOf(Arch)).str(),
+      "");
+}
+
+std::string adviseOwnSymbols(const Target &Library,
+                             ArrayRef<std::string> Archives) {
+  // A program would take an archive's member from a library that exports it.
+  std::string Options = "-Bsymbolic";
+  if (!Archives.empty())
+    Options += ",--exclude-libs=" + llvm::join(Archives, ":");
+  return adviseOption(Library, "keep the library's device code to itself",
+                      (Library.ByNvcc ? "-Xlinker=" : "-Wl,") + Options,
+                      "$<HOST_LINK:LINKER:" +
+                          llvm::join(llvm::split(Options, ','), "$<COMMA>") +
+                          ">");
 }
 
 std::vector<std::string> adviseOneDeviceLink(const LinkedBuild &Build,

@@ -20,6 +20,13 @@ std::string adviseOrder(const Target &Link, const Module &User,
 std::string adviseGroup(const Target &Link);
 
 std::string adviseDeviceRuntime(const Target &Link);
+std::string adviseKeepingKernels(const Target &DeviceLink);
+std::string adviseLinkArch(const Target &DeviceLink, GpuArch Arch);
+
+/// How to keep \p Library's device code apart from a program's, which also
+/// takes from \p Archives.
+std::string adviseOwnSymbols(const Target &Library,
+                             ArrayRef<std::string> Archives);
 
 /// How to replace the device links of \p P by one that has all of its code.
 /// That mends whatever is wrong between them.

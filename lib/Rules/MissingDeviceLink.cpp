@@ -2,6 +2,7 @@
 #include "Rules/Check.h"
 #include "Rules/DeviceUses.h"
 #include "Rules/LinkAdvice.h"
+#include "Rules/LostKernels.h"
 #include "Rules/Wording.h"
 
 #include "llvm/ADT/MapVector.h"
@@ -68,14 +69,6 @@ private:
             T.Kind == TargetKind::Archive && Build.isUnitOf(T, M))
           return &T;
     return nullptr;
-  }
-
-  static std::string nameOf(const DeviceLink &Link) {
-    return (Link.Step.Kind == TargetKind::DeviceLink &&
-                    Link.Step.CMakeTarget.empty()
-                ? "the device link that makes "
-                : "the device link of ") +
-           quoted(Link.Step);
   }
 
   /// Findings with one cause are shown once, so the first names all targets.
@@ -161,7 +154,7 @@ private:
     auto Report = [&](const DeviceLink &Link, Location Where,
                       const Twine &Lacks) -> Finding & {
       Finding &F = report("callee-outside", Where,
-                          Lacks + ", but not in " + nameOf(Link));
+                          Lacks + ", but not in " + describe(Link));
       F.Cause = Link.Step.Output;
       adviseOne(F, P);
       HasFound = true;
@@ -173,7 +166,7 @@ private:
       if (Link->RuntimeUse && Link->HasRuntimeBefore)
         Report(*Link, Link->RuntimeUse,
                "this needs the device's runtime, which is in " +
-                   nameOf(*Link->HasRuntimeBefore));
+                   describe(*Link->HasRuntimeBefore));
       if (Links.size() == 1 && &Link->Step == &P.Link)
         continue;
       Link->forEachUndefined(std::nullopt, [&](const Reached &R) {
@@ -197,8 +190,8 @@ private:
     auto Report = [&](Location Where, const Twine &What,
                       const DeviceLink &First, const DeviceLink &Second) {
       Finding &F = report("overlap", Where,
-                          What + " is in " + nameOf(First) + " and in " +
-                              nameOf(Second) + ", and " + quoted(P.Link) +
+                          What + " is in " + describe(First) + " and in " +
+                              describe(Second) + ", and " + quoted(P.Link) +
                               " links both");
       F.Cause = First.Step.Output + Second.Step.Output;
       adviseOne(F, P);
@@ -242,14 +235,14 @@ private:
         if (!Link->Step.ByNvcc || Host.holds(*M))
           continue;
         if (Build.isUnitOf(P.Link, *M))
-          return ReportOrder(*M, quoted(P.Link) + " takes " + nameOf(*Link) +
+          return ReportOrder(*M, quoted(P.Link) + " takes " + describe(*Link) +
                                      " only after the archive with " +
                                      quoted(*M) + ", which that needs");
         if (!P.Link.ForeignLibraries.empty())
           continue;
         Finding &F =
             report("object-not-linked", placeIn(*M),
-                   quoted(*M) + " is in " + nameOf(*Link) +
+                   quoted(*M) + " is in " + describe(*Link) +
                        ", but its object is not linked into " + quoted(P.Link));
         F.Cause = P.Link.Output;
         F.Help.push_back(adviseLinking(Build, P.Link, *M));
@@ -286,8 +279,10 @@ private:
 };
 
 constexpr StringLiteral Patterns[] = {
-    "objects", "archive",    "incomplete-device-link", "callee-outside",
-    "overlap", "link-order", "object-not-linked",      "device-runtime"};
+    "objects",           "archive",          "incomplete-device-link",
+    "callee-outside",    "overlap",          "link-order",
+    "object-not-linked", "device-runtime",   "kernel-dropped",
+    "shared-overlap",    "link-architecture"};
 
 } // namespace
 
@@ -298,6 +293,7 @@ extern const Rule MissingDeviceLink = {
     Patterns,
     create<DeviceLinkCheck>,
     /*OnByDefault=*/true,
-    /*IsOfLink=*/true};
+    /*IsOfLink=*/true,
+    createLostKernelsCheck};
 
 } // namespace culint

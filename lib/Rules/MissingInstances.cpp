@@ -40,7 +40,7 @@ void adviseVisibility(const MissingInstances &Found, Finding &F) {
     return;
   }
   F.Help.emplace_back(
-      "launch the kernel from a plain function that the library exports");
+      "launch the kernel from a plain function that is exported");
   if (Found.Elsewhere.S->IsHidden || Found.Missing.front().second->IsHidden) {
     F.Help.push_back("or link both with -cudart shared, and " + Export);
     return;
@@ -124,7 +124,7 @@ std::string MissingInstances::message() const {
     return Text +
            ", but without -rdc a kernel template's stub is local to its file";
   default:
-    return Text + ", but hidden from outside that shared library";
+    return Text + ", but hidden from outside that shared library or program";
   }
 }
 

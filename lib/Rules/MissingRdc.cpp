@@ -70,7 +70,8 @@ private:
   static bool lacksDeviceRuntime(const Reached &R) {
     const Unit &U = R.In->Build;
     return U.ByNvcc && !U.Relocatable && !U.ExtensibleWholeProgram && R.By &&
-           !R.By->S->IsLibrary && isOfDeviceRuntime(R.S->LibraryName.str());
+           !R.By->S->IsLibrary && isOfDeviceRuntime(R.S->LibraryName.str()) &&
+           !hasDeviceStub(R.S->LibraryName.str());
   }
 
   void reportRuntimeCall(const Symbol &S, const Reached &Use) {

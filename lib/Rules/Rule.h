@@ -23,8 +23,7 @@ struct Rule {
   bool OnByDefault = true;
   /// Its findings depend on which files are compiled how, and linked together.
   bool IsOfLink = false;
-  /// A second check, for a rule whose first follows values and so sees only one
-  /// program.
+  /// A second check, which follows no values and so sees the whole build.
   std::unique_ptr<Check> (*CreateForBuild)(const CheckContext &) = nullptr;
 };
 

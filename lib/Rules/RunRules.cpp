@@ -75,17 +75,17 @@ std::vector<Finding> runRules(const LinkedBuild &Build,
   std::vector<std::unique_ptr<Check>> OfBuild;
   std::vector<const Rule *> OfProgram;
   for (const Rule *R : Rules) {
-    std::unique_ptr<Check> C = R->Create({*R, Build, All});
-    if (C->followsValues()) {
-      OfProgram.push_back(R);
-      if (!R->CreateForBuild)
-        continue;
-      C = R->CreateForBuild({*R, Build, All});
+    for (auto *Create : {R->Create, R->CreateForBuild}) {
+      std::unique_ptr<Check> C = Create ? Create({*R, Build, All}) : nullptr;
+      if (C && C->followsValues())
+        OfProgram.push_back(R);
+      else if (C)
+        OfBuild.push_back(std::move(C));
     }
+  }
+  for (const std::unique_ptr<Check> &C : OfBuild)
     for (const Module &M : Build.modules())
       C->checkModule(M);
-    OfBuild.push_back(std::move(C));
-  }
   Build.forEachProgram([&](const Program &P, const Portion &New) {
     for (const std::unique_ptr<Check> &C : OfBuild)
       C->checkProgram(P);

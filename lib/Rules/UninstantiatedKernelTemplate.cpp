@@ -106,7 +106,8 @@ private:
   bool mayDefine(const Target &T, Name Key) const {
     bool May = !T.UnknownObjects.empty();
     Build.forEachUnitOf(T, [&](const Module &M) {
-      May |= !M.isComplete() || llvm::is_contained(M.Exports[0], Key);
+      May |= !M.isComplete() || (llvm::is_contained(M.Exports[0], Key) &&
+                                 !M.hides(*M.find(Key, Side::Host)));
     });
     return May || llvm::any_of(T.Inputs, [&](const LinkInput &In) {
              return In.K == LinkInput::Kind::Target &&
@@ -123,8 +124,16 @@ private:
     });
   }
 
+  /// A unit whose own stubs are local still links to another's global one.
+  bool mayHaveGlobalStub(const Program &P, const Symbol &S) const {
+    return P.HasForeignLibraries || !P.Link.UnknownObjects.empty() ||
+           llvm::any_of(Build.modules(), [&](const Module &M) {
+             return M.Build.isCuda() && !M.hasLocalStub(S);
+           });
+  }
+
   bool isMissing(const Program &P, const Module &User, const Symbol &S) const {
-    if (S.isKernel() && User.hasLocalStub(S))
+    if (S.isKernel() && User.hasLocalStub(S) && !mayHaveGlobalStub(P, S))
       return true;
     ArrayRef<TemplateDefinition> Sources =
         Build.definitionsOfTemplate(S.Template);
@@ -187,28 +196,34 @@ private:
                                                   : Space::Host,
                          .Link = &P.Link,
                          .Source = sourceOf(P, S)};
-    bool HasLocalStub =
-        On == Side::Host && New.In == Space::Kernel && Use.In->hasLocalStub(S);
+    auto IsInLoader = [&](const Module &M) {
+      return On == Side::Host && P.Link.Kind == TargetKind::SharedLibrary &&
+             llvm::any_of(Build.usersOf(P.Id), [&](TargetId User) {
+               return Build.isUnitOf(Build.Plan.Targets[User], M);
+             });
+    };
     for (const Definition &D : Build.definitionsOf(S.Key)) {
-      if (!isLinked(Build, P, *D.In) ||
+      bool IsOutside = !isLinked(Build, P, *D.In);
+      if ((IsOutside && !IsInLoader(*D.In)) ||
           (On == Side::Host && !D.In->findReached(S.Key, On)))
         continue;
       if (D.In->discards(*D.S, On))
         New.Why = Reason::Inlined;
-      else if (HasLocalStub || (D.S->isKernel() && D.In->hasLocalStub(*D.S)))
+      else if (D.S->isKernel() && D.In->hasLocalStub(*D.S))
         New.Why = Reason::LocalStub;
-      else if (&P.homeOf(*D.In) != &P)
+      else if (IsOutside || &P.homeOf(*D.In) != &P)
         New.Why = Reason::Hidden;
       else
         continue;
       New.Elsewhere = D;
     }
-    if (New.Why == Reason::NotInstantiated && !HasLocalStub &&
+    if (New.Why == Reason::NotInstantiated &&
         P.Link.Kind != TargetKind::Unlinked)
       if ((New.Elsewhere = findUnlinked(Build, P, S.Key, On)))
         New.Why = Reason::NotLinked;
     if (const Module *Home = New.Source.In) {
-      New.IsSourceLinked = P.isOpen() || isLinked(Build, P, *Home);
+      New.IsSourceLinked =
+          P.isOpen() || isLinked(Build, P, *Home) || IsInLoader(*Home);
       New.WouldBeHidden =
           &P.homeOf(*Home) != &P &&
           (On == Side::Device || S.IsHidden ||

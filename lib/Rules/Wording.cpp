@@ -43,6 +43,14 @@ std::string describe(const Symbol &S) {
       .str();
 }
 
+std::string describe(const DeviceLink &Link) {
+  const Target &Step = Link.Step;
+  return (Step.Kind == TargetKind::DeviceLink && Step.CMakeTarget.empty()
+              ? "the device link that makes "
+              : "the device link of ") +
+         quoted(Step);
+}
+
 StringRef describe(Memory In) {
   switch (In) {
   case Memory::HostStack:

@@ -3,6 +3,7 @@
 #ifndef CULINT_RULES_WORDING_H
 #define CULINT_RULES_WORDING_H
 
+#include "Program/DeviceLink.h"
 #include "Program/Value.h"
 #include "Rules/Finding.h"
 
@@ -19,6 +20,9 @@ std::string quotedList(ArrayRef<const Module *> Modules);
 
 /// "__device__ function 'f'", "kernel 'k'", "__constant__ variable 'c'".
 std::string describe(const Symbol &S);
+
+/// "the device link of 'app'", "the device link that makes 'dlink.o'".
+std::string describe(const DeviceLink &Link);
 
 /// "device memory", "pinned host memory".
 StringRef describe(Memory In);

@@ -1,9 +1,9 @@
 #include "probe.h"
 
-__global__ void compute(int X, int *Out) { cudaMemsetAsync(Out, X, 1); }
+__global__ void ask(int *Out) { *Out = 42 + cudaGetLastError(); }
 
 int main() {
   int *Out = probe::allocate();
-  compute<<<1, 1>>>(3, Out);
-  return probe::expect("the byte that was set", probe::collect(Out), 3);
+  ask<<<1, 1>>>(Out);
+  return probe::expect("42 plus the status", probe::collect(Out), 42);
 }

@@ -49,14 +49,13 @@ def output_of(command: str) -> str:
 
 
 def replace_commands(project: Project, new: list[str]) -> None:
-    """They take the place of the last one's old form."""
+    """Each replaces the command with the same output, and a first one precedes the last."""
     old = (project.folder / "build.sh").read_text().splitlines()
-    for command in (each for each in new if " -dlink " not in each):
-        place = [output_of(each) for each in old].index(output_of(command))
-        old[place] = command
-    for command in (each for each in new if " -dlink " in each):
-        old[place:place] = [command]
-        old = [each for each in old if each is command or output_of(each) != output_of(command)]
+    if len(new) == 2 and " -dlink " in new[0]:
+        old = [each for each in old if output_of(each) != output_of(new[0])]
+        old.insert([output_of(each) for each in old].index(output_of(new[1])), new[0])
+    for command in new:
+        old[[output_of(each) for each in old].index(output_of(command))] = command
     project.write("build.sh", "".join(line + "\n" for line in old))
 
 

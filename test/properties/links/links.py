@@ -22,6 +22,8 @@ from link_advice import follow
 from link_projects import Project
 
 MOST_ROUNDS = 12
+# These link, and show only when a kernel is launched.
+AT_RUN_TIME = {"kernel-dropped", "shared-overlap", "link-architecture"}
 
 
 class Disagreement(Exception):
@@ -34,6 +36,9 @@ class Trial:
         self.project = Project(seed, folder, arguments.toolkit)
         self.arguments = arguments
         self.generator = ("Ninja", "Unix Makefiles")[seed % 2]
+        self.on_gpu = arguments.gpu and self.project.runs_on_hopper
+        self.is_link_put_off = False
+        self.is_judged = True
         self.patterns: list[str] = []
         self.log: list[str] = []
 
@@ -62,8 +67,8 @@ class Trial:
         if built.returncode != 0 or "treated as a static definition" in said:
             pattern = "(?i).*(?:error|undefined|multiple|fatal|static definition).*"
             return "\n".join(re.findall(pattern, said)[:4]) or said
-        on_gpu = self.arguments.gpu and self.project.runs_on_hopper
-        ran = self.call(app) if on_gpu else self.call(app, "--only-load")
+        self.is_link_put_off = "SM Arch" in said
+        ran = self.call(app) if self.on_gpu else self.call(app, "--only-load")
         return f"it ends with status {ran.returncode}. {ran.stderr}" * (ran.returncode != 0)
 
     def check(self, *options: str) -> list[dict[str, Any]]:
@@ -83,14 +88,18 @@ class Trial:
         if failure and not findings:
             raise Disagreement("missed: " + failure)
         if findings and not failure:
-            raise Disagreement("false alarm: " + findings[0]["message"])
+            needs_gpu = self.is_link_put_off or all(each["pattern"] in AT_RUN_TIME
+                                                    for each in findings)
+            if self.on_gpu or not needs_gpu:
+                raise Disagreement("false alarm: " + findings[0]["message"])
+            self.is_judged = False
         for _ in range(MOST_ROUNDS):
             if not findings:
                 break
             findings = self.mend(self.project.random.choice(findings))
         if findings:
             raise Disagreement("the advice does not end")
-        if failure and (failure := self.failure()):
+        if self.patterns and (failure := self.failure()):
             raise Disagreement("after the advice: " + failure)
 
     def mend(self, finding: dict[str, Any]) -> list[dict[str, Any]]:
@@ -108,7 +117,8 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("count", type=int)
     parser.add_argument("--first", type=int, default=1, help="the first seed")
     parser.add_argument("--culint", default="culint")
-    parser.add_argument("--toolkit", type=Path, default=Path("/usr/local/cuda"))
+    parser.add_argument("--toolkit", type=Path, default=Path("/usr/local/cuda"),
+                        help="the folder with the toolkit's include and lib64")
     parser.add_argument("--gpu", action="store_true", help="also run the programs")
     parser.add_argument("--keep", type=Path, help="a folder for the projects that disagree")
     parser.add_argument("-j", "--jobs", type=int, default=os.cpu_count())
@@ -132,6 +142,8 @@ def main() -> int:
                                     dirs_exist_ok=True,
                                     ignore=shutil.ignore_patterns("build", "app", "*.[oa]", "*.so"))
                 return trial, "disagree"
+            if not trial.is_judged:
+                return trial, "not judged"
             return trial, "faulty and mended" if trial.patterns else "correct"
 
     seeds = range(arguments.first, arguments.first + arguments.count)
@@ -143,7 +155,8 @@ def main() -> int:
     for pattern, count in sorted(patterns.items()):
         print(f"{count:6} {pattern}")
     print(f"{arguments.count} projects, {tally['with CMake']} with CMake: {tally['correct']} "
-          f"correct, {tally['faulty and mended']} faulty and mended, {tally['disagree']} disagree")
+          f"correct, {tally['faulty and mended']} faulty and mended, "
+          f"{tally['not judged']} not judged without a run, {tally['disagree']} disagree")
     return int(tally["disagree"] != 0)
 
 

@@ -1,0 +1,1 @@
+__device__ int cube(int X) { return X * X * X; }
