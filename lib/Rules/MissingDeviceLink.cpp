@@ -251,6 +251,19 @@ private:
     return false;
   }
 
+  /// A shared library may leave that to the program which links it.
+  bool getsRuntimeFromUser(TargetId Library) const {
+    return llvm::any_of(Build.usersOf(Library), [&](TargetId Id) {
+      const Target &User = Build.Plan.Targets[Id];
+      ArrayRef<LinkInput> Before =
+          ArrayRef(User.Inputs).take_front(User.DeviceRuntimeAt.value_or(0));
+      return getsRuntimeFromUser(Id) ||
+             llvm::any_of(Before, [&](const LinkInput &In) {
+               return In.K == LinkInput::Kind::Target && In.Id == Library;
+             });
+    });
+  }
+
   void checkRuntime(const Program &P, const HostLink &Host) {
     // A shared library exports its own copy.
     auto HasOwn = [&](const Program *Library) {
@@ -259,7 +272,8 @@ private:
                             return static_cast<bool>(Link->RuntimeUse);
                           });
     };
-    if (!Host.LacksRuntime || llvm::any_of(P.Libraries, HasOwn))
+    if (!Host.LacksRuntime || llvm::any_of(P.Libraries, HasOwn) ||
+        getsRuntimeFromUser(P.Id))
       return;
     Finding &F =
         report("device-runtime", Host.LacksRuntime->RuntimeUse,

@@ -261,6 +261,10 @@ private:
   /// it out would leave the link broken.
   void addCompanion(const Program &P, const Symbol &S) {
     TemplateDefinition Source = sourceOf(P, S);
+    if (const Symbol *There =
+            Source.In ? Source.In->find(S.Key, Side::Host) : nullptr;
+        There && There->IsDefined && There->Links == Linkage::Strong)
+      return;
     for (auto &[Key, Found] : Faults)
       if (Source.In && !Source.Info->IsSpecialisation &&
           Found.Source.In == Source.In &&

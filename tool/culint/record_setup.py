@@ -129,6 +129,9 @@ def main() -> None:
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
     folder, script = os.path.split(script)
     os.chdir(folder)
+    # conda's PyTorch finds CUDA's headers by this, and --python activates no environment.
+    if os.path.isdir(os.path.join(sys.prefix, "conda-meta")):
+        os.environ["CONDA_PREFIX"] = sys.prefix
     pretend_gpu()
     recorder = Recorder(scratch)
     recorder.install()

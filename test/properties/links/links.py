@@ -88,9 +88,7 @@ class Trial:
         if failure and not findings:
             raise Disagreement("missed: " + failure)
         if findings and not failure:
-            needs_gpu = self.is_link_put_off or all(each["pattern"] in AT_RUN_TIME
-                                                    for each in findings)
-            if self.on_gpu or not needs_gpu:
+            if self.could_show(findings):
                 raise Disagreement("false alarm: " + findings[0]["message"])
             self.is_judged = False
         for _ in range(MOST_ROUNDS):
@@ -101,6 +99,15 @@ class Trial:
             raise Disagreement("the advice does not end")
         if self.patterns and (failure := self.failure()):
             raise Disagreement("after the advice: " + failure)
+
+    def could_show(self, findings: list[dict[str, Any]]) -> bool:
+        """Whether this machine would have seen the project fail, if the findings are true."""
+        patterns = {each["pattern"] for each in findings}
+        if not self.on_gpu:
+            return not self.is_link_put_off and not patterns <= AT_RUN_TIME
+        # For a newer GPU the driver links the PTX anew, with every kernel.
+        return patterns != {"kernel-dropped"} or all(
+            "90" in target.options.arch for target in self.project.targets)
 
     def mend(self, finding: dict[str, Any]) -> list[dict[str, Any]]:
         self.patterns.append("{rule}/{pattern}".format(**finding))
@@ -156,7 +163,7 @@ def main() -> int:
         print(f"{count:6} {pattern}")
     print(f"{arguments.count} projects, {tally['with CMake']} with CMake: {tally['correct']} "
           f"correct, {tally['faulty and mended']} faulty and mended, "
-          f"{tally['not judged']} not judged without a run, {tally['disagree']} disagree")
+          f"{tally['not judged']} not judged, {tally['disagree']} disagree")
     return int(tally["disagree"] != 0)
 
 
