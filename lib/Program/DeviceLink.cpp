@@ -44,7 +44,11 @@ DeviceLink::DeviceLink(const LinkedBuild &Build, const Target &Step)
     Sources.insert(M->Build.Source);
     for (Name Key : M->Exports[1])
       Definers.try_emplace(Key, M);
-    if (!RuntimeUse)
+    // nvlink passes over a unit that has no code for its architectures.
+    if (!RuntimeUse &&
+        (Step.Archs.empty() || llvm::any_of(Step.Archs, [&](GpuArch Arch) {
+           return hasCodeFor(*M, Arch);
+         })))
       RuntimeUse = findRuntimeUse(*M);
   }
   for (const DeviceLink *Each : Earlier)

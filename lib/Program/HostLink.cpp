@@ -115,8 +115,9 @@ bool HostLink::defines(Name Key) const {
 /// A shared library exports both of the symbols that tie a unit to its device
 /// link.
 static bool isInLibrary(ArrayRef<const Program *> Libraries, const Module &M) {
-  return llvm::any_of(
-      Libraries, [&](const Program *Library) { return Library->contains(M); });
+  return llvm::any_of(Libraries, [&](const Program *Library) {
+    return Library->contains(M) && !Library->Link.BindsOwnSymbols;
+  });
 }
 
 bool HostLink::holds(const Module &M) const {

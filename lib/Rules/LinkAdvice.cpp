@@ -183,12 +183,19 @@ std::string adviseGroup(const Target &Link) {
   return Text + ":\n" + Line.text();
 }
 
-std::string adviseOrder(const Target &Link, const Module &User,
-                        const Module &Definer) {
+std::string adviseOrder(const LinkedBuild &Build, const Target &Link,
+                        const Module &User, const Module &Definer) {
   const std::string &Needs = User.Build.CMakeTarget,
                     &Needed = Definer.Build.CMakeTarget;
   if (Needs.empty() || Needed.empty())
     return adviseGroup(Link);
+  // Libraries may need each other, but not if one has a device link to do
+  // first.
+  if (const Target *Archive = libraryWith(Build, Definer);
+      Archive && !Build.deviceLinksIn(*Archive).empty())
+    return formatv("name '{0}' once more, last{1}target_link_libraries({2} "
+                   "PRIVATE {3} {0})",
+                   Needed, ForCMake, Link.CMakeTarget, Needs);
   return formatv(
       "say that '{0}' needs '{1}'{2}target_link_libraries({0} PRIVATE {1})",
       Needs, Needed, ForCMake);

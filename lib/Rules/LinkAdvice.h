@@ -13,8 +13,8 @@ std::string adviseLinking(const LinkedBuild &Build, const Target &Link,
                           const Module &M);
 
 /// How to let \p Definer's archive serve \p User, which \p Link takes after it.
-std::string adviseOrder(const Target &Link, const Module &User,
-                        const Module &Definer);
+std::string adviseOrder(const LinkedBuild &Build, const Target &Link,
+                        const Module &User, const Module &Definer);
 
 /// How to let \p Link's archives serve each other in any order.
 std::string adviseGroup(const Target &Link);

@@ -56,20 +56,14 @@ private:
   /// driver then links when it loads, but does not add the device's runtime.
   void checkArch(const Program &P, const DeviceLink &Link) {
     const std::vector<GpuArch> &Archs = Link.Step.Archs;
-    if (!Link.RuntimeUse || Archs.empty())
+    if (Link.RuntimeUse || Archs.empty())
       return;
-    const Module *Needs = nullptr;
-    for (const Module *M : Link.Units) {
-      if (!findRuntimeUse(*M))
-        continue;
-      if (llvm::any_of(Archs,
-                       [&](GpuArch Arch) { return hasCodeFor(*M, Arch); }))
-        return;
-      if (!Needs && P.contains(*M))
-        Needs = M;
-    }
-    if (!Needs)
+    auto Found = llvm::find_if(Link.Units, [&](const Module *M) {
+      return P.contains(*M) && findRuntimeUse(*M);
+    });
+    if (Found == Link.Units.end())
       return;
+    const Module *Needs = *Found;
     Finding &F =
         report("link-architecture", findRuntimeUse(*Needs),
                "this needs the device's runtime, but " + describe(Link) +

@@ -93,9 +93,12 @@ private:
           llvm::none_of(
               Links,
               [&](const DeviceLink *Link) { return Link->registers(*M); }) &&
-          llvm::none_of(
-              P.Libraries,
-              [&](const Program *Library) { return Library->contains(*M); }) &&
+          // A library's device link lets it link, but does not load its
+          // kernels.
+          (hasKernel(*M) || llvm::none_of(P.Libraries,
+                                          [&](const Program *Library) {
+                                            return Library->contains(*M);
+                                          })) &&
           // What CMake's device link for Clang covers is not known.
           (M->Build.ByNvcc || (!hasDeviceLinkStep(P.Link) && hasKernel(*M))))
         Left.push_back(M);

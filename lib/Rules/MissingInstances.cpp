@@ -132,7 +132,7 @@ void MissingInstances::advise(const LinkedBuild &Build, Finding &F) const {
   if (Why == Reason::Hidden)
     return adviseVisibility(*this, F);
   if (Why == Reason::ArchiveOrder)
-    return F.Help.push_back(adviseOrder(*Link, *User, *Elsewhere.In));
+    return F.Help.push_back(adviseOrder(Build, *Link, *User, *Elsewhere.In));
   if (Why == Reason::NotLinked)
     return F.Help.push_back(adviseLinking(Build, *Link, *Elsewhere.In));
 

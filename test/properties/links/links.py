@@ -104,7 +104,9 @@ class Trial:
         """Whether this machine would have seen the project fail, if the findings are true."""
         patterns = {each["pattern"] for each in findings}
         if not self.on_gpu:
-            return not self.is_link_put_off and not patterns <= AT_RUN_TIME
+            # nvlink leaves an object for another architecture to the driver.
+            is_mixed = len({target.options.arch for target in self.project.targets}) > 1
+            return not (self.is_link_put_off or is_mixed or patterns <= AT_RUN_TIME)
         # For a newer GPU the driver links the PTX anew, with every kernel.
         return patterns != {"kernel-dropped"} or all(
             "90" in target.options.arch for target in self.project.targets)
