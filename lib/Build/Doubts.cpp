@@ -4,6 +4,7 @@
 #include "Shell/Unknown.h"
 #include "Support/Files.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 

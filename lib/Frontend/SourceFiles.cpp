@@ -30,11 +30,15 @@ bool mayNeedRespelling(StringRef Text) {
          Text.take_front(At).rtrim().ends_with((" " + Word).str())))
       return true;
   for (size_t At = Text.find("pragma"); At != StringRef::npos;
-       At = Text.find("pragma", At + 1))
-    if (StringRef Before = Text.take_front(At).rtrim(" \t");
-        Before.consume_back("#") && !(Before = Before.rtrim(" \t")).empty() &&
+       At = Text.find("pragma", At + 1)) {
+    StringRef Before = Text.take_front(At).rtrim(" \t");
+    if (!Before.consume_back("#"))
+      continue;
+    Before = Before.rtrim(" \t");
+    if (!Before.empty() &&
         (Before.back() != '\n' || Before.rtrim("\r\n").ends_with("\\")))
       return true;
+  }
   return Text.contains("< < <") || Text.contains("asm");
 }
 

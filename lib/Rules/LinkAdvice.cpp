@@ -139,7 +139,7 @@ bool isInputOf(const Target &Link, const Target &Step, const Project &Plan) {
 std::string adviseLinking(const LinkedBuild &Build, const Target &Link,
                           const Module &M) {
   const Target *Library = libraryWith(Build, M);
-  if (!Link.isFinalLink())
+  if (!Link.isFinalLink() || (Library && isInputOf(Link, *Library, Build.Plan)))
     Library = nullptr;
   std::string Text = "link " + (Library ? quoted(*Library) : quoted(M)) +
                      " into " + quoted(Link);
