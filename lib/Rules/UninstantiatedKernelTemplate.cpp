@@ -218,9 +218,11 @@ private:
       New.Elsewhere = D;
     }
     if (New.Why == Reason::NotInstantiated &&
-        P.Link.Kind != TargetKind::Unlinked)
-      if ((New.Elsewhere = findUnlinked(Build, P, S.Key, On)))
+        P.Link.Kind != TargetKind::Unlinked) {
+      New.Elsewhere = findUnlinked(Build, P, S.Key, On);
+      if (New.Elsewhere)
         New.Why = Reason::NotLinked;
+    }
     if (const Module *Home = New.Source.In) {
       New.IsSourceLinked =
           P.isOpen() || isLinked(Build, P, *Home) || IsInLoader(*Home);

@@ -190,14 +190,13 @@ def surround(variant: Variant, number: int, chance: random.Random) -> tuple[str,
     hidden = [each for each in hidden if each not in variant.written]
     rivals = " ".join(f"void {each}(void *);" for each in hidden)
     caller = f"void g{number}(S{number} s, int n, int m) {{ s.f{number}(n, m); }}"
-    code, hides = chance.choice(
-        [
-            (function, []),
-            (f"template <class T> {function}\ntemplate void f{number}<int>(int, int);", []),
-            (f"struct S{number} {{ {rivals}\n{function} }};\n{caller}", hidden),
-            (f"namespace n{number} {{ {rivals}\n{function} }}", hidden),
-        ]
-    )
+    settings: list[tuple[str, list[str]]] = [
+        (function, []),
+        (f"template <class T> {function}\ntemplate void f{number}<int>(int, int);", []),
+        (f"struct S{number} {{ {rivals}\n{function} }};\n{caller}", hidden),
+        (f"namespace n{number} {{ {rivals}\n{function} }}", hidden),
+    ]
+    code, hides = chance.choice(settings)
     return f"{variant.globals}\n{code}\n", hides
 
 

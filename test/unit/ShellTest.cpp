@@ -136,8 +136,7 @@ TEST(Shell, OnlyExportsReachAProgram) {
 TEST(Shell, ATestThatTheTextDecidesChoosesOneWay) {
   for (StringRef Choice :
        {"if [ \"$1\" = cpu ]; then F=no; else F=yes; fi",
-        "if test -z a; then F=no; elif [[ ab == a* && 2 -gt 1 ]]; then F=yes; "
-        "fi",
+        "if test -z a; then :; elif [[ ab == a* && 2 -gt 1 ]]; then F=yes; fi",
         "F=yes; [ -n \"$NOT_SET\" ] && F=no", "F=no; ! true || F=yes",
         "case a.cu in *.c | *.h) F=no ;; *.cu) F=yes ;; *) F=no ;; esac",
         "set -- -x -y; while [ $# -gt 0 ]; do F=yes; shift; done",
