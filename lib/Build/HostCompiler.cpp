@@ -74,11 +74,13 @@ HostCompiler identify(StringRef Program, StringRef Compiler) {
     return {};
   HostCompiler Found;
   if (mayBeGcc(Program) && mayBeGcc(Compiler))
-    Found.GccVersion = Chosen->version().take_until([](char C) { return C == '-'; });
-  if (Chosen->Root == SystemRoot && Chosen->Folder == installedUnder(SystemRoot)[0].Folder)
+    Found.GccVersion =
+        Chosen->version().take_until([](char C) { return C == '-'; });
+  if (Chosen->Root == SystemRoot &&
+      Chosen->Folder == installedUnder(SystemRoot)[0].Folder)
     return Found;
   Found.Flags = {"--gcc-install-dir=" + Chosen->Folder,
-                                    "-idirafter" + Chosen->Folder + "/include"};
+                 "-idirafter" + Chosen->Folder + "/include"};
   // Conda's compilers bring their own C library.
   if (std::string Sysroot =
           (Chosen->Root + "/" + Chosen->target() + "/sysroot").str();
@@ -101,7 +103,8 @@ const HostCompiler &HostCompilerFinder::find(const Invocation &I) {
   if (StringRef(Program).contains('/') && fs::is_directory(Program))
     Program += "/gcc";
   llvm::ErrorOr<std::string> Path = llvm::sys::findProgramByName(Program);
-  return It->second = identify(Program, Path ? resolvePath(I.Directory, *Path) : "");
+  return It->second =
+             identify(Program, Path ? resolvePath(I.Directory, *Path) : "");
 }
 
 } // namespace culint
