@@ -79,6 +79,8 @@ void DeviceLink::forEachUndefined(
 }
 
 bool DeviceLink::drops(const Symbol &Kernel) const {
+  if (!SeesAllHostCode)
+    return false;
   auto NameOf = [](const Symbol &S) {
     return S.Spelling.str().split('<').first;
   };
@@ -96,7 +98,7 @@ bool DeviceLink::drops(const Symbol &Kernel) const {
           NamesIt |= NameOf(*Used) == NameOf(Kernel);
         });
   // With no name at all, it takes the information for missing.
-  return SeesAllHostCode && NamesAny && !NamesIt;
+  return NamesAny && !NamesIt;
 }
 
 bool hasCodeFor(const Module &M, GpuArch Arch) {

@@ -85,6 +85,16 @@ std::string numberOf(GpuArch Arch) {
          std::string(Arch.Suffix != 0, Arch.Suffix);
 }
 
+std::string gencodeFlag(GpuArch Arch) {
+  return formatv("-gencode=arch=compute_{0},code=sm_{0}", numberOf(Arch));
+}
+
+std::string archProperty(StringRef CMakeTarget, GpuArch Arch) {
+  return formatv(
+      "set_property(TARGET {0} APPEND PROPERTY CUDA_ARCHITECTURES {1})",
+      CMakeTarget, numberOf(Arch));
+}
+
 std::string inFolder(StringRef Directory, const Twine &Command) {
   std::string Folder = displayPath(Directory);
   return (Folder == "." ? "" : "cd " + joinForShell(Folder) + " && ") +
@@ -94,17 +104,14 @@ std::string inFolder(StringRef Directory, const Twine &Command) {
 std::string adviseArch(const Module &M, GpuArch Arch) {
   const Unit &U = M.Build;
   std::string Text = "compile " + quoted(M) + " for that architecture too";
-  std::string Flag =
-      formatv("-gencode=arch=compute_{0},code=sm_{0}", numberOf(Arch));
+  std::string Flag = gencodeFlag(Arch);
   if (U.CMakeTarget.empty())
     return Text + ":\n" +
            inFolder(U.Directory,
                     U.Nvcc.Program + " " + Flag + " " + U.Nvcc.Arguments);
   if (usesFindCuda(&M))
     return Text + linesWithFlag(&M, Flag);
-  return formatv("{0}; in CMakeLists.txt:\nset_property(TARGET {1} APPEND "
-                 "PROPERTY CUDA_ARCHITECTURES {2})",
-                 Text, U.CMakeTarget, numberOf(Arch));
+  return Text + "; in CMakeLists.txt:\n" + archProperty(U.CMakeTarget, Arch);
 }
 
 std::string adviseRdc(ArrayRef<const Module *> Modules) {

@@ -20,6 +20,10 @@ std::string adviseArch(const Module &M, GpuArch Arch);
 
 /// "90a"
 std::string numberOf(GpuArch Arch);
+/// nvcc's option that adds code for \p Arch.
+std::string gencodeFlag(GpuArch Arch);
+/// The line for CMake that does the same.
+std::string archProperty(StringRef CMakeTarget, GpuArch Arch);
 
 /// \p Command as it must be typed in the current folder.
 std::string inFolder(StringRef Directory, const Twine &Command);

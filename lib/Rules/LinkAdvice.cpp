@@ -85,10 +85,8 @@ Words archFlags(ArrayRef<const Module *> Units) {
   const std::set<GpuArch> &Chosen = Common.empty() ? All : Common;
   Words Flags;
   for (GpuArch Arch : Chosen)
-    Flags.push_back(formatv(Chosen.size() == 1
-                                ? "-arch=sm_{0}"
-                                : "-gencode=arch=compute_{0},code=sm_{0}",
-                            numberOf(Arch)));
+    Flags.push_back(Chosen.size() == 1 ? "-arch=sm_" + numberOf(Arch)
+                                       : gencodeFlag(Arch));
   return Flags;
 }
 
@@ -220,13 +218,8 @@ std::string adviseKeepingKernels(const Target &DeviceLink) {
 std::string adviseLinkArch(const Target &DeviceLink, GpuArch Arch) {
   constexpr StringLiteral Text = "link for that file's architecture";
   if (!DeviceLink.CMakeTarget.empty())
-    return formatv(
-        "{0}{1}set_property(TARGET {2} APPEND PROPERTY CUDA_ARCHITECTURES {3})",
-        Text, ForCMake, DeviceLink.CMakeTarget, numberOf(Arch));
-  return adviseOption(
-      DeviceLink, Text,
-      formatv("-gencode=arch=compute_{0},code=sm_{0}", numberOf(Arch)).str(),
-      "");
+    return (Text + ForCMake).str() + archProperty(DeviceLink.CMakeTarget, Arch);
+  return adviseOption(DeviceLink, Text, gencodeFlag(Arch), "");
 }
 
 std::string adviseOwnSymbols(const Target &Library,

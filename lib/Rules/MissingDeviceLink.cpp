@@ -52,14 +52,25 @@ public:
   }
 
 private:
-  /// An object that no command makes may be a device link's.
-  bool hasUnknownObjects(const Target &T) const {
-    return !T.UnknownObjects.empty() ||
-           llvm::any_of(T.Inputs, [&](const LinkInput &In) {
+  /// Of \p T and the steps that it is made from, shared libraries aside.
+  bool anyStep(const Target &T,
+               function_ref<bool(const Target &)> Holds) const {
+    return Holds(T) || llvm::any_of(T.Inputs, [&](const LinkInput &In) {
              return In.K == LinkInput::Kind::Target &&
                     !Build.Plan.Targets[In.Id].isFinalLink() &&
-                    hasUnknownObjects(Build.Plan.Targets[In.Id]);
+                    anyStep(Build.Plan.Targets[In.Id], Holds);
            });
+  }
+
+  /// An object that no command makes may be a device link's.
+  bool hasUnknownObjects(const Target &T) const {
+    return anyStep(
+        T, [](const Target &Step) { return !Step.UnknownObjects.empty(); });
+  }
+
+  /// Also one that has no units.
+  bool hasDeviceLinkStep(const Target &T) const {
+    return anyStep(T, [](const Target &Step) { return Step.hasDeviceLink(); });
   }
 
   const Target *archiveOf(const Program &P, const Module &M) const {
@@ -106,16 +117,6 @@ private:
       return false;
     reportLeftOut(P, Left, hasDeviceLinkStep(P.Link));
     return true;
-  }
-
-  /// Also one that has no units.
-  bool hasDeviceLinkStep(const Target &T) const {
-    return T.hasDeviceLink() ||
-           llvm::any_of(T.Inputs, [&](const LinkInput &In) {
-             return In.K == LinkInput::Kind::Target &&
-                    !Build.Plan.Targets[In.Id].isFinalLink() &&
-                    hasDeviceLinkStep(Build.Plan.Targets[In.Id]);
-           });
   }
 
   void reportLeftOut(const Program &P, ArrayRef<const Module *> Left,
