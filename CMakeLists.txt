@@ -3,6 +3,7 @@ cmake_minimum_required(VERSION 3.20)
 project(culint VERSION 0.1.0 LANGUAGES C CXX)
 
 option(CULINT_WERROR "Treat compiler warnings as errors" OFF)
+option(CULINT_ASSERTIONS "Check invariants, whatever the build type" OFF)
 option(CULINT_SANITIZE "Build with ASan and UBSan, and the fuzzers" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -31,11 +32,15 @@ if(CCACHE AND NOT CULINT_PRECOMPILE AND NOT DEFINED CMAKE_CXX_COMPILER_LAUNCHER)
 endif()
 
 include(cmake/FindLLVM22.cmake)
+include(cmake/EmbedFiles.cmake)
 
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers
                     -fno-exceptions -fno-rtti)
 if(CULINT_WERROR)
   add_compile_options(-Werror)
+endif()
+if(CULINT_ASSERTIONS)
+  add_compile_options(-UNDEBUG)
 endif()
 if(CULINT_SANITIZE)
   include(cmake/Sanitize.cmake)

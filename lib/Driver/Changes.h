@@ -3,7 +3,7 @@
 
 #include "Driver/Commit.h"
 #include "Driver/Sources.h"
-#include "Facts/Location.h"
+#include "IR/Location.h"
 
 namespace culint {
 

@@ -6,6 +6,7 @@
 #include "Driver/Remedies.h"
 #include "Driver/Revision.h"
 #include "Driver/Triage.h"
+#include "Facts/Encoding.h"
 #include "Frontend/Unsaved.h"
 #include "Support/Error.h"
 #include "Support/Files.h"
@@ -61,8 +62,8 @@ void addUnread(const Project &P, CheckResult &Into) {
   for (const UnreadCommand &Each : P.Unread)
     Into.Incomplete.push_back({Each.Source, /*InPart=*/false, Each.Reason});
   Into.UnitCount += P.Unread.size();
-  llvm::stable_sort(Into.Incomplete, [](const auto &A, const auto &B) {
-    return A.Source < B.Source;
+  llvm::sort(Into.Incomplete, [](const auto &A, const auto &B) {
+    return std::tie(A.Source, A.Reason) < std::tie(B.Source, B.Reason);
   });
 }
 
@@ -120,6 +121,11 @@ Expected<CheckResult> checkProject(const Project &Built, CheckOptions Options) {
           ? Options.Given
           : gatherFacts(P, Options, Entries, Disk, Result.Spent);
   Result.UnitCount = All.size() - llvm::count(All, nullptr);
+  for (const SharedFacts &Bytes : All)
+    if (Options.OnFacts && Bytes)
+      if (std::optional<UnitFacts> Facts =
+              decode<UnitFacts>(*Bytes, Entries.Paths))
+        Options.OnFacts(*Facts);
   if (!Options.Part) {
     {
       CpuTimer Timer(Result.Spent.Rules);

@@ -5,6 +5,8 @@
 
 #include "Build/Load.h"
 #include "Driver/Costs.h"
+#include "Facts/Facts.h"
+#include "Rules/CoverageCount.h"
 #include "Rules/Rule.h"
 #include "Support/Allowance.h"
 
@@ -69,6 +71,8 @@ struct CheckOptions {
   std::function<void(const Progress &)> OnProgress;
   /// Called with the units as they are to be parsed, the settings applied.
   std::function<void(const Project &)> OnPlan;
+  /// Called with what each unit has been lowered to.
+  std::function<void(const UnitFacts &)> OnFacts;
 };
 
 /// A unit whose code was not all analysed.
@@ -107,6 +111,7 @@ struct CheckResult {
   /// What else the user should know about the run, the project's notes first.
   std::vector<std::string> Notes;
   Costs Spent;
+  CoverageCount Covered;
 
   /// Those that ran.
   std::vector<const Rule *> Rules;

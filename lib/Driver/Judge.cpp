@@ -21,8 +21,13 @@ struct Verdict {
   std::vector<StoredFinding> Findings;
   std::vector<std::string> Excuses;
   std::vector<IncompleteUnit> Incomplete;
+  /// A program has the first, and the build the second.
+  std::vector<CheckedPlace> Checked;
+  CoverageCount Covered;
 
-  void fields(auto &Visit) { Visit(Findings, Excuses, Incomplete); }
+  void fields(auto &Visit) {
+    Visit(Findings, Excuses, Incomplete, Checked, Covered);
+  }
 };
 
 std::vector<std::shared_ptr<const UnitFacts>>
@@ -109,15 +114,20 @@ public:
   void run(CheckResult &Into) && {
     Verdict Known = recall({Hashes.ofBuild()}, [&] {
       LinkedBuild Build(P, decodeAll(std::move(All), Entries.Paths));
-      std::vector<Finding> Findings =
+      auto [Findings, Covered] =
           runRules(Build, Rules,
                    std::bind_front(&Judge::follow, this, std::cref(Build)));
       std::vector<IncompleteUnit> Incomplete =
           incompleteUnits(Build, Findings, PastLimits);
-      return Verdict{store(std::move(Findings)), {}, std::move(Incomplete)};
+      return Verdict{store(std::move(Findings)),
+                     {},
+                     std::move(Incomplete),
+                     {},
+                     std::move(Covered)};
     });
     restore(std::move(Known.Findings), Into.Findings);
     Into.Incomplete = std::move(Known.Incomplete);
+    Into.Covered = std::move(Known.Covered);
   }
 
 private:
@@ -142,11 +152,13 @@ private:
       Outcome Found = Follow();
       return Verdict{store(std::move(Found.Findings)),
                      {Found.Excuses.begin(), Found.Excuses.end()},
-                     unitsPastLimits(Found.Shortfalls)};
+                     unitsPastLimits(Found.Shortfalls),
+                     std::move(Found.Checked)};
     });
     ++ProgramsDone;
     llvm::append_range(PastLimits, Known.Incomplete);
-    Outcome Found{{}, {Known.Excuses.begin(), Known.Excuses.end()}};
+    Outcome Found{.Excuses = {Known.Excuses.begin(), Known.Excuses.end()},
+                  .Checked = std::move(Known.Checked)};
     restore(std::move(Known.Findings), Found.Findings);
     return Found;
   }

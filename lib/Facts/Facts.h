@@ -3,8 +3,9 @@
 #ifndef CULINT_FACTS_FACTS_H
 #define CULINT_FACTS_FACTS_H
 
-#include "Facts/IR.h"
 #include "Facts/Layout.h"
+#include "Facts/Signature.h"
+#include "IR/IR.h"
 
 #include <memory>
 #include <string>
@@ -44,6 +45,20 @@ struct Override {
   void fields(auto &Visit) { Visit(Declared, Final, ThisOffset); }
 };
 
+/// What a library's algorithm calls on the device.
+struct Functor {
+  /// It is Size bytes at Offset in this argument.
+  uint32_t Argument = 0;
+  int64_t Offset = 0;
+  /// It is a member of the argument, as in a transform iterator.
+  bool IsPart = false;
+  uint32_t Size = 0;
+  /// The key of its call operator; empty for a function pointer.
+  Name Operator;
+
+  void fields(auto &Visit) { Visit(Argument, Offset, IsPart, Size, Operator); }
+};
+
 struct Symbol {
   /// The mangled name. One with internal linkage is unique only in its unit.
   Name Key;
@@ -80,21 +95,10 @@ struct Symbol {
   Name Template;
   Name Instantiation;
 
-  /// For a library function: its name in the table of KnownFunctions.h, a
-  /// letter from ParameterShape for each parameter, and for a member of a
-  /// container the size of an element.
+  /// For a library function: the name that its model goes by, and what that
+  /// needs to know.
   Name LibraryName;
-  Name Shapes;
-  uint32_t ElementSize = 0;
-  /// The virtual table of such an element, if it has one.
-  Name ElementTable;
-  /// An element that is made with no argument may be other than zero.
-  bool ElementHasDefaults = false;
-  /// The `allocate` of its allocator, if that is the project's.
-  Name Allocator;
-  /// A container with an allocator of its own, or an algorithm with an
-  /// execution policy or device iterators.
-  bool MayUseDevice = false;
+  Signature Declared;
   /// A variable's size.
   uint32_t Bytes = 0;
   /// A kernel's `__launch_bounds__`; zero for none.
@@ -102,9 +106,8 @@ struct Symbol {
   uint32_t MostThreads = 0;
 
   Body Code;
-  /// For a virtual table; for a library algorithm, the call operators of the
-  /// function objects that it runs on the device, with ThisOffset the argument.
-  /// Final is empty for a function pointer.
+  std::vector<Functor> Functors;
+  /// For a virtual table.
   std::vector<Override> Overrides;
 
   bool isFunction() const { return Kind == SymbolKind::Function; }
@@ -123,9 +126,8 @@ struct Symbol {
     Visit(Key, Spelling, Kind, In, Links, IsDefined, IsRoot, IsLibrary,
           IsImplicit, IsConstexpr, IsConst, HasInitialiser, IsHidden,
           HasExplicitVisibility, IsExternTemplate, IsSpecialisation, IsNoInline,
-          Where, Template, Instantiation, LibraryName, Shapes, ElementSize,
-          ElementTable, ElementHasDefaults, Allocator, MayUseDevice, Bytes,
-          MostThreads, Code, Overrides);
+          Where, Template, Instantiation, LibraryName, Declared, Bytes,
+          MostThreads, Code, Functors, Overrides);
   }
 };
 

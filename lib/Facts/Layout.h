@@ -3,7 +3,7 @@
 #ifndef CULINT_FACTS_LAYOUT_H
 #define CULINT_FACTS_LAYOUT_H
 
-#include "Facts/Location.h"
+#include "IR/Location.h"
 
 #include <vector>
 

@@ -1,5 +1,5 @@
 // What the settings say that the project's functions do. Beside each call of
-// one, the frontend puts a call of a stand-in from KnownFunctions.cpp, so that
+// one, the frontend puts a call of a stand-in that has a model, so that
 // no analysis needs to know of the settings.
 
 #ifndef CULINT_FACTS_OWNFUNCTIONS_H

@@ -3,8 +3,8 @@
 #ifndef CULINT_FIXES_TOKENS_H
 #define CULINT_FIXES_TOKENS_H
 
-#include "Facts/Location.h"
 #include "Fixes/Lines.h"
+#include "IR/Location.h"
 
 namespace culint {
 

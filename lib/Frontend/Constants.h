@@ -3,7 +3,7 @@
 #ifndef CULINT_FRONTEND_CONSTANTS_H
 #define CULINT_FRONTEND_CONSTANTS_H
 
-#include "Facts/Provenance.h"
+#include "IR/Provenance.h"
 
 namespace clang {
 class ASTContext;

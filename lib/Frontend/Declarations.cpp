@@ -136,6 +136,22 @@ static void forEachFixedSubobject(
           Visit);
 }
 
+ScalarType scalarTypeOf(QualType Type, const ASTContext &Context) {
+  if (Type.isNull() || Type->isDependentType())
+    return {};
+  if (Type->isPointerOrReferenceType() || Type->isNullPtrType() ||
+      Type->isMemberFunctionPointerType())
+    return ScalarType::pointer();
+  if (Type->isBooleanType())
+    return ScalarType::boolean();
+  int64_t Bits = 8 * sizeOf(Type, Context);
+  if (Type->isRealFloatingType() && (Bits == 32 || Bits == 64))
+    return ScalarType::floating(Bits);
+  if (Type->isIntegralOrEnumerationType() && Bits != 0 && Bits <= 64)
+    return ScalarType::integer(Bits, Type->isSignedIntegerOrEnumerationType());
+  return {};
+}
+
 void forEachSubobject(
     const CXXRecordDecl &Class,
     function_ref<void(const CXXRecordDecl &, int64_t)> Visit) {

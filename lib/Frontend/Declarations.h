@@ -29,6 +29,8 @@ bool isLibraryFunction(const clang::FunctionDecl &F, const Places &Where);
 /// In bytes; zero if it has none that is known.
 int64_t sizeOf(clang::QualType Type, const clang::ASTContext &Context);
 
+ScalarType scalarTypeOf(clang::QualType Type, const clang::ASTContext &Context);
+
 /// Whether values of \p Type live only in memory.
 inline bool isObject(clang::QualType Type) {
   return Type->isRecordType() || Type->isArrayType();

@@ -1,7 +1,7 @@
 #include "Frontend/Layouts.h"
 
-#include "Facts/KnownFunctions.h"
 #include "Frontend/Spelling.h"
+#include "Models/LibraryNames.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"

@@ -1,10 +1,10 @@
 #include "Frontend/LibraryCode.h"
 
-#include "Facts/KnownFunctions.h"
 #include "Frontend/Declarations.h"
 #include "Frontend/DelayedBodies.h"
 #include "Frontend/LambdaTraits.h"
 #include "Frontend/Spelling.h"
+#include "Models/Model.h"
 
 #include "clang/AST/Attr.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -75,11 +75,12 @@ bool LibraryCode::isFollowed(const FunctionDecl &F) {
     return true;
   if (!F.isTemplateInstantiation())
     return false;
+  ArrayRef<const Model *> Models = modelsOf(Name(libraryName(F)));
   if (!mentionsProject(F))
-    return isTransparent(libraryName(F));
+    return !Models.empty() && Models.front()->IsTransparent;
   // The runtime's overloads for typed pointers do only what their models say.
-  return !F.getDeclContext()->isTranslationUnit() ||
-         !findKnownFunction(Name(libraryName(F)));
+  return !F.getDeclContext()->isTranslationUnit() || Models.empty() ||
+         Models.front()->IsPartial;
 }
 
 bool isInstantiatedOnDemand(const FunctionDecl &F, const Places &Where) {

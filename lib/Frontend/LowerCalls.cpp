@@ -25,6 +25,14 @@ Argument Lowering::argument(const Expr &E) {
   };
   while (isa<CastExpr>(Typed) && IsUntyped(Typed->getType()))
     Typed = cast<CastExpr>(Typed)->getSubExpr()->IgnoreParens();
+  const Expr *Named = E.IgnoreParenCasts();
+  if (const auto *Taken = dyn_cast<UnaryOperator>(Named);
+      Taken && Taken->getOpcode() == UO_AddrOf)
+    Named = Taken->getSubExpr()->IgnoreParens();
+  else if (!Named->getType()->isArrayType())
+    Named = nullptr;
+  if (isa_and_nonnull<MemberExpr, DeclRefExpr>(Named))
+    Result.NamedSize = sizeOf(Named->getType());
   if (Typed->getType()->isPointerType() || Typed->getType()->isArrayType()) {
     const ArrayType *Array = Context.getAsArrayType(Typed->getType());
     QualType First =
@@ -56,11 +64,15 @@ Register Lowering::callFunction(const FunctionDecl &F,
                                 Register Result) {
   if (!Code.isReachable())
     return NoRegister;
-  Register Value = Code.emit({.Op = Opcode::Call,
-                              .B = Result,
-                              .Label = Symbols.use(F),
-                              .Where = Where},
-                             Arguments);
+  Register Value =
+      Code.emit({.Op = Opcode::Call,
+                 .Type = scalarOf(F.getReturnType()),
+                 .B = Result,
+                 .ResultSize = static_cast<uint32_t>(
+                     Result == NoRegister ? 0 : sizeOf(F.getReturnType())),
+                 .Label = Symbols.use(F),
+                 .Where = Where},
+                Arguments);
   if (F.isNoReturn())
     Code.stop();
   return Value;
@@ -150,9 +162,12 @@ Register Lowering::call(const CallExpr &E, Register Result) {
     Arguments.push_back(argument(*Each));
 
   if (!F)
-    return Code.emit(
-        {.Op = Opcode::CallIndirect, .A = Target, .B = Result, .Where = Where},
-        Arguments);
+    return Code.emit({.Op = Opcode::CallIndirect,
+                      .Type = scalarOf(E),
+                      .A = Target,
+                      .B = Result,
+                      .Where = Where},
+                     Arguments);
   if (F->getIdentifier() && F->getName() == "printf" && F->isExternC() &&
       !Passed.empty())
     readPrintedStrings(E, Arguments);
@@ -167,6 +182,7 @@ Register Lowering::call(const CallExpr &E, Register Result) {
         !(Member && Member->hasQualifier()) &&
         Method->getDevirtualizedMethod(Object, /*IsAppleKext=*/false) != Method)
       return Code.emit({.Op = Opcode::CallVirtual,
+                        .Type = scalarOf(E),
                         .B = Result,
                         .Label = Symbols.keyOf(*Method),
                         .Where = Where},

@@ -5,9 +5,14 @@
 #include "clang/AST/ExprConcepts.h"
 #include "clang/AST/RecordLayout.h"
 
+#include "llvm/Support/SaveAndRestore.h"
+
 namespace culint {
 
 using namespace clang;
+
+/// The text of a longer literal is not kept.
+static constexpr size_t MaxTextLength = 32;
 
 /// Strips the nodes that only record how an expression was written.
 const Expr *Lowering::unwrap(const Expr *E) {
@@ -71,17 +76,40 @@ static QualType unitOf(const Expr &E, const ASTContext &Context) {
              : QualType();
 }
 
+Register Lowering::constant(int64_t Value, QualType Type) {
+  ScalarType Own = scalarOf(Type);
+  if (Own.isFloat())
+    Value = static_cast<int64_t>(fromDouble(Value, Own));
+  return Own ? emit({.Op = Opcode::Constant, .Type = Own, .Number = Value})
+             : NoRegister;
+}
+
+Register Lowering::converted(Register Value, QualType To, Location Where) {
+  return Value == NoRegister ? NoRegister
+                             : emit({.Op = Opcode::Convert,
+                                     .Type = scalarOf(To),
+                                     .A = Value,
+                                     .Where = Where});
+}
+
 std::optional<Register> Lowering::folded(const Expr &E) {
   Expr::EvalResult Result;
   if (isObject(E.getType()) || E.isValueDependent() ||
       !E.EvaluateAsRValue(Result, Context) || Result.HasSideEffects)
     return std::nullopt;
   const APValue &Value = Result.Val;
-  if (Value.isInt()) {
+  ScalarType Type = scalarOf(E.getType());
+  if (Value.isFloat() && Type.isFloat())
+    return emit({.Op = Opcode::Constant,
+                 .Type = Type,
+                 .Number = static_cast<int64_t>(
+                     Value.getFloat().bitcastToAPInt().getZExtValue())});
+  if (Value.isInt() && Type) {
     QualType Unit = unitOf(E, Context);
     return emit(
         {.Op = Opcode::Constant,
-         .IsFloating =
+         .Type = Type,
+         .IsOfFloats =
              !Unit.isNull() && (Unit->isFloatingType() || Unit->isVoidType()),
          .Size = static_cast<uint32_t>(Unit.isNull() ? 0 : sizeOf(Unit)),
          .Number =
@@ -98,22 +126,42 @@ std::optional<Register> Lowering::folded(const Expr &E) {
   if (isa_and_nonnull<FunctionDecl>(Named))
     return variable(*Named, E);
   if (Value.isLValue() && Value.isNullPointer())
-    return constant(0);
+    return constant(0, Context.VoidPtrTy);
   return Value.isLValue() ? std::nullopt : std::optional(NoRegister);
+}
+
+Register Lowering::accessBitField(Instruction Access, const FieldDecl &Field) {
+  if (Field.isInvalidDecl() || Field.getParent()->isInvalidDecl())
+    return NoRegister;
+  unsigned First = Context.getFieldOffset(&Field) % 8,
+           Width = std::min(Field.getBitWidthValue(), 64U);
+  Access.Type = ScalarType::integer(
+      Width, Field.getType()->isSignedIntegerOrEnumerationType());
+  Access.FirstBit = First + 1;
+  Access.Size = llvm::divideCeil(First + Width, 8);
+  Access.Number = 1;
+  return emit(Access);
 }
 
 Register Lowering::read(Register Address, const Expr &Place) {
   if (!Place.refersToBitField())
     return load(Address, Place.getType(), at(Place));
-  load(Address, Context.CharTy, at(Place));
-  return NoRegister;
+  const FieldDecl *Field = Place.getSourceBitField();
+  return Field ? accessBitField(
+                     {.Op = Opcode::Load, .A = Address, .Where = at(Place)},
+                     *Field)
+               : NoRegister;
 }
 
 void Lowering::write(Register Address, Register Value, const Expr &Place) {
-  if (Place.refersToBitField())
-    store(Address, NoRegister, Context.CharTy, at(Place));
-  else
+  if (!Place.refersToBitField())
     store(Address, Value, Place.getType(), at(Place));
+  else if (const FieldDecl *Field = Place.getSourceBitField())
+    accessBitField(
+        {.Op = Opcode::Store, .A = Address, .B = Value, .Where = at(Place)},
+        *Field);
+  else
+    store(Address, NoRegister, Context.CharTy, at(Place));
 }
 
 Register Lowering::variable(const ValueDecl &D, const Expr &Use) {
@@ -127,6 +175,9 @@ Register Lowering::variable(const ValueDecl &D, const Expr &Use) {
   }
   if (isa<EnumConstantDecl>(D))
     return folded(Use).value_or(NoRegister);
+  llvm::SaveAndRestore IsCopy(
+      IsOffloaded, IsOffloaded || (D.getIdentifier() &&
+                                   llvm::is_contained(Private, D.getName())));
   return unlessOffloaded(addressOf(D, Use), D.getType());
 }
 
@@ -222,35 +273,30 @@ Register Lowering::conversion(const CastExpr &E) {
     return load(lower(&From), E.getType(), at(E));
   case CK_NullToPointer:
   case CK_NullToMemberPointer:
-    return constant(0);
+    return constant(0, E.getType());
   case CK_DerivedToBase:
   case CK_UncheckedDerivedToBase:
   case CK_BaseToDerived:
     return baseConversion(E);
   case CK_IntegralToBoolean:
+  case CK_FloatingToBoolean:
   case CK_PointerToBoolean:
   case CK_MemberPointerToBoolean: {
     Register Value = lower(&From);
-    return arithmetic(BO_NE, Value, From.getType(), constant(0), From.getType(),
-                      E);
+    return arithmetic(BO_NE, Value, From.getType(), constant(0, From.getType()),
+                      From.getType(), E);
   }
   case CK_IntegralCast:
   case CK_PointerToIntegral:
   case CK_IntegralToFloating:
   case CK_FloatingToIntegral:
-  case CK_FloatingToBoolean: {
-    Register Value = lower(&From);
-    if (Value == NoRegister)
-      return NoRegister;
-    bool IsExact =
-        E.getCastKind() == CK_IntegralCast || From.getType()->isPointerType();
-    return emit(
-        {.Op = Opcode::Convert,
-         .Flag = E.getType()->isSignedIntegerOrEnumerationType(),
-         .Size = static_cast<uint32_t>(IsExact ? 8 * sizeOf(E.getType()) : 0),
-         .A = Value,
-         .Where = at(E)});
-  }
+  case CK_FloatingCast:
+    return converted(lower(&From), E.getType(), at(E));
+  case CK_FloatingRealToComplex:
+  case CK_IntegralRealToComplex:
+  case CK_VectorSplat:
+    lower(&From);
+    return NoRegister;
   case CK_Dynamic:
     escape(lower(&From));
     return NoRegister;
@@ -274,9 +320,13 @@ Register Lowering::arithmetic(BinaryOperatorKind Operator, Register Left,
       LeftType->isPointerType()) {
     int64_t Stride = std::max<int64_t>(sizeOf(LeftType->getPointeeType()), 1);
     if (RightType->isPointerType())
-      return NoRegister;
+      return emit({.Op = Opcode::Difference,
+                   .Type = Int64Type,
+                   .A = Left,
+                   .B = Right,
+                   .Number = Stride});
     return emit({.Op = Opcode::Element,
-                 .IsFloating = LeftType->getPointeeType()->isFloatingType(),
+                 .IsOfFloats = LeftType->getPointeeType()->isFloatingType(),
                  .A = Left,
                  .B = Right,
                  .Number = Operator == BO_Add ? Stride : -Stride,
@@ -294,15 +344,12 @@ Register Lowering::arithmetic(BinaryOperatorKind Operator, Register Left,
       Table, [&](const auto &Row) { return Row.first == Operator; });
   if (Found == std::end(Table) || (Left == NoRegister && Right == NoRegister))
     return NoRegister;
-  bool IsExact = LeftType->isIntegralOrEnumerationType() || isAddress(LeftType);
-  return emit(
-      {.Op = Opcode::Binary,
-       .Flag = LeftType->isSignedIntegerOrEnumerationType(),
-       .Size = static_cast<uint32_t>(IsExact ? 8 * sizeOf(LeftType) : 0),
-       .A = Left,
-       .B = Right,
-       .Number = static_cast<int64_t>(Found->second),
-       .Where = at(E)});
+  return emit({.Op = Opcode::Binary,
+               .Type = scalarOf(LeftType),
+               .A = Left,
+               .B = Right,
+               .Number = static_cast<int64_t>(Found->second),
+               .Where = at(E)});
 }
 
 Register Lowering::unary(const UnaryOperator &E) {
@@ -312,19 +359,20 @@ Register Lowering::unary(const UnaryOperator &E) {
     return NoRegister;
   Register Value = lower(&Operand);
   if (E.isIncrementDecrementOp()) {
+    QualType Step = Type->isPointerType() ? Context.IntTy : Type;
     Register Old = read(Value, Operand);
     Register New = arithmetic(E.isIncrementOp() ? BO_Add : BO_Sub, Old, Type,
-                              constant(1), Context.IntTy, E);
+                              constant(1, Step), Step, E);
     write(Value, New, Operand);
     return E.isGLValue() ? Value : E.isPrefix() ? New : Old;
   }
   switch (E.getOpcode()) {
   case UO_Minus:
-    return arithmetic(BO_Sub, constant(0), Type, Value, Type, E);
+    return arithmetic(BO_Sub, constant(0, Type), Type, Value, Type, E);
   case UO_Not:
-    return arithmetic(BO_Xor, Value, Type, constant(-1), Type, E);
+    return arithmetic(BO_Xor, Value, Type, constant(-1, Type), Type, E);
   case UO_LNot:
-    return arithmetic(BO_EQ, Value, Type, constant(0), Type, E);
+    return arithmetic(BO_EQ, Value, Type, constant(0, Type), Type, E);
   case UO_Real:
   case UO_Imag:
     return NoRegister;
@@ -339,7 +387,7 @@ Register Lowering::truthOf(const Expr &E) {
   branch(&E, True, False);
   for (Label Side : {True, False}) {
     Code.place(Side);
-    store(Result, constant(Side == True), Context.BoolTy, {});
+    store(Result, constant(Side == True, Context.BoolTy), Context.BoolTy, {});
     Code.jump(End);
   }
   Code.place(End);
@@ -364,18 +412,15 @@ Register Lowering::binary(const clang::BinaryOperator &E) {
   Register Value = lower(&Right), Address = lower(&Left);
   if (const auto *Compound = dyn_cast<CompoundAssignOperator>(&E)) {
     QualType Type = Compound->getComputationLHSType();
+    bool Converts = scalarOf(Type) != scalarOf(Left.getType());
+    Register Old = read(Address, Left);
     Value = arithmetic(E.getOpForCompoundAssignment(E.getOpcode()),
-                       read(Address, Left), Type, Value, Right.getType(), E);
-    // The result is narrowed again, which is not worth following.
-    if (sizeOf(Type) != sizeOf(Left.getType()) ||
-        Type->isFloatingType() != Left.getType()->isFloatingType())
-      Value = emit({.Op = Opcode::Convert, .A = Value});
-    else if (Left.getType()->isSignedIntegerType() &&
-             !Type->isSignedIntegerType())
-      Value = emit({.Op = Opcode::Convert,
-                    .Flag = true,
-                    .Size = static_cast<uint32_t>(8 * sizeOf(Type)),
-                    .A = Value});
+                       Converts ? converted(Old, Type) : Old, Type, Value,
+                       Right.getType(), E);
+    if (Left.getType()->isBooleanType())
+      Value = arithmetic(BO_NE, Value, Type, constant(0, Type), Type, E);
+    else if (Converts)
+      Value = converted(Value, Left.getType());
   }
   if (isObject(E.getType()))
     copy(Address, Value, E.getType(), at(E));
@@ -390,7 +435,10 @@ Register Lowering::choice(const AbstractConditionalOperator &E,
     Register Common = lower(Short->getCommon());
     Bound[Short->getOpaqueValue()] = Common;
   }
-  Register Result = Into ? *Into : slot(Context.VoidPtrTy, {}, {});
+  QualType Type = E.isGLValue() || sizeOf(E.getType()) == 0
+                      ? Context.VoidPtrTy
+                      : E.getType().getUnqualifiedType();
+  Register Result = Into ? *Into : slot(Type, {}, {});
   Label True = Code.newLabel(), False = Code.newLabel(), End = Code.newLabel();
   branch(E.getCond(), True, False);
   for (Label Side : {True, False}) {
@@ -399,11 +447,11 @@ Register Lowering::choice(const AbstractConditionalOperator &E,
     if (Into)
       initialise(Result, E.getType(), Arm);
     else
-      store(Result, lower(Arm), Context.VoidPtrTy, {});
+      store(Result, lower(Arm), Type, {});
     Code.jump(End);
   }
   Code.place(End);
-  return Into ? Result : load(Result, Context.VoidPtrTy, {});
+  return Into ? Result : load(Result, Type, {});
 }
 
 Register Lowering::lower(const Expr *E) {
@@ -459,8 +507,8 @@ Register Lowering::lowerPlain(const Expr &E) {
     uint32_t Count =
         Array && Array->getZExtSize() > 1 ? Array->getZExtSize() : 0;
     return emit({.Op = Opcode::Element,
-                 .Flag = true,
-                 .IsFloating = E.getType()->isFloatingType(),
+                 .IsSubscript = true,
+                 .IsOfFloats = E.getType()->isFloatingType(),
                  .Size = Count,
                  .A = Base,
                  .B = Index,
@@ -469,8 +517,14 @@ Register Lowering::lowerPlain(const Expr &E) {
   }
   if (const auto *Conditional = dyn_cast<AbstractConditionalOperator>(&E))
     return choice(*Conditional, std::nullopt);
-  if (isa<clang::StringLiteral>(E) && E.isGLValue())
-    return emit({.Op = Opcode::Text});
+  if (const auto *Text = dyn_cast<clang::StringLiteral>(&E);
+      Text && E.isGLValue())
+    return emit(
+        {.Op = Opcode::Text,
+         .Number = sizeOf(E.getType()),
+         .Label = Text->isOrdinary() && Text->getLength() <= MaxTextLength
+                      ? Name(Text->getString())
+                      : Name()});
   if (isa<CXXThisExpr>(E))
     return unlessOffloaded(This, E.getType()->getPointeeType());
   if (const auto *Temporary = dyn_cast<MaterializeTemporaryExpr>(&E))

@@ -1,4 +1,5 @@
 #include "Frontend/Lowering.h"
+#include "clang/AST/ASTLambda.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
@@ -15,13 +16,15 @@ static bool hasThis(const FunctionDecl &F) {
 void Lowering::bindParameters(const FunctionDecl &F) {
   int64_t Index = 0;
   if (hasThis(F))
-    This = emit({.Op = Opcode::Parameter, .Flag = true, .Number = Index++});
+    This = emit({.Op = Opcode::Parameter,
+                 .Type = ScalarType::pointer(),
+                 .Number = Index++});
   for (const ParmVarDecl *Parameter : F.parameters()) {
     QualType Type = Parameter->getType();
     Location Where = at(Parameter->getLocation());
     Register Value =
         emit({.Op = Opcode::Parameter,
-              .Flag = isAddress(Type),
+              .Type = scalarOf(Type),
               .Size = static_cast<uint32_t>(isObject(Type) ? sizeOf(Type) : 0),
               .Number = Index++,
               .Where = Where});
@@ -34,7 +37,8 @@ void Lowering::bindParameters(const FunctionDecl &F) {
   }
 
   const auto *Method = dyn_cast<CXXMethodDecl>(&F);
-  if (!Method || !Method->getParent()->isLambda())
+  // To the constructors and the destructor of a closure, it is a plain object.
+  if (!Method || !isLambdaCallOperator(Method))
     return;
   FieldDecl *CapturedThis = nullptr;
   Method->getParent()->getCaptureFields(Captures, CapturedThis);
@@ -145,7 +149,8 @@ Body Lowering::function(const FunctionDecl &F) {
     forwardToLambda(*Method);
   statement(F.getBody());
   leaveScope(0);
-  emit({.Op = Opcode::Return});
+  emit({.Op = Opcode::Return,
+        .A = F.isMain() ? constant(0, Context.IntTy) : NoRegister});
   return std::move(Code).finish();
 }
 

@@ -30,7 +30,7 @@ Register Lowering::fieldOf(Register Object, const FieldDecl &Field,
   uint32_t OfClass = alignOf(Context.getCanonicalTagType(Field.getParent()));
   return emit(
       {.Op = Opcode::Field,
-       .Flag = llvm::MinAlign(Offset, OfClass) < alignOf(Field.getType()),
+       .IsPacked = llvm::MinAlign(Offset, OfClass) < alignOf(Field.getType()),
        .Size = OfClass,
        .A = Object,
        .Number = Offset,
@@ -89,7 +89,10 @@ void Lowering::destroy(Register Address, QualType Type, Location Where,
                .Where = Where},
               Argument{Address});
   else
-    callFunction(*Destructor, Argument{Address}, Where);
+    callFunction(*Destructor,
+                 Argument{.Value = Address,
+                          .ReferentSize = static_cast<uint32_t>(sizeOf(Type))},
+                 Where);
 }
 
 void Lowering::initialise(Register Address, QualType Type, const Expr *E) {
@@ -125,12 +128,10 @@ void Lowering::initialiseField(Register Object, const FieldDecl &Field,
   Register Outer = This;
   if (isa<CXXDefaultInitExpr>(E))
     This = Object;
-  if (Field.isBitField()) {
-    lower(E);
-    store(Address, NoRegister, Context.CharTy, {});
-  } else {
+  if (Field.isBitField())
+    accessBitField({.Op = Opcode::Store, .A = Address, .B = lower(E)}, Field);
+  else
     initialise(Address, Field.getType(), E);
-  }
   This = Outer;
 }
 
@@ -179,7 +180,10 @@ void Lowering::construct(Register Address, const CXXConstructExpr &E) {
     Address = emit({.Op = Opcode::Element,
                     .A = Address,
                     .Number = sizeOf(Context.getBaseElementType(Type))});
-  std::vector<Argument> Arguments = {{Address}};
+  std::vector<Argument> Arguments = {
+      {.Value = Address,
+       .ReferentSize =
+           static_cast<uint32_t>(sizeOf(Context.getBaseElementType(Type)))}};
   for (const Expr *Passed : E.arguments())
     Arguments.push_back(argument(*Passed));
   callFunction(Constructor, Arguments, at(E));
@@ -236,7 +240,8 @@ void Lowering::build(Register Address, const Expr &E) {
         Context.getAsConstantArrayType(View->getSubExpr()->getType());
     store(Address, lower(View->getSubExpr()), Context.VoidPtrTy, {});
     store(offset(Address, sizeOf(Context.VoidPtrTy)),
-          constant(Array->getZExtSize()), Context.getSizeType(), {});
+          constant(Array->getZExtSize(), Context.getSizeType()),
+          Context.getSizeType(), {});
   } else if (const auto *Loop = dyn_cast<ArrayInitLoopExpr>(&E)) {
     Register From = lower(Loop->getCommonExpr()->getSourceExpr());
     Bound[Loop->getCommonExpr()] = From;
@@ -260,6 +265,7 @@ Register Lowering::allocate(const CXXNewExpr &E) {
   const FunctionDecl *Allocator = E.getOperatorNew();
   int64_t Size = sizeOf(E.getAllocatedType());
   Register Bytes = emit({.Op = Opcode::Constant,
+                         .Type = SizeType,
                          .Size = static_cast<uint32_t>(Size),
                          .Number = Size});
   if (std::optional<const Expr *> Count = E.getArraySize())

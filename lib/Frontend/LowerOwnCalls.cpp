@@ -124,7 +124,10 @@ public:
       return NoRegister;
     noteUse();
     Name Key = In.Symbols.useStandIn((StandInPrefix + Does).str(), userName(F));
-    return In.Code.emit({.Op = Opcode::Call, .Label = Key, .Where = Where},
+    return In.Code.emit({.Op = Opcode::Call,
+                         .Type = ScalarType::pointer(),
+                         .Label = Key,
+                         .Where = Where},
                         Given);
   }
 
@@ -206,7 +209,7 @@ private:
         In.emit({.Op = Opcode::Slot, .Number = 3 * Step, .Where = Where});
     In.store(Object, take(At).Value, Axis, Where);
     for (int64_t Offset : {Step, 2 * Step})
-      In.store(In.offset(Object, Offset), In.constant(1), Axis, Where);
+      In.store(In.offset(Object, Offset), In.constant(1, Axis), Axis, Where);
     return {Object, static_cast<uint32_t>(3 * Step)};
   }
 

@@ -191,12 +191,12 @@ void Lowering::tryStatement(const CXXTryStmt &Try) {
   size_t Depth = Cleanups.size();
   for (const Stmt *Each : Try.getTryBlock()->body()) {
     Label Next = Code.newLabel();
-    Code.branch(NoRegister, Next, Thrown);
+    Code.mayThrow(Next, Thrown);
     Code.place(Next);
     statement(Each);
   }
   leaveScope(Depth);
-  Code.branch(NoRegister, End, Thrown);
+  Code.mayThrow(End, Thrown);
   Code.place(Thrown);
   for (unsigned I = 0; I != Try.getNumHandlers(); ++I) {
     Label Next = Code.newLabel();
@@ -240,9 +240,11 @@ void Lowering::gotoStatement(const LabelDecl &Target) {
 void Lowering::statement(const Stmt *S) {
   if (!S || (!Code.isReachable() && !hasLabel(S)))
     return;
-  llvm::SaveAndRestore InRegion(
-      IsOffloaded, IsOffloaded || endsInOffloadPragma(Symbols.Where.textBefore(
-                                      S->getBeginLoc())));
+  RegionPragmas Region =
+      pragmasEnding(Symbols.Where.textBefore(S->getBeginLoc()));
+  llvm::append_range(Region.Private, Private);
+  llvm::SaveAndRestore InRegion(IsOffloaded, IsOffloaded || Region.IsOffloaded);
+  llvm::SaveAndRestore WithCopies(Private, std::move(Region.Private));
   if (const auto *E = dyn_cast<Expr>(S)) {
     lower(E);
     return noteCheckingMacro(*S);

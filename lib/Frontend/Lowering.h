@@ -4,8 +4,8 @@
 #ifndef CULINT_FRONTEND_LOWERING_H
 #define CULINT_FRONTEND_LOWERING_H
 
-#include "Facts/BodyBuilder.h"
 #include "Frontend/Symbols.h"
+#include "IR/BodyBuilder.h"
 
 #include "clang/AST/ExprCXX.h"
 
@@ -79,6 +79,8 @@ private:
   Register truthOf(const Expr &E);
   Register read(Register Address, const Expr &Place);
   void write(Register Address, Register Value, const Expr &Place);
+  /// Fills in the type and the bits of \p Access, a Load or a Store.
+  Register accessBitField(Instruction Access, const clang::FieldDecl &Field);
   std::optional<Register> folded(const Expr &E);
   const Expr *unwrap(const Expr *E);
 
@@ -121,9 +123,8 @@ private:
   void noteCheckingMacro(const clang::Stmt &S);
 
   Register emit(const Instruction &I) { return Code.emit(I); }
-  Register constant(int64_t Value) {
-    return emit({.Op = Opcode::Constant, .Number = Value});
-  }
+  Register constant(int64_t Value, QualType Type);
+  Register converted(Register Value, QualType To, Location Where = {});
   Register offset(Register Address, int64_t Bytes) {
     return Bytes == 0
                ? Address
@@ -139,7 +140,7 @@ private:
   }
   Register load(Register Address, QualType Type, Location Where) {
     return emit({.Op = Opcode::Load,
-                 .Flag = isAddress(Type),
+                 .Type = scalarOf(Type),
                  .IsVolatile = Type.isVolatileQualified(),
                  .Size = static_cast<uint32_t>(sizeOf(Type)),
                  .A = Address,
@@ -148,7 +149,7 @@ private:
   }
   void store(Register Address, Register Value, QualType Type, Location Where) {
     emit({.Op = Opcode::Store,
-          .Flag = isAddress(Type),
+          .Type = scalarOf(Type),
           .IsVolatile = Type.isVolatileQualified(),
           .Size = static_cast<uint32_t>(sizeOf(Type)),
           .A = Address,
@@ -160,9 +161,12 @@ private:
   void escape(Register Pointer) {
     store(NoRegister, Pointer, Context.VoidPtrTy, {});
   }
-  static bool isAddress(QualType Type) {
-    return Type->isPointerOrReferenceType() ||
-           Type->isMemberFunctionPointerType();
+  ScalarType scalarOf(QualType Type) const {
+    return scalarTypeOf(Type, Context);
+  }
+  /// Of the value of \p E, which for a glvalue is its address.
+  ScalarType scalarOf(const Expr &E) const {
+    return E.isGLValue() ? ScalarType::pointer() : scalarOf(E.getType());
   }
   static Name nameOf(const clang::NamedDecl &D) {
     return D.getIdentifier() ? Name(D.getName()) : Name();
@@ -205,6 +209,8 @@ private:
   DenseMap<const clang::LabelDecl *, size_t> LabelDepths;
   /// Under a pragma of OpenMP or OpenACC, names stand for the device's copies.
   bool IsOffloaded = false;
+  /// Likewise, these names stand for a thread's own copies.
+  std::vector<std::string> Private;
   /// The variable that the numbers being lowered are the whole value of.
   Provenance Declared;
 };

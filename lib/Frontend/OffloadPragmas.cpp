@@ -4,8 +4,7 @@
 
 namespace culint {
 
-static bool isOffloadPragma(const std::string &Directive) {
-  std::vector<StringRef> Words = rawTokens(Directive);
+static bool isOffloadPragma(std::vector<StringRef> Words) {
   // The shortest, `# pragma acc kernels`, has one word less.
   Words.resize(std::max<size_t>(Words.size(), 5));
   if (Words[1] != "pragma")
@@ -20,6 +19,16 @@ static bool isOffloadPragma(const std::string &Directive) {
          llvm::is_contained(Words, "use_device_addr");
 }
 
+static void addPrivate(ArrayRef<StringRef> Words,
+                       std::vector<std::string> &Into) {
+  bool IsInClause = false;
+  for (StringRef Word : Words)
+    if (Word == "private" || Word == "firstprivate" || Word == ")")
+      IsInClause = Word != ")" && Words[1] == "pragma";
+    else if (IsInClause && Word != "(" && Word != ",")
+      Into.push_back(Word.str());
+}
+
 /// Takes off the last line, with those that a backslash joins to it.
 static StringRef takeLastLine(StringRef &Text) {
   StringRef Whole = Text;
@@ -29,21 +38,22 @@ static StringRef takeLastLine(StringRef &Text) {
   return Whole.drop_front(Text.size()).ltrim();
 }
 
-bool endsInOffloadPragma(StringRef Text) {
+RegionPragmas pragmasEnding(StringRef Text) {
+  RegionPragmas All;
   if (!Text.rtrim(" \t").ends_with("\n"))
-    return false;
+    return All;
   for (Text = Text.rtrim(); !Text.empty();) {
-    StringRef Line = takeLastLine(Text);
-    bool IsComment = Line.starts_with("//") ||
-                     (Line.starts_with("/*") && Line.ends_with("*/"));
-    if (IsComment)
+    std::string Line = takeLastLine(Text).str();
+    if (Line.starts_with("//") ||
+        (Line.starts_with("/*") && Line.ends_with("*/")))
       continue;
     if (!Line.starts_with("#"))
-      return false;
-    if (isOffloadPragma(Line.str()))
-      return true;
+      break;
+    std::vector<StringRef> Words = rawTokens(Line);
+    All.IsOffloaded |= isOffloadPragma(Words);
+    addPrivate(Words, All.Private);
   }
-  return false;
+  return All;
 }
 
 } // namespace culint

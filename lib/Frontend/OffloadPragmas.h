@@ -6,11 +6,21 @@
 
 #include "Support/LLVM.h"
 
+#include <string>
+#include <vector>
+
 namespace culint {
 
-/// Whether the statement that comes after \p Text runs on the device, or sees
-/// the device's addresses in place of the host's.
-bool endsInOffloadPragma(StringRef Text);
+/// What the pragmas before a statement say of the names in it.
+struct RegionPragmas {
+  /// It runs on the device, or sees the device's addresses for the host's.
+  bool IsOffloaded = false;
+  /// The variables of which it has copies of its own.
+  std::vector<std::string> Private;
+};
+
+/// Of the statement that comes after \p Text.
+RegionPragmas pragmasEnding(StringRef Text);
 
 } // namespace culint
 

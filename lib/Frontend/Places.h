@@ -1,7 +1,7 @@
 #ifndef CULINT_FRONTEND_PLACES_H
 #define CULINT_FRONTEND_PLACES_H
 
-#include "Facts/Location.h"
+#include "IR/Location.h"
 
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"

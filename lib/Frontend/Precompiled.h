@@ -1,7 +1,7 @@
 #ifndef CULINT_FRONTEND_PRECOMPILED_H
 #define CULINT_FRONTEND_PRECOMPILED_H
 
-#include "Facts/Location.h"
+#include "IR/Location.h"
 
 #include <optional>
 #include <string>

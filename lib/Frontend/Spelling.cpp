@@ -1,6 +1,5 @@
 #include "Frontend/Spelling.h"
 
-#include "Facts/Overloads.h"
 #include "Frontend/Declarations.h"
 
 #include "clang/AST/ASTContext.h"
@@ -73,8 +72,6 @@ std::string libraryName(const NamedDecl &D) {
         Named && Named->getIdentifier() && !Scope->isInlineNamespace() &&
         !Named->getName().starts_with("__v"))
       Result.insert(0, (Named->getName() + "::").str());
-  if (const auto *F = dyn_cast<FunctionDecl>(&D))
-    return nameOfOverload(Result, F->getNumParams()).str();
   return Result;
 }
 

@@ -19,7 +19,7 @@ Name mangledName(const clang::NamedDecl &D, clang::MangleContext &Mangler);
 /// As the user would write it: `ns::fill<int>`.
 Name userName(const clang::NamedDecl &D);
 
-/// As KnownFunctions.h has it: `std::vector::data`.
+/// As the models have it: `std::vector::data`.
 std::string libraryName(const clang::NamedDecl &D);
 
 /// The same in every unit for the template that \p F comes of.

@@ -1,9 +1,9 @@
 #include "Frontend/Symbols.h"
 
-#include "Facts/KnownFunctions.h"
-#include "Facts/ThreadFunctions.h"
 #include "Frontend/Lowering.h"
+#include "Frontend/Signatures.h"
 #include "Frontend/Spelling.h"
+#include "Models/ThreadFunctions.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
@@ -25,74 +25,6 @@ static void describeVisibility(const NamedDecl &D, Symbol &S) {
   LinkageInfo Info = D.getLinkageAndVisibility();
   S.IsHidden = Info.getVisibility() == HiddenVisibility;
   S.HasExplicitVisibility = Info.isVisibilityExplicit();
-}
-
-/// The type of the elements, if \p Scope is a container.
-static QualType elementTypeOf(const DeclContext *Scope) {
-  const auto *Class = dyn_cast<ClassTemplateSpecializationDecl>(Scope);
-  if (!Class)
-    return {};
-  for (StringRef Member : {"mapped_type", "element_type"})
-    for (const NamedDecl *Found :
-         Class->lookup(&Class->getASTContext().Idents.get(Member)))
-      if (const auto *Alias = dyn_cast<TypedefNameDecl>(Found))
-        return Alias->getUnderlyingType();
-  ArrayRef<TemplateArgument> Arguments = Class->getTemplateArgs().asArray();
-  return !Arguments.empty() && Arguments[0].getKind() == TemplateArgument::Type
-             ? Arguments[0].getAsType()
-             : QualType();
-}
-
-static ParameterShape shapeOf(QualType Parameter, QualType Element,
-                              const DeclContext *Own) {
-  QualType Type = Parameter.getNonReferenceType();
-  if (!Element.isNull() && Parameter->isReferenceType() &&
-      ASTContext::hasSameUnqualifiedType(Type, Element))
-    return ElementShape;
-  if (const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
-      Class && Class->getIdentifier() && !Element.isNull()) {
-    if (Class->getName() == "initializer_list")
-      return InitialiserListShape;
-    const KnownFunction *Assign = findKnownFunction(
-        Name(libraryName(*Class) + "::" + Class->getName().str()));
-    QualType Theirs = elementTypeOf(Class);
-    if (Assign && Assign->Does == Effect::ContainerAssign && !Theirs.isNull() &&
-        ASTContext::hasSameUnqualifiedType(Theirs, Element))
-      return Parameter->isRValueReferenceType() && Own->Equals(Class)
-                 ? MovedContainerShape
-                 : ContainerShape;
-  }
-  if (Parameter->isReferenceType())
-    return ReferenceShape;
-  return Type->isIntegerType() ? IntegerShape : OtherShape;
-}
-
-/// The class that is the last argument of the container that \p F is in.
-static const CXXRecordDecl *allocatorOf(const FunctionDecl &F) {
-  const auto *Class =
-      dyn_cast<ClassTemplateSpecializationDecl>(F.getDeclContext());
-  if (!Class)
-    return nullptr;
-  const TemplateArgument &Last = Class->getTemplateArgs().asArray().back();
-  return Last.getKind() == TemplateArgument::Type
-             ? Last.getAsType()->getAsCXXRecordDecl()
-             : nullptr;
-}
-
-static bool mayUseDevice(const FunctionDecl &F) {
-  if (isa<ClassTemplateSpecializationDecl>(F.getDeclContext())) {
-    const CXXRecordDecl *Allocator = allocatorOf(F);
-    return !Allocator ||
-           (libraryName(*Allocator) != "std::allocator" &&
-            libraryName(*Allocator) != "thrust::device_allocator");
-  }
-  return F.getTemplateSpecializationArgs() &&
-         llvm::any_of(F.parameters(), [](const ParmVarDecl *Parameter) {
-           std::string Type =
-               Parameter->getType().getCanonicalType().getAsString();
-           return StringRef(Type).contains("execution_policy") ||
-                  StringRef(Type).contains("device_ptr<");
-         });
 }
 
 static uint32_t mostThreadsOf(const FunctionDecl &F) {
@@ -170,64 +102,6 @@ bool SymbolCollector::wantsCode(const Symbol &S) const {
          (Into.IsDevice && S.hasDeviceCode());
 }
 
-void SymbolCollector::describeLibraryFunction(const FunctionDecl &F,
-                                              Symbol &S) {
-  S.Spelling = S.LibraryName = Name(libraryName(F));
-  if (findKnownFunction(S.LibraryName)) {
-    QualType Element = elementTypeOf(F.getDeclContext());
-    S.ElementSize = Element.isNull() ? 0 : sizeOf(Element, Context);
-    if (const CXXRecordDecl *Class =
-            S.ElementSize ? Element->getAsCXXRecordDecl() : nullptr) {
-      bool IsOwn = !Where.isLibrary(Class->getLocation());
-      if (IsOwn && Class->isDynamicClass())
-        S.ElementTable = useVTable(*Class);
-      // A library's class of one word is a smart pointer or a number.
-      S.ElementHasDefaults = !Class->hasTrivialDefaultConstructor() &&
-                             (IsOwn || S.ElementSize > sizeof(void *));
-    }
-    std::string Shapes(isa<CXXMethodDecl>(F) && !F.isStatic(), OtherShape);
-    for (const ParmVarDecl *Parameter : F.parameters())
-      Shapes.push_back(
-          shapeOf(Parameter->getType(), Element, F.getDeclContext()));
-    S.Shapes = Name(Shapes);
-    S.MayUseDevice = mayUseDevice(F);
-    if (const CXXRecordDecl *Allocator = allocatorOf(F);
-        Allocator && Allocator->hasDefinition() &&
-        !Where.isLibrary(Allocator->getLocation()))
-      for (const CXXMethodDecl *Member : Allocator->methods())
-        if (Member->getIdentifier() && Member->getName() == "allocate" &&
-            Member->hasBody())
-          S.Allocator = use(*Member);
-  }
-
-  auto SelectsDevice = [&](const ParmVarDecl *Parameter) {
-    return selectsDevice(S.LibraryName.str(),
-                         Parameter->getType().getCanonicalType().getAsString());
-  };
-  if (!isDeviceAlgorithm(S.LibraryName.str()))
-    return;
-  for (auto [Index, Parameter] : llvm::enumerate(F.parameters())) {
-    if (Parameter->getType()->isFunctionPointerType() &&
-        llvm::any_of(F.parameters(), SelectsDevice))
-      S.Overrides.push_back({{}, {}, static_cast<int64_t>(Index)});
-    const CXXRecordDecl *Class = Parameter->getType()->getAsCXXRecordDecl();
-    if (!Class || Where.isLibrary(Class->getLocation()) ||
-        llvm::none_of(F.parameters(), SelectsDevice))
-      continue;
-    auto Add = [&, Index = Index](const FunctionDecl *Operator) {
-      if (Operator->isUsed())
-        S.Overrides.push_back(
-            {{}, use(*Operator), static_cast<int64_t>(Index)});
-    };
-    for (const NamedDecl *Found :
-         Class->lookup(Context.DeclarationNames.getCXXOperatorName(OO_Call)))
-      if (const auto *Template = dyn_cast<FunctionTemplateDecl>(Found))
-        llvm::for_each(Template->specializations(), Add);
-      else if (const auto *Operator = dyn_cast<FunctionDecl>(Found))
-        Add(Operator);
-  }
-}
-
 void SymbolCollector::instantiateIfPutOff(const FunctionDecl &F) {
   if (!Into.IsDevice || F.isDefined() || !F.isUsed() ||
       !isInstantiatedOnDemand(F, Where))
@@ -267,7 +141,7 @@ Symbol SymbolCollector::describe(const FunctionDecl &F) {
   describeVisibility(F, S);
 
   if (S.IsLibrary) {
-    describeLibraryFunction(F, S);
+    describeLibraryFunction(F, *this, S);
   } else {
     S.Spelling = userName(F);
     if (F.getTemplateSpecializationKind() != TSK_Undeclared) {

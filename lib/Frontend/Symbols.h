@@ -25,7 +25,7 @@ public:
   /// The key of a function or variable, which the view will describe.
   Name use(const clang::ValueDecl &D);
   Name useVTable(const clang::CXXRecordDecl &Class);
-  /// That of a function which only KnownFunctions.h has, as \p LibraryName.
+  /// That of a function which only the models have, as \p LibraryName.
   Name useStandIn(StringRef LibraryName, Name Spelling);
   /// The key alone.
   Name keyOf(const clang::ValueDecl &D);
@@ -50,7 +50,6 @@ private:
   Symbol describe(const clang::FunctionDecl &F);
   Symbol describe(const clang::VarDecl &Variable);
   Symbol describeVTable(const clang::CXXRecordDecl &Class);
-  void describeLibraryFunction(const clang::FunctionDecl &F, Symbol &S);
   bool wantsCode(const Symbol &S) const;
   void instantiateIfPutOff(const clang::FunctionDecl &F);
 

@@ -1,7 +1,7 @@
 #include "Frontend/Templates.h"
 
-#include "Facts/KnownFunctions.h"
 #include "Frontend/Spelling.h"
+#include "Models/LibraryNames.h"
 
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/ExprCXX.h"

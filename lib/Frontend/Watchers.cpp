@@ -1,8 +1,8 @@
 #include "Frontend/Watchers.h"
 
-#include "Facts/KnownFunctions.h"
 #include "Frontend/Declarations.h"
 #include "Frontend/MacroTests.h"
+#include "Models/LibraryNames.h"
 
 #include "clang/Basic/DiagnosticAST.h"
 #include "clang/Basic/DiagnosticLex.h"

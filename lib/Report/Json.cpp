@@ -38,6 +38,13 @@ public:
       objects("incompleteUnits", Result.Incomplete,
               [&](const IncompleteUnit &U) { writeUnit(U); });
       texts("notes", Result.Notes);
+      J.attribute("coverage", countsOf(Result.Covered));
+      objects("unknownBecause", Result.Covered.Gaps,
+              [&](const CoverageCount::Gap &Each) {
+                J.attribute("reason", idOf(Each.Why.Is));
+                J.attribute("count", Each.Count);
+                writeNote({Each.Why.Where, describe(Each.Why)});
+              });
     });
   }
 

@@ -6,6 +6,8 @@
 #include "Driver/Driver.h"
 #include "Probe/Result.h"
 
+#include "llvm/Support/JSON.h"
+
 namespace culint {
 
 /// Findings in a compiler's style, in colour if \p OS has colours enabled. In
@@ -31,6 +33,17 @@ void writeGitLab(raw_ostream &OS, const CheckResult &Result,
 
 /// The notes, a line for each incomplete unit, and the counts.
 void writeSummary(raw_ostream &OS, const CheckResult &Result);
+
+/// How each rule's checks have ended, and why the others stay unknown.
+void writeCoverage(raw_ostream &OS, const CoverageCount &Covered);
+
+/// The same in one line, which is empty if nothing was checked; and as numbers.
+std::string summarise(const CoverageCount &Covered);
+llvm::json::Object countsOf(const CoverageCount &Covered);
+
+/// "unseen-code", and "a value comes from 'f', whose code culint does not see".
+StringRef idOf(Reason Why);
+std::string describe(const Cause &Why);
 
 /// Where the run's time went, with the slowest units.
 void writeTimings(raw_ostream &OS, Costs Spent);

@@ -6,9 +6,9 @@ namespace culint {
 
 StringRef rulePage(const Rule &R) {
   return llvm::StringSwitch<StringRef>(R.Id)
-#define RULE_PAGE(ID, TEXT) .Case(ID, TEXT)
+#define EMBEDDED_FILE(ID, TEXT) .Case(ID, TEXT)
 #include "RulePages.inc"
-#undef RULE_PAGE
+#undef EMBEDDED_FILE
       .Default(R.Summary);
 }
 

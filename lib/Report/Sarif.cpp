@@ -116,6 +116,8 @@ private:
     });
     J.attributeArray("invocations",
                      [&] { J.object([&] { writeInvocation(); }); });
+    J.attribute("properties",
+                json::Object{{"coverage", countsOf(Result.Covered)}});
     J.attributeArray("results", [&] {
       for (const Finding &F : Result.Findings)
         J.object([&] {

@@ -1,7 +1,7 @@
 #ifndef CULINT_REPORT_SOURCELINES_H
 #define CULINT_REPORT_SOURCELINES_H
 
-#include "Facts/Location.h"
+#include "IR/Location.h"
 
 #include <optional>
 #include <string>

@@ -78,6 +78,8 @@ std::string describe(const IncompleteUnit &Unit) {
 }
 
 void writeSummary(raw_ostream &OS, const CheckResult &Result) {
+  if (std::string Covered = summarise(Result.Covered); !Covered.empty())
+    writeRemark(OS, "coverage", Covered);
   for (const std::string &Note : Result.Notes)
     writeRemark(OS, "note", Note);
   DenseSet<std::pair<Name, uint32_t>> Shown;

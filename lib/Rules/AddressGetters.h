@@ -3,7 +3,7 @@
 #ifndef CULINT_RULES_ADDRESSGETTERS_H
 #define CULINT_RULES_ADDRESSGETTERS_H
 
-#include "Program/Module.h"
+#include "Link/Module.h"
 #include "Rules/Repair.h"
 
 namespace culint {

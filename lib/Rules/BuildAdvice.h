@@ -3,7 +3,7 @@
 #ifndef CULINT_RULES_BUILDADVICE_H
 #define CULINT_RULES_BUILDADVICE_H
 
-#include "Program/Module.h"
+#include "Link/Module.h"
 
 namespace culint {
 

@@ -1,5 +1,6 @@
 #include "Rules/Check.h"
 
+#include "Exec/ValuePool.h"
 #include "Rules/Wording.h"
 
 namespace culint {
@@ -31,15 +32,119 @@ void Check::reportByRoute(ArrayRef<Location> Route,
     F.Route = Route;
 }
 
-void FlowCheck::once(FlowPoint &At, Location Place, std::vector<Location> Route,
-                     llvm::unique_function<void()> Report, StringRef Kind) {
-  std::tuple Key(Place, std::move(Route), Kind);
-  if (Place && !Reported.contains(Key))
+void Check::conclude(Location Place, const Conclusion &Ended) {
+  if (!Place)
+    return;
+  std::vector<CheckedPlace> &All = Context.Found.Checked;
+  auto [It, IsNew] =
+      Places.try_emplace({Place.File, uint64_t{Place.Line} << 32 |
+                                          Place.Column << 16 | Place.Length},
+                         All.size());
+  if (IsNew)
+    All.push_back({Name(Context.Of.Id), Place});
+  All[It->second].Ended.add(Ended);
+}
+
+/// Whether nothing is known of what \p Option points to.
+static bool isUnknown(const Value &Option) {
+  return !Option.isNull() &&
+         (!Option.target() || (Option.Target->K == Region::Kind::Data &&
+                               Option.Target->In == Memory::Unknown));
+}
+
+SmallVector<FlowCheck::Suspect, 1>
+FlowCheck::suspectsIn(FlowPoint &At, const Value &Pointer,
+                      function_ref<bool(const Value &)> IsWrong) {
+  SmallVector<Suspect, 1> Found;
+  bool IsMixed = false;
+  for (const Value &Option : Pointer.options())
+    if (!Option.isNull() && IsWrong(Option))
+      Found.push_back({Option});
+    else
+      IsMixed |= !Option.isNull();
+  if (const Value *Unknown = llvm::find_if(Pointer.options(), isUnknown);
+      Found.empty() && Unknown != Pointer.options().end())
+    conclude(At.here(), Conclusion::unknown(causeOf(*Unknown)));
+  else if (Found.empty())
+    conclude(At.here(), Conclusion::safe());
+  if (IsMixed && !Found.empty() && !Pointer.HasExactGuards) {
+    conclude(At.here(), Conclusion::unknown({Reason::Branch, {}, At.here()}));
+    return {};
+  }
+  for (Suspect &Each : Found)
+    Each.IsMixed = IsMixed;
+  return Found;
+}
+
+bool FlowCheck::isReported(const Occasion &On) const {
+  auto Known = Occasions.find(On);
+  return !On.Place || (Known != Occasions.end() && Known->second.IsReported);
+}
+
+bool FlowCheck::tries(const Occasion &On) {
+  constexpr unsigned MaxSearches = 256;
+  return !isReported(On) && ++Occasions[On].Searches <= MaxSearches;
+}
+
+void FlowCheck::reportOn(const Occasion &On, const Conclusion &Ended,
+                         function_ref<void()> Report) {
+  if (isReported(On))
+    return;
+  size_t Before = Context.Found.Findings.size();
+  reportByRoute(On.Route, Report);
+  for (Finding &F : llvm::drop_begin(Context.Found.Findings, Before)) {
+    Occasions[On].IsReported = true;
+    noteInputs(F, Ended.Inputs);
+    if (!Ended.NeedsInputs)
+      continue;
+    F.Severity = Level::Warning;
+    F.Proposal.reset();
+  }
+}
+
+void FlowCheck::once(FlowPoint &At, Occasion On, Reporter Report) {
+  if (!isReported(On))
     At.onceSettled(
-        [this, Key = std::move(Key), Report = std::move(Report)]() mutable {
-          if (Reported.insert(Key).second)
-            reportByRoute(std::get<1>(Key), Report);
+        [this, On = std::move(On), Report = std::move(Report)]() mutable {
+          reportOn(On, {}, Report);
         });
+}
+
+void FlowCheck::once(FlowPoint &At, const Suspect &Wrong, Occasion On,
+                     Reporter Report) {
+  At.concludeOnPointer(
+      Wrong.Is, Wrong.IsMixed,
+      [this, Here = At.here(), On = std::move(On),
+       Report = std::move(Report)](function_ref<Conclusion()> Judge) mutable {
+        if (!tries(On))
+          return conclude(Here, {isReported(On) ? Conclusion::Kind::Faulty
+                                                : Conclusion::Kind::Unknown,
+                                 {Reason::Budget, {}, Here}});
+        Conclusion Ended = Judge();
+        conclude(Here, Ended);
+        if (Ended.isFaulty())
+          reportOn(On, Ended, Report);
+      });
+}
+
+void FlowCheck::once(FlowPoint &At, const NumberFault &Fault, Occasion On,
+                     llvm::unique_function<void(Valuation)> Report) {
+  if (At.solver().decide(At.path(), Fault.Holds) == false)
+    return conclude(On.Place, Conclusion::safe());
+  At.concludeOnNumbers(
+      Fault, [this, On = std::move(On), Report = std::move(Report)](
+                 function_ref<Conclusion(Box &)> Judge) mutable {
+        if (!tries(On))
+          return conclude(On.Place,
+                          Conclusion::unknown({Reason::Budget, {}, On.Place}));
+        Box Values;
+        Conclusion Ended = Judge(Values);
+        conclude(On.Place, Ended);
+        if (Ended.isFaulty())
+          reportOn(On, Ended, [&] {
+            Report([&](const Term *T) { return evaluate(T, Values).Min; });
+          });
+      });
 }
 
 std::vector<Location> routeOf(ArrayRef<Value> Pointers) {
@@ -54,15 +159,6 @@ std::vector<Location> routeOf(ArrayRef<Value> Pointers) {
         break;
     }
   return Route;
-}
-
-SmallVector<Value, 1> eachIfAlways(const Value &Pointer,
-                                   function_ref<bool(const Value &)> Holds) {
-  SmallVector<Value, 1> Each;
-  if (Pointer.ifAlways(Holds))
-    llvm::copy_if(Pointer.options(), std::back_inserter(Each),
-                  [](const Value &Option) { return !Option.isNull(); });
-  return Each;
 }
 
 } // namespace culint

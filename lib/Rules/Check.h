@@ -1,9 +1,10 @@
 #ifndef CULINT_RULES_CHECK_H
 #define CULINT_RULES_CHECK_H
 
-#include "Program/Flow.h"
+#include "Host/Flow.h"
 #include "Rules/Rule.h"
 
+#include <map>
 #include <set>
 
 namespace culint {
@@ -15,6 +16,7 @@ struct Outcome {
   std::deque<Finding> Findings;
   std::set<std::string> Excuses;
   std::vector<Shortfall> Shortfalls;
+  std::vector<CheckedPlace> Checked;
 };
 
 struct CheckContext {
@@ -54,10 +56,17 @@ protected:
   /// Runs \p Report, and gives \p Route to the findings that it makes.
   void reportByRoute(ArrayRef<Location> Route, function_ref<void()> Report);
 
+  /// Counts a check of \p Place, for the coverage.
+  void conclude(Location Place, const Conclusion &Ended);
+
   const LinkedBuild &Build;
 
 private:
+  friend class FlowCheck;
+
   CheckContext Context;
+  /// By file and position: the index in Outcome::Checked.
+  DenseMap<std::pair<Name, uint64_t>, size_t> Places;
 };
 
 /// \p Where as a finding's Cause.
@@ -70,22 +79,62 @@ public:
   bool followsValues() const override { return true; }
 
 protected:
-  /// Runs \p Report once what is known at \p At has settled, unless that place
-  /// has had its finding of that \p Kind by that route, as in a helper that is
-  /// called many times.
-  void once(FlowPoint &At, Location Place, std::vector<Location> Route,
-            llvm::unique_function<void()> Report, StringRef Kind = "");
+  /// One thing that a pointer may be, and that would be a fault.
+  struct Suspect {
+    Value Is;
+    /// On other paths the pointer is right.
+    bool IsMixed = false;
+  };
+  /// The options of \p Pointer that \p IsWrong holds for, as far as the paths
+  /// that bring them are known. With none, the check here is concluded.
+  SmallVector<Suspect, 1> suspectsIn(FlowPoint &At, const Value &Pointer,
+                                     function_ref<bool(const Value &)> IsWrong);
+
+  /// Tells one finding from another: a helper that is called many times has one
+  /// for each way by which a bad value comes to it.
+  struct Occasion {
+    Location Place;
+    std::vector<Location> Route;
+    StringRef Kind;
+
+    bool operator<(const Occasion &Other) const {
+      return std::tie(Place, Route, Kind) <
+             std::tie(Other.Place, Other.Route, Other.Kind);
+    }
+  };
+  using Reporter = llvm::unique_function<void()>;
+  /// Gives the value that a term has under a witness.
+  using Valuation = function_ref<Wide(const Term *)>;
+
+  // Each of these runs its last argument when the walk ends, unless the
+  // occasion has had its finding.
+
+  /// For what is wrong in any run that comes here.
+  void once(FlowPoint &At, Occasion On, Reporter Report);
+  /// Only if a run comes here with \p Wrong.
+  void once(FlowPoint &At, const Suspect &Wrong, Occasion On, Reporter Report);
+  /// Only if the program's own values give \p Fault.
+  void once(FlowPoint &At, const NumberFault &Fault, Occasion On,
+            llvm::unique_function<void(Valuation)> Report);
+
+  bool isReported(const Occasion &On) const;
+  /// Reports at once, and shows the inputs that \p Ended has.
+  void reportOn(const Occasion &On, const Conclusion &Ended,
+                function_ref<void()> Report);
+
+  /// Counts a search for a witness, and says whether it is still wanted.
+  bool tries(const Occasion &On);
 
 private:
-  std::set<std::tuple<Location, std::vector<Location>, StringRef>> Reported;
+  struct Record {
+    unsigned Searches = 0;
+    bool IsReported = false;
+  };
+  std::map<Occasion, Record> Occasions;
 };
 
 /// The places of the steps of \p Pointers, as a finding's Route.
 std::vector<Location> routeOf(ArrayRef<Value> Pointers);
-
-/// Each thing that \p Pointer may be, if all but null satisfy \p Holds.
-SmallVector<Value, 1> eachIfAlways(const Value &Pointer,
-                                   function_ref<bool(const Value &)> Holds);
 
 template <class T> std::unique_ptr<Check> create(const CheckContext &Context) {
   return std::make_unique<T>(Context);

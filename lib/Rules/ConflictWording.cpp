@@ -1,6 +1,6 @@
 #include "Rules/ConflictWording.h"
 
-#include "Facts/NamePatterns.h"
+#include "Models/NamePatterns.h"
 #include "Rules/Wording.h"
 
 namespace culint {
@@ -21,7 +21,7 @@ ArrayRef<CallPlace> callsApart(const Work &W, const Work &Other) {
   while (Common + 1 < std::min(W.Calls.size(), Other.Calls.size()) &&
          W.Calls[Common].Where == Other.Calls[Common].Where)
     ++Common;
-  return W.Calls.drop_front(Common);
+  return ArrayRef(W.Calls).drop_front(Common);
 }
 
 void noteCalls(Finding &F, const Work &W, const Work &Other) {

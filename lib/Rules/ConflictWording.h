@@ -3,7 +3,7 @@
 #ifndef CULINT_RULES_CONFLICTWORDING_H
 #define CULINT_RULES_CONFLICTWORDING_H
 
-#include "Program/Work.h"
+#include "Host/Work.h"
 #include "Rules/Finding.h"
 
 namespace culint {

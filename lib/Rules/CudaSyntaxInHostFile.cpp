@@ -1,3 +1,4 @@
+#include "Models/LibraryNames.h"
 #include "Rules/Check.h"
 #include "Rules/Wording.h"
 

@@ -22,14 +22,17 @@ class DefaultStreamMixCheck : public FlowCheck {
 public:
   using FlowCheck::FlowCheck;
 
-  void onUnorderedWork(FlowPoint &At, const Conflict &Found) override {
-    const Work &Earlier = *Found.Earlier, &Later = *Found.Later;
-    if (runsBeside(Earlier.On, Later.On))
-      once(At, Earlier.where(), routeOfPair(Earlier, Later),
-           [this, Found] { reportMix(Found, true); });
-    else if (runsBeside(Later.On, Earlier.On))
-      once(At, Later.where(), routeOfPair(Later, Earlier),
-           [this, Found] { reportMix(Found, false); });
+  bool onUnorderedWork(const Conflict &Found) override {
+    const Work *Default = Found.Earlier, *Other = Found.Later;
+    bool IsDefaultFirst = runsBeside(Default->On, Other->On);
+    if (!IsDefaultFirst)
+      std::swap(Default, Other);
+    if (!runsBeside(Default->On, Other->On))
+      return false;
+    Occasion On{Default->where(), routeOfPair(*Default, *Other)};
+    if (tries(On) && Found.overlaps())
+      reportOn(On, {}, [&] { reportMix(Found, IsDefaultFirst); });
+    return isReported(On);
   }
 
 private:

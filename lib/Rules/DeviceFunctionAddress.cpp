@@ -1,3 +1,4 @@
+#include "Exec/Placement.h"
 #include "Rules/AddressGetters.h"
 #include "Rules/Check.h"
 #include "Rules/Wording.h"
@@ -8,8 +9,24 @@ namespace culint {
 namespace {
 
 bool isHostAddress(const Value &V) {
-  return V.is(Value::Kind::Function) && V.Taken == Side::Host && V.Trace &&
-         !V.Named->isKernel();
+  return V.function() && V.Taken == Side::Host && V.Trace &&
+         !V.function()->isKernel();
+}
+
+/// Whether the host has nothing to run at \p V.
+bool isDeviceCode(const Value &V) {
+  const Symbol *Function = V.function();
+  return Function && V.Trace && !Function->isKernel() && !Function->IsLibrary &&
+         (V.Taken == Side::Device || Function->In == Space::Device);
+}
+
+std::string adviseDevicePointer(StringRef Function) {
+  return formatv("keep the address in a __device__ variable and read it with "
+                 "cudaMemcpyFromSymbol:\n"
+                 "__device__ decltype(&{0}) on_device = &{0};\n"
+                 "decltype(&{0}) address;\n"
+                 "cudaMemcpyFromSymbol(&address, on_device, sizeof address);",
+                 Function);
 }
 
 class FunctionAddressCheck : public FlowCheck {
@@ -17,22 +34,65 @@ public:
   using FlowCheck::FlowCheck;
 
   void onIndirectCall(FlowPoint &At, const Value &Callee) override {
-    if (At.side() == Side::Device && Callee.ifAlways(isHostAddress))
-      At.onceSettled([this, Callee, Call = At.here(), Caller = &At.module()] {
-        for (const Value &V : Callee.options())
-          if (!V.isNull())
-            add(V, Call, Caller);
-      });
+    if (At.side() == Side::Host)
+      return checkHostCall(At, Callee);
+    for (const Suspect &Wrong : suspectsIn(At, Callee, isHostAddress))
+      addIfReached(At, Wrong, At.here(), &At.module());
   }
 
   /// The host can do nothing with a __device__ function's address, so sending
   /// one is enough.
   void onTransfer(FlowPoint &At, const Value &Pointer) override {
-    if (!Pointer.ifAlways(isHostAddress))
-      return;
     for (const Value &V : Pointer.options())
-      if (!V.isNull() && V.Named->In == Space::Device)
+      if (isHostAddress(V) && V.function()->In == Space::Device)
         At.onceSettled([this, V] { add(V, {}, nullptr); });
+  }
+
+  void onEffect(FlowPoint &At, const EffectCall &E) override {
+    if (!E.Is.SymbolEnd)
+      return;
+    // The overload for variables binds its reference to `&f` as well.
+    Value Given = E[*E.Is.SymbolEnd];
+    if (Given.target() && !Given.Trace && Given.Target->In == Memory::HostStack)
+      Given = At.peek(Given, PointerSize);
+    const Value *Wrong = Given.ifAlways(isHostAddress);
+    if (!Wrong)
+      return;
+    once(At, {*Wrong}, {At.here(), routeOf(*Wrong)},
+         [this, V = *Wrong, Where = At.here(), By = E.Callee.Spelling] {
+           Finding &F =
+               report("copy-symbol", Where,
+                      quoted(By) + " takes a device variable, but is given " +
+                          describe(*V.function()));
+           if (V.Trace->Previous)
+             noteSteps(F, stepsTo(V.Trace));
+           F.Help.push_back(adviseDevicePointer(V.function()->Spelling.str()));
+         });
+  }
+
+  /// The host's stand-in for a device variable never gets its value.
+  void onAccess(FlowPoint &At, const MemoryUse &Used) override {
+    if (At.side() == Side::Device || Used.How != Use::Read ||
+        !isStandIn(Used.Address) || At.function().In != Space::Host ||
+        Used.Address.Target->Variable.S->IsConst)
+      return;
+    Value OnDevice = Used.Address;
+    OnDevice.Taken = Side::Device;
+    if (!At.peek(OnDevice, PointerSize).ifAlways(std::mem_fn(&Value::function)))
+      return;
+    once(At, {Used.Address}, {At.here(), routeOf(Used.Address)},
+         [this, Where = At.here(), &Variable = *OnDevice.Target->Variable.S] {
+           Finding &F = report("host-read", Where,
+                               "host code reads a function's address from " +
+                                   describe(Variable) +
+                                   ", which only the device's copy holds");
+           F.Notes.push_back({Variable.Where, "the variable is declared here"});
+           F.Help.push_back(
+               formatv("copy it from the device first:\n"
+                       "decltype({0}) copy;\n"
+                       "cudaMemcpyFromSymbol(&copy, {0}, sizeof copy);",
+                       Variable.Spelling.str()));
+         });
   }
 
   void finish() override {
@@ -68,13 +128,50 @@ private:
     Location Call;
     /// The units that take the address and that call it.
     const Module *Taker = nullptr, *Caller = nullptr;
+    std::string Inputs;
   };
 
-  void add(const Value &V, Location Call, const Module *Caller) {
+  void checkHostCall(FlowPoint &At, const Value &Callee) {
+    if (At.function().In != Space::Host ||
+        llvm::none_of(Callee.options(), isDeviceCode))
+      return;
+    for (const Suspect &Wrong : suspectsIn(At, Callee, isDeviceCode))
+      once(At, Wrong, {At.here(), routeOf(Wrong.Is)},
+           [this, V = Wrong.Is, Where = At.here()] {
+             const Symbol &Function = *V.function();
+             Finding &F = report("host-call", Where,
+                                 "host code calls " + describe(Function) +
+                                     (V.Taken == Side::Host
+                                          ? " through a pointer"
+                                          : " by its address on the device"));
+             noteSteps(F, stepsTo(V.Trace));
+             F.Help.push_back(
+                 Function.In == Space::Device
+                     ? "mark " + quoted(Function.Spelling) +
+                           " __host__ __device__, and take its address in host "
+                           "code"
+                     : "take its address in host code for this call");
+           });
+  }
+
+  void addIfReached(FlowPoint &At, const Suspect &Wrong, Location Call,
+                    const Module *Caller) {
+    At.concludeOnPointer(Wrong.Is, Wrong.IsMixed,
+                         [=, this](function_ref<Conclusion()> Judge) {
+                           Conclusion Ended = Judge();
+                           conclude(Call, Ended);
+                           if (Ended.isFaulty())
+                             add(Wrong.Is, Call, Caller, Ended.Inputs);
+                         });
+  }
+
+  void add(const Value &V, Location Call, const Module *Caller,
+           StringRef Inputs = "") {
     std::vector<Step> Steps = stepsTo(V.Trace);
     Fault &Known = Faults[Steps.front().Where];
     if (!Known.Function || (Call && !Known.Call))
-      Known = {V.Named, std::move(Steps), Call, V.In, Caller};
+      Known = {V.function(),          std::move(Steps), Call,
+               V.Target->Variable.In, Caller,           Inputs.str()};
   }
 
   bool repair(const Fault &Found, Repair &Into) const {
@@ -114,6 +211,7 @@ private:
         patternOf(Found), Found.Steps.front().Where,
         "address of " + describe(Function) + " is taken on the host and " +
             (Found.Call ? "called on" : "sent to") + " the device");
+    noteInputs(F, Found.Inputs);
     noteSteps(F, ArrayRef(Found.Steps).drop_front());
     if (Found.Call)
       F.Notes.push_back({Found.Call, "called here"});
@@ -129,13 +227,7 @@ private:
     if (Function.In == Space::Host)
       F.Help.push_back("mark " + quoted(Spelling) +
                        " __device__; it has no device code");
-    F.Help.push_back(
-        formatv("keep the address in a __device__ variable and read it with "
-                "cudaMemcpyFromSymbol:\n"
-                "__device__ decltype(&{0}) on_device = &{0};\n"
-                "decltype(&{0}) address;\n"
-                "cudaMemcpyFromSymbol(&address, on_device, sizeof address);",
-                Spelling));
+    F.Help.push_back(adviseDevicePointer(Spelling));
     F.Help.push_back("or make " + quoted(Spelling) +
                      " a template argument of the kernel");
     return F;
@@ -146,7 +238,9 @@ private:
 };
 
 constexpr StringLiteral Patterns[] = {"kernel-argument", "host-device-function",
-                                      "device-memory", "object-field"};
+                                      "device-memory",   "object-field",
+                                      "copy-symbol",     "host-call",
+                                      "host-read"};
 
 } // namespace
 

@@ -1,5 +1,6 @@
-#include "Program/HostCalls.h"
-#include "Program/Recursion.h"
+#include "Link/HostCalls.h"
+#include "Link/Recursion.h"
+#include "Models/LibraryNames.h"
 #include "Rules/Check.h"
 #include "Rules/Wording.h"
 

@@ -1,4 +1,4 @@
-#include "Program/Placement.h"
+#include "Exec/Placement.h"
 #include "Rules/AddressGetters.h"
 #include "Rules/Check.h"
 #include "Rules/Repairs.h"
@@ -11,40 +11,42 @@ class SymbolAddressCheck : public FlowCheck {
 public:
   using FlowCheck::FlowCheck;
 
-  void onAccess(FlowPoint &At, const Value &Address, Name) override {
+  void onAccess(FlowPoint &At, const MemoryUse &Used) override {
     if (At.side() == Side::Device)
-      for (const Value &StandIn : eachIfAlways(Address, isStandIn))
-        reportPointer(At, StandIn, "accessed on the device here");
+      checkPointer(At, Used.Address, "accessed on the device here");
   }
 
-  void onKnownCall(FlowPoint &At, const KnownFunction &Known,
-                   const Symbol &Callee, const Call &C) override {
-    if (At.side() != Side::Host || Known.isPlainC() ||
-        Known.Does < Effect::Copies || Known.Does > Effect::MapsAddress)
+  void onEffect(FlowPoint &At, const EffectCall &E) override {
+    bool IsTransfer = E.does(Primitive::Copy) || E.does(Primitive::Fill);
+    if (At.side() != Side::Host || E.Is.By != Performer::Cuda ||
+        (!IsTransfer && !E.does(Primitive::Map)))
       return;
-    for (size_t Index : {Known.First, Known.Second}) {
-      bool IsSymbol = Index == Known.First
-                          ? Known.Does == Effect::CopiesToSymbol
-                          : Known.Does == Effect::CopiesFromSymbol ||
-                                Known.Does == Effect::MapsAddress;
-      Value Given = C[Index];
-      if (IsSymbol)
-        checkSymbol(At, Callee, Given, Index);
-      else if (const Value *StandIn = Given.ifAlways(isStandIn);
-               StandIn && Known.Does != Effect::MapsAddress)
-        reportPointer(At, *StandIn,
-                      "given to " + quoted(Callee.Spelling) + " here");
-    }
+    for (Operand End : {Operand::Subject, Operand::From})
+      if (E.Is.SymbolEnd == End)
+        checkSymbol(At, E, End);
+      else if (IsTransfer)
+        checkPointer(At, E[End],
+                     "given to " + quoted(E.Callee.Spelling) + " here");
   }
 
 private:
-  void reportPointer(FlowPoint &At, const Value &V, std::string Use) {
+  /// Only a use that names a device variable counts as a check.
+  void checkPointer(FlowPoint &At, const Value &Pointer, const Twine &Use) {
+    if (llvm::any_of(Pointer.options(), [](const Value &V) {
+          return memoryAt(V) == Memory::DeviceStatic;
+        }))
+      for (const Suspect &Wrong : suspectsIn(At, Pointer, isStandIn))
+        reportPointer(At, Wrong, Use.str());
+  }
+
+  void reportPointer(FlowPoint &At, const Suspect &Wrong, std::string Use) {
+    const Value &V = Wrong.Is;
     std::vector<Step> Steps = stepsTo(V.Trace);
     if (Steps.empty())
       return;
     const Step *Crossing = At.side() == Side::Device ? crossingOf(V) : nullptr;
     Location Place = Crossing ? Crossing->Where : At.here();
-    once(At, Place, routeOf(V),
+    once(At, Wrong, {Place, routeOf(V)},
          [=, this, Use = std::move(Use), Where = At.here(), P = &At.program()] {
            const Symbol &Variable = *V.Target->Variable.S;
            Finding &F = report("as-pointer", Place,
@@ -84,21 +86,22 @@ private:
 
   /// The overload for variables takes a reference, so it makes a pointer that
   /// it is given the symbol.
-  void checkSymbol(FlowPoint &At, const Symbol &Callee, const Value &Given,
-                   uint32_t Index) {
-    if (Callee.Shapes.str()[Index] != ReferenceShape ||
-        !Given.ifAlways([](const Value &V) {
-          return V.is(Value::Kind::Address) && V.Target->isPageable();
+  void checkSymbol(FlowPoint &At, const EffectCall &E, Operand End) {
+    const Symbol &Callee = E.Callee;
+    uint32_t Index = *E.indexOf(End);
+    if (Callee.Declared.shapeOf(Index) != ReferenceShape ||
+        !E[End].ifAlways([](const Value &V) {
+          return V.target() && V.Target->isPageable();
         }))
       return;
-    Value Inside = At.read(Given, sizeof(void *));
+    Value Inside = At.peek(E[End], PointerSize);
     const Value *StandIn = Inside.ifAlways(isStandIn);
     if (!StandIn)
       return;
     CallSite Site(At, Callee);
-    once(At, Site.Where, routeOf(*StandIn),
+    once(At, {*StandIn}, {Site.Where, routeOf(*StandIn)},
          [=, this, &Variable = *StandIn->Target->Variable.S,
-          IsStart = StandIn->Number == 0] {
+          IsStart = StandIn->isAtStart()] {
            Finding &F =
                report("address-as-symbol", Site.Where,
                       quoted(Site.Function) + " is given a pointer to " +

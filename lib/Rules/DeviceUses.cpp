@@ -1,6 +1,6 @@
 #include "Rules/DeviceUses.h"
 
-#include "Program/Flow.h"
+#include "Host/Flow.h"
 #include "Rules/Wording.h"
 
 namespace culint {

@@ -4,7 +4,7 @@
 #ifndef CULINT_RULES_DEVICEUSES_H
 #define CULINT_RULES_DEVICEUSES_H
 
-#include "Program/LinkedBuild.h"
+#include "Link/LinkedBuild.h"
 #include "Rules/Finding.h"
 
 namespace culint {

@@ -1,7 +1,7 @@
 #ifndef CULINT_RULES_FINDING_H
 #define CULINT_RULES_FINDING_H
 
-#include "Facts/Location.h"
+#include "IR/Location.h"
 #include "Rules/Fix.h"
 #include "Rules/Repair.h"
 

@@ -1,4 +1,4 @@
-#include "Program/Placement.h"
+#include "Exec/Placement.h"
 #include "Rules/Check.h"
 #include "Rules/Wording.h"
 
@@ -9,29 +9,36 @@ class HostAccessCheck : public FlowCheck {
 public:
   using FlowCheck::FlowCheck;
 
-  void onAccess(FlowPoint &At, const Value &Address, Name By) override {
-    if (At.side() == Side::Host)
-      for (const Value &V : eachIfAlways(Address, isOnDeviceOnly))
-        if (V.Trace)
-          reportAccess(At, V, By);
+  void onAccess(FlowPoint &At, const MemoryUse &Used) override {
+    // A variable of the host's needs no check.
+    const Region *Only = Used.Address.target();
+    if (At.side() == Side::Device || (Only && (Only->In == Memory::HostStack ||
+                                               Only->In == Memory::HostStatic)))
+      return;
+    for (const Suspect &Wrong : suspectsIn(At, Used.Address, isOnDeviceOnly))
+      if (Wrong.Is.Trace)
+        reportAccess(At, Wrong, Used.By);
   }
 
 private:
-  void reportAccess(FlowPoint &At, const Value &V, Name By) {
-    once(At, At.here(), routeOf(V), [this, V, By, Where = At.here()] {
-      std::vector<Step> Steps = stepsTo(V.Trace);
-      Finding &F = report(By ? "library-call" : "dereference", Where,
-                          (By ? quoted(By) + " on the host" : "host code") +
-                              " accesses device memory");
+  void reportAccess(FlowPoint &At, const Suspect &Wrong, Name By) {
+    once(At, Wrong, {At.here(), routeOf(Wrong.Is)},
+         [this, V = Wrong.Is, By, Where = At.here()] {
+           std::vector<Step> Steps = stepsTo(V.Trace);
+           Finding &F =
+               report(By ? "library-call" : "dereference", Where,
+                      (By ? quoted(By) + " on the host" : "host code") +
+                          " accesses device memory");
 
-      noteSteps(F, Steps);
-      F.Help.emplace_back(
-          By.str().starts_with("thrust::")
-              ? "pass thrust::device as the first argument, or wrap the "
-                "pointers with thrust::device_pointer_cast"
-              : "copy between it and host memory with cudaMemcpy, or allocate "
-                "it with cudaMallocManaged");
-    });
+           noteSteps(F, Steps);
+           F.Help.emplace_back(
+               By.str().starts_with("thrust::")
+                   ? "pass thrust::device as the first argument, or wrap the "
+                     "pointers with thrust::device_pointer_cast"
+                   : "copy between it and host memory with cudaMemcpy, or "
+                     "allocate "
+                     "it with cudaMallocManaged");
+         });
   }
 };
 

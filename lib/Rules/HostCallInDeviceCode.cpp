@@ -1,6 +1,7 @@
-#include "Program/CallPath.h"
-#include "Program/DeviceCalls.h"
-#include "Program/Ranges.h"
+#include "Link/CallPath.h"
+#include "Link/DeviceCalls.h"
+#include "Link/Ranges.h"
+#include "Models/LibraryNames.h"
 #include "Rules/Check.h"
 #include "Rules/Wording.h"
 
@@ -166,8 +167,9 @@ private:
                         "a library's kernel calls " + subject(S));
     for (const Reached &R : Functor.In->reached(Side::Host))
       if (R.S->isFunction() &&
-          llvm::any_of(R.S->Overrides,
-                       [&](const Override &O) { return O.Final == S.Key; }))
+          llvm::any_of(R.S->Functors, [&](const culint::Functor &Each) {
+            return Each.Operator == S.Key;
+          }))
         if (const Reached *Use = nearestProjectUse(R)) {
           F.Notes.push_back({Use->At, "given to " + quoted(R.S->Spelling)});
           break;

@@ -1,40 +1,18 @@
-#include "Program/Placement.h"
+#include "Exec/Placement.h"
 #include "Rules/Check.h"
 #include "Rules/Wording.h"
 
 namespace culint {
 namespace {
 
-/// Whether \p M asks the device if kernels may use pageable memory.
-bool asksForPageableAccess(const Module &M) {
-  auto Asks = [&](const Body &Code, const Instruction &I) {
-    if (I.Op == Opcode::Field)
-      return I.Label.str() == PageableAccessMember;
-    const Symbol *Callee =
-        I.Op == Opcode::Call ? M.find(I.Label, Side::Host) : nullptr;
-    if (!Callee || !readsDeviceAttribute(Callee->LibraryName.str()))
-      return false;
-    Register Asked = I.Size > 1 ? Code.argumentsOf(I)[1].Value : NoRegister;
-    return Asked != NoRegister &&
-           Code.Instructions[Asked].Op == Opcode::Constant &&
-           Code.Instructions[Asked].Number == PageableAccessAttribute;
-  };
-  return llvm::any_of(M.reached(Side::Host), [&](const Reached &R) {
-    return llvm::any_of(R.S->Code.Instructions, [&](const Instruction &I) {
-      return Asks(R.S->Code, I);
-    });
-  });
-}
-
 class HostMemoryCheck : public FlowCheck {
 public:
   using FlowCheck::FlowCheck;
 
-  void onKnownCall(FlowPoint &At, const KnownFunction &Known, const Symbol &,
-                   const Call &C) override {
-    if (Known.Does != Effect::Registers)
+  void onEffect(FlowPoint &At, const EffectCall &E) override {
+    if (!E.does(Primitive::Register))
       return;
-    Value Pointer = C[Known.First];
+    Value Pointer = E.subject();
     for (const Value &V : Pointer.options())
       if (memoryAt(V) == Memory::HostStatic && V.Target->Variable)
         excuse(Pins + V.Target->Variable.S->Key.str());
@@ -44,25 +22,50 @@ public:
     excuse(PinsAny);
   }
 
-  void onAccess(FlowPoint &At, const Value &Address, Name) override {
-    if (At.side() != Side::Device || !At.launch())
+  void onBranch(FlowPoint &At, const Term *Condition) override {
+    if (At.asksForPageableAccess(Condition))
+      excuse(AsksDevice);
+  }
+
+  void onAccess(FlowPoint &At, const MemoryUse &Used) override {
+    // A variable of the device's needs no check.
+    const Region *Only = Used.Address.target();
+    if (At.side() != Side::Device || (Only && Only->In >= Memory::DeviceStack))
       return;
-    for (const Value &V : eachIfAlways(Address, isPageable))
-      if (const Step *Crossing = crossingOf(V))
-        once(At, placeOf(V, At.launch()->Where), routeOf(V),
-             [this, V, Crossing, Run = At.launch(), Access = At.here(),
-              &P = At.program()] {
-               if (!V.Target->MayBeRegistered &&
-                   llvm::none_of(llvm::make_pointee_range(P.Members),
-                                 asksForPageableAccess))
-                 reportAccess(V, *Crossing, *Run, Access);
-             });
+    for (const Suspect &Wrong : suspectsIn(At, Used.Address, isPageable))
+      if (At.launch() && crossingOf(Wrong.Is))
+        checkAccess(At, Wrong);
   }
 
 private:
   /// Memory may be pinned in a function that is analysed apart from the launch.
   static constexpr StringLiteral Pins = "pins ", PinsAny = "pins something",
                                  PinsUnknown = "pins what is not known";
+  /// So may the device be asked whether it can use pageable memory.
+  static constexpr StringLiteral AsksDevice = "goes by the device's answer";
+
+  void checkAccess(FlowPoint &At, const Suspect &Wrong) {
+    const Value &V = Wrong.Is;
+    bool MayHaveAsked = !At.isFromMain();
+    for (const Assumption *Each : assumptionsOf(At.launch()->Path)) {
+      if (At.asksForPageableAccess(Each->Holds))
+        return conclude(At.here(), Conclusion::safe());
+      MayHaveAsked |=
+          Each->K != Assumption::Kind::Given && Each->Holds->hasOpaque();
+    }
+    if (V.Guard && At.asksForPageableAccess(V.Guard))
+      return conclude(At.here(), Conclusion::safe());
+    once(At, Wrong, {placeOf(V, At.launch()->Where), routeOf(V)},
+         [this, V, MayHaveAsked, Run = At.launch(), Access = At.here(),
+          HasEscaped = At.hasEscaped(*V.Target)] {
+           if (V.Target->MayBeRegistered)
+             return;
+           Finding &F =
+               reportAccess(V, *crossingOf(V), *Run, Access, HasEscaped);
+           if (MayHaveAsked)
+             F.Unless.push_back(AsksDevice.str());
+         });
+  }
 
   static StringRef patternOf(const Value &V, const Step &Crossing) {
     for (const Step *S = &Crossing; S; S = S->Previous) {
@@ -71,13 +74,12 @@ private:
       if (S->K == Step::Kind::Copied)
         return "field";
     }
-    return V.Target->In == Memory::HostStack && V.Stride == 0 && V.Number == 0
-               ? "reference"
-               : "pointer";
+    return V.Target->In == Memory::HostStack && V.isAtStart() ? "reference"
+                                                              : "pointer";
   }
 
-  void reportAccess(const Value &V, const Step &Crossing, const Launch &Run,
-                    Location Access) {
+  Finding &reportAccess(const Value &V, const Step &Crossing, const Launch &Run,
+                        Location Access, bool HasEscaped) {
     StringRef Pattern = patternOf(V, Crossing);
     Finding &F =
         report(Pattern, placeOf(V, Run.Where),
@@ -87,7 +89,7 @@ private:
                         : describe(V.Target->In)));
     if (Definition Global = V.Target->Variable)
       F.Unless = {(Pins + Global.S->Key.str()).str(), PinsUnknown.str()};
-    else if (V.Target->IsOlder || V.Target->IsLost)
+    else if (V.Target->IsOlder || HasEscaped)
       F.Unless = {(V.Target->IsOlder ? PinsAny : PinsUnknown).str()};
     noteSteps(F, stepsTo(V.Trace));
     if (Access)
@@ -104,6 +106,7 @@ private:
                           "pointer, or allocate it with cudaMallocManaged");
     F.Help.emplace_back("as it is, it works only where the GPU can read "
                         "pageable memory (HMM or ATS)");
+    return F;
   }
 };
 

@@ -1,5 +1,7 @@
-#include "Program/Placement.h"
+#include "Exec/Placement.h"
+#include "Replay/Replay.h"
 #include "Rules/Check.h"
+#include "Rules/LaunchFallback.h"
 #include "Rules/Wording.h"
 
 namespace culint {
@@ -10,86 +12,82 @@ constexpr std::array<int64_t, 3> MostInGrid = {INT32_MAX, 65535, 65535};
 constexpr std::array<int64_t, 3> MostInBlock = {1024, 1024, 64};
 constexpr int64_t MostThreads = 1024, MostSharedByDefault = 48 << 10;
 
+/// Where the replay has them in Arrival::Numbers.
+constexpr size_t GridAt = 0, BlockAt = 3, SharedAt = 6;
+
+bool hasZero(const Arrival &Has, int64_t At) { return Has.Numbers[At] == 0; }
+
+bool isPastAxis(const Arrival &Has, int64_t At) {
+  return Has.Numbers[At] > (At < 3 ? MostInGrid : MostInBlock)[At % 3];
+}
+
+/// An axis that is not known is at least 1.
+bool hasMoreThreads(const Arrival &Has, int64_t Most) {
+  Wide Threads = 1;
+  for (std::optional<Wide> Size : ArrayRef(Has.Numbers).slice(BlockAt, 3))
+    Threads *= Size.value_or(1);
+  return Threads > Most;
+}
+
+bool hasMoreShared(const Arrival &Has, int64_t Most) {
+  return Has.Numbers[SharedAt] > Most;
+}
+
 class LaunchConfigCheck : public FlowCheck {
 public:
   using FlowCheck::FlowCheck;
 
   void onLaunch(FlowPoint &At, const Launch &Run) override {
+    // A library's algorithm chooses its own.
+    if (!Run.SharedBytes.term())
+      return;
+    if (auto [In, Point] = At.position(); hasFallback(*In, Point))
+      return conclude(Run.Where, Conclusion::safe());
     for (size_t Axis = 0; Axis != MostInGrid.size(); ++Axis) {
-      checkAxis(At, Run, "grid", Axis, Run.Grid[Axis], MostInGrid[Axis]);
-      checkAxis(At, Run, "block", Axis, Run.Block[Axis], MostInBlock[Axis]);
+      checkAxis(At, Run, GridAt + Axis, Run.Grid[Axis], MostInGrid[Axis]);
+      checkAxis(At, Run, BlockAt + Axis, Run.Block[Axis], MostInBlock[Axis]);
     }
-    // An axis that is not known is at least 1.
-    int64_t Threads = 1;
-    NumberSource OfBlock;
-    for (const Value &Size : Run.Block) {
-      Threads *= std::clamp<int64_t>(Size.asInteger().value_or(1), 1, 1 << 20);
-      OfBlock = OfBlock + Size.Source;
-    }
-    if (Threads > MostThreads)
-      add(At, Run, OfBlock, "block-size",
-          formatv("with {0} threads in a block; the most is {1}", Threads,
-                  MostThreads),
-          "use smaller blocks, and more of them");
-    else if (uint32_t Bound = boundOf(Run); Bound != 0 && Threads > Bound)
-      add(At, Run, OfBlock, "launch-bounds",
-          formatv("with {0} threads in a block, but its __launch_bounds__ "
-                  "allow {1}",
-                  Threads, Bound),
-          "use smaller blocks, or raise the bound",
-          {Run.Kernel.S->Where, "the bound is set here"});
-
-    if (Run.Kernel && Run.SharedBytes.asInteger() > MostSharedByDefault)
-      At.onceSettled(
-          [this, &Run, Calls = At.callsFrom(Run.SharedBytes.Source.Depth)] {
-            LargeShared.push_back({Run.Where, Run.Kernel.S->Key, Run.Spelling,
-                                   Run.SharedBytes.Number, Calls});
-          });
+    checkThreads(At, Run);
+    checkShared(At, Run);
   }
 
-  void onAccess(FlowPoint &At, const Value &Address, Name) override {
+  void onAccess(FlowPoint &At, const MemoryUse &Used) override {
     const Launch *Run = At.launch();
     if (!Run || !Run->SharedBytes.isNull())
       return;
-    if (const Value *Dynamic = Address.ifAlways([](const Value &V) {
+    if (const Value *Dynamic = Used.Address.ifAlways([](const Value &V) {
           return memoryAt(V) == Memory::Shared &&
                  !V.Target->Variable.S->IsDefined;
         }))
-      add(At, *Run, {}, "shared-size-missing",
+      addIfReached(
+          At, *Run, "shared-size-missing",
           "with no dynamic shared memory, but uses " +
               quoted(Dynamic->Target->Variable.S->Spelling),
           "give its size in bytes as the launch's third argument: <<<grid, "
           "block, bytes>>>",
-          {At.here(), "the extern __shared__ array is used here"});
+          "the extern __shared__ array is used here");
   }
 
-  void onKnownCall(FlowPoint &At, const KnownFunction &Known, const Symbol &,
-                   const Call &C) override {
+  void onEffect(FlowPoint &At, const EffectCall &E) override {
     const Launch *Run = At.launch();
-    if (Known.Does == Effect::ConfiguresKernel) {
-      // cudaFuncAttributeMaxDynamicSharedMemorySize, in the driver's API too.
-      constexpr int64_t Attribute = 8;
-      bool IsFirst = Known.First == 0;
-      if (C[IsFirst ? 1 : 0].asInteger().value_or(Attribute) != Attribute)
-        return;
-      Value Kernel = C[Known.First];
+    if (E.does(Primitive::AllowShared)) {
+      Value Kernel = E.subject();
       for (const Value &Option : Kernel.options()) {
-        if (!Option.is(Value::Kind::Function) &&
-            (Option.isNull() || At.isDeadCode()))
+        if (!Option.function() && (Option.isNull() || At.isDeadCode()))
           continue;
         int64_t &Allowed =
-            Configured[Option.is(Value::Kind::Function) ? Option.Named->Key
-                                                        : Name()];
+            Configured[Option.function() ? Option.function()->Key : Name()];
         Allowed = std::max(Allowed,
-                           C[IsFirst ? 2 : 1].asInteger().value_or(INT64_MAX));
+                           E[Operand::Bytes].asInteger().value_or(INT64_MAX));
       }
-    } else if (Known.Does == Effect::TestsGrid && Run) {
+    } else if (E.does(Primitive::TestGrid) && Run) {
       TestsGrid.insert(Run->Where);
-    } else if (Known.Does == Effect::SynchronisesGrid && Run &&
+    } else if (E.does(Primitive::SynchroniseGrid) && Run &&
                !Run->MayBeCooperative && !TestsGrid.contains(Run->Where)) {
-      add(At, *Run, {}, "grid-sync", "plainly, but synchronises its whole grid",
-          "launch it with cudaLaunchCooperativeKernel",
-          {At.here(), "this needs a cooperative launch"});
+      addIfReached(At, *Run, "grid-sync",
+                   "plainly, but synchronises its whole grid",
+                   "launch it with cudaLaunchCooperativeKernel",
+                   "this needs a cooperative launch");
     }
   }
 
@@ -111,6 +109,7 @@ public:
                          "shared memory, but has opted in to no more than {2}",
                          quoted(Each.Spelling), Each.Bytes, Most));
       F.Route = Each.Calls;
+      noteInputs(F, Each.Inputs);
       noteOutermostCall(F, Each.Calls);
       F.Help.push_back(
           formatv("opt in before the launch:\ncudaFuncSetAttribute({0}, "
@@ -134,38 +133,131 @@ private:
     return Widest == UINT32_MAX ? 0 : Widest;
   }
 
-  void checkAxis(FlowPoint &At, const Launch &Run, StringRef Of, size_t Axis,
+  void checkAxis(FlowPoint &At, const Launch &Run, size_t Index,
                  const Value &Size, int64_t Most) {
-    if (Size.isNull())
-      add(At, Run, Size.Source, "zero-grid",
-          formatv("with a {0} whose {1} is zero", Of, "xyz"[Axis]),
-          "round up, as in (n + block - 1) / block, and skip the launch when "
-          "there is no work");
-    else if (Size.asInteger() > Most)
-      add(At, Run, Size.Source, Of == "grid" ? "grid-size" : "block-size",
-          formatv("with a {0} whose {1} is {2}; the most is {3}", Of,
-                  "xyz"[Axis], Size.Number, Most),
-          Of == "grid" ? "put the long axis in x, or loop in the kernel"
-                       : "use smaller blocks, and more of them");
+    TermPool &Terms = At.solver().Terms;
+    StringRef Of = Index < BlockAt ? "grid" : "block";
+    char Axis = "xyz"[Index % 3];
+    auto Detail = static_cast<int64_t>(Index);
+    check(
+        At, Run,
+        {Terms.equal(Size.Number, Terms.Zero), Size.Counts, hasZero, Detail},
+        "zero-grid",
+        [=](Valuation) {
+          return formatv("with a {0} whose {1} is zero", Of, Axis).str();
+        },
+        "round up, as in (n + block - 1) / block, and skip the launch when "
+        "there is no work");
+    check(
+        At, Run,
+        {Terms.less(Terms.constant(Most), Size.Number), Size.Counts, isPastAxis,
+         Detail},
+        Of == "grid" ? "grid-size" : "block-size",
+        [=](Valuation ValueOf) {
+          return formatv("with a {0} whose {1} is {2}; the most is {3}", Of,
+                         Axis, toString(ValueOf(Size.Number)), Most)
+              .str();
+        },
+        Of == "grid" ? "put the long axis in x, or loop in the kernel"
+                     : "use smaller blocks, and more of them");
   }
 
-  void add(FlowPoint &At, const Launch &Run, const NumberSource &Wrong,
-           StringRef Pattern, std::string How, StringRef Advice,
-           Note Extra = {}) {
-    std::vector<Location> Calls = At.callsFrom(Wrong.Depth);
-    once(
-        At, Run.Where, Calls,
-        [=, this, &Run, How = std::move(How), Extra = std::move(Extra)] {
-          Finding &F = report(
-              Pattern, Run.Where,
-              (Run.Spelling ? "kernel " + quoted(Run.Spelling) : "a kernel") +
-                  " is launched " + How);
-          if (Extra.Where)
-            F.Notes.push_back(Extra);
-          noteOutermostCall(F, Calls);
-          F.Help.push_back(Advice.str());
+  void checkThreads(FlowPoint &At, const Launch &Run) {
+    TermPool &Terms = At.solver().Terms;
+    const Term *Threads = Terms.One, *Known = Terms.One;
+    Units OfBlock;
+    for (const Value &Size : Run.Block) {
+      Threads = Terms.multiply(Threads, Size.Number);
+      Known = Size.asInteger() ? Terms.multiply(Known, Size.Number) : Known;
+      OfBlock = join(OfBlock, Size.Counts);
+    }
+    // An axis that is not known is at least 1.
+    uint32_t Bound = boundOf(Run);
+    if (Known->Number > (Bound != 0 ? Bound : MostThreads))
+      Threads = Known;
+    check(
+        At, Run,
+        {Terms.less(Terms.constant(MostThreads), Threads), OfBlock,
+         hasMoreThreads, MostThreads},
+        "block-size",
+        [=](Valuation ValueOf) {
+          return formatv("with {0} threads in a block; the most is {1}",
+                         toString(ValueOf(Threads)), MostThreads)
+              .str();
         },
-        Pattern);
+        "use smaller blocks, and more of them");
+    if (Bound != 0)
+      check(At, Run,
+            {Terms.within(Threads, {Bound + 1, MostThreads}), OfBlock,
+             hasMoreThreads, Bound},
+            "launch-bounds",
+            [=](Valuation ValueOf) {
+              return formatv("with {0} threads in a block, but its "
+                             "__launch_bounds__ allow {1}",
+                             toString(ValueOf(Threads)), Bound)
+                  .str();
+            },
+            "use smaller blocks, or raise the bound",
+            {Run.Kernel.S->Where, "the bound is set here"});
+  }
+
+  void checkShared(FlowPoint &At, const Launch &Run) {
+    TermPool &Terms = At.solver().Terms;
+    const Value &Bytes = Run.SharedBytes;
+    const Term *IsLarge =
+        Terms.less(Terms.constant(MostSharedByDefault), Bytes.Number);
+    if (!Run.Kernel || At.solver().decide(At.path(), IsLarge) == false)
+      return;
+    At.concludeOnNumbers(
+        {IsLarge, Bytes.Counts, hasMoreShared, MostSharedByDefault},
+        [this, &Run, Calls = At.callsFrom(Bytes.Counts.Depth)](
+            function_ref<Conclusion(Box &)> Judge) {
+          Box Witness;
+          Conclusion Ended = Judge(Witness);
+          if (!Ended.isFaulty())
+            return conclude(Run.Where, Ended);
+          LargeShared.push_back(
+              {Run.Where, Run.Kernel.S->Key, Run.Spelling,
+               static_cast<int64_t>(std::min<Wide>(
+                   evaluate(Run.SharedBytes.Number, Witness).Min, INT64_MAX)),
+               Calls, Ended.Inputs});
+        });
+  }
+
+  void reportLaunch(const Launch &Run, StringRef Pattern, const Twine &How,
+                    StringRef Advice, const Note &Extra,
+                    ArrayRef<Location> Calls) {
+    Finding &F =
+        report(Pattern, Run.Where,
+               (Run.Spelling ? "kernel " + quoted(Run.Spelling) : "a kernel") +
+                   " is launched " + How);
+    if (Extra.Where)
+      F.Notes.push_back(Extra);
+    noteOutermostCall(F, Calls);
+    F.Help.push_back(Advice.str());
+  }
+
+  void check(FlowPoint &At, const Launch &Run, const NumberFault &Fault,
+             StringRef Pattern,
+             llvm::unique_function<std::string(Valuation)> How,
+             StringRef Advice, Note Extra = {}) {
+    if (Fault.Holds->equals(0))
+      return conclude(Run.Where, Conclusion::safe());
+    std::vector<Location> Calls = At.callsFrom(Fault.Counts.Depth);
+    once(At, Fault, {Run.Where, Calls, Pattern},
+         [=, this, &Run, How = std::move(How),
+          Extra = std::move(Extra)](Valuation ValueOf) mutable {
+           reportLaunch(Run, Pattern, How(ValueOf), Advice, Extra, Calls);
+         });
+  }
+
+  /// For what the kernel does here, and its launch does not allow.
+  void addIfReached(FlowPoint &At, const Launch &Run, StringRef Pattern,
+                    std::string How, StringRef Advice, StringRef Use) {
+    once(At, Suspect(), {Run.Where, {}, Pattern},
+         [=, this, &Run, How = std::move(How), Where = At.here()] {
+           reportLaunch(Run, Pattern, How, Advice, {Where, Use.str()}, {});
+         });
   }
 
   struct SharedRequest {
@@ -173,6 +265,7 @@ private:
     Name Key, Spelling;
     int64_t Bytes;
     std::vector<Location> Calls;
+    std::string Inputs;
   };
   std::vector<SharedRequest> LargeShared;
   /// The most that each kernel has opted in to; no name for any kernel.

@@ -4,7 +4,7 @@
 #ifndef CULINT_RULES_LINKADVICE_H
 #define CULINT_RULES_LINKADVICE_H
 
-#include "Program/LinkedBuild.h"
+#include "Link/LinkedBuild.h"
 
 namespace culint {
 

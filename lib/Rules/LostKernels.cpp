@@ -1,6 +1,6 @@
 #include "Rules/LostKernels.h"
 
-#include "Program/HostLink.h"
+#include "Link/HostLink.h"
 #include "Rules/BuildAdvice.h"
 #include "Rules/LinkAdvice.h"
 #include "Rules/Wording.h"

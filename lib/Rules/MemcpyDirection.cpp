@@ -1,4 +1,5 @@
-#include "Program/Placement.h"
+#include "Exec/Placement.h"
+#include "Exec/ValuePool.h"
 #include "Rules/Check.h"
 #include "Rules/Repairs.h"
 #include "Rules/Wording.h"
@@ -48,6 +49,9 @@ struct Copy {
     return fails() ||
            (To.isWrong() && From.isWrong() && To.IsPinned != From.IsPinned);
   }
+  const End &wrongEnd() const {
+    return From.fails() || (!fails() && From.IsDevice) ? From : To;
+  }
   bool isKnown() const { return To.isKnown() && From.isKnown(); }
   StringRef kindOfPointers() const {
     if (!isKnown())
@@ -73,25 +77,33 @@ public:
       GivenToKernels.insert(originOf(*Buffer));
   }
 
-  void onKnownCall(FlowPoint &At, const KnownFunction &Known,
-                   const Symbol &Callee, const Call &C) override {
-    if ((!Known.Kind && !Known.NamedKind) || At.side() != Side::Host)
+  void onEffect(FlowPoint &At, const EffectCall &E) override {
+    if (!E.does(Primitive::Copy) || !E.Is.has(Operand::Direction) ||
+        At.side() != Side::Host)
       return;
-    std::optional<int64_t> Kind =
-        Known.Kind ? C[Known.Kind].asInteger() : Known.NamedKind;
+    std::optional<int64_t> Kind = E[Operand::Direction].asInteger();
     if (!Kind || *Kind < 0 || *Kind >= std::ssize(Kinds))
-      return;
-    Copy Made{*Kind,
-              End(C[Known.First], Known.Does == Effect::CopiesToSymbol,
-                  *Kind & ToDevice),
-              End(C[Known.Second], Known.Does == Effect::CopiesFromSymbol,
-                  *Kind & FromDevice)};
-    CallSite Site(At, Callee, {Made.To.Example, Made.From.Example});
-    if (!Made.isFaulty())
+      return conclude(At.here(), Kind ? Conclusion::safe()
+                                      : Conclusion::unknown(
+                                            causeOf(E[Operand::Direction])));
+    Copy Made{
+        *Kind,
+        End(E.subject(), E.Is.SymbolEnd == Operand::Subject, *Kind & ToDevice),
+        End(E[Operand::From], E.Is.SymbolEnd == Operand::From,
+            *Kind & FromDevice)};
+    CallSite Site(At, E.Callee, {Made.To.Example, Made.From.Example});
+    if (!Made.isFaulty()) {
+      for (auto [Which, Own] :
+           {std::pair(Operand::Subject, &Made.To), {Operand::From, &Made.From}})
+        if (!Own->IsSymbol)
+          suspectsIn(At, E[Which], [](const Value &) { return false; });
       return excuse(voteOn(Topic, Site.Where, ""));
-    Repair Wanted = repairFor(At, Site, Known, Made);
+    }
+    Repair Wanted = repairFor(At, Site, E.Is.IsPitched, Made);
     excuse(voteOn(Topic, Site.Where, Wanted.Title));
-    once(At, Site.Where, routeOf({Made.To.Example, Made.From.Example}),
+    const End &Wrong = Made.wrongEnd();
+    once(At, {Wrong.Example},
+         {Site.Where, routeOf({Made.To.Example, Made.From.Example})},
          [=, this] {
            Site.propose(reportCopy(Site, Made), Wanted,
                         comesFromCaller(Made.To.Example) ||
@@ -102,8 +114,7 @@ public:
 private:
   Finding &reportCopy(const CallSite &Site, const Copy &Made) {
     const End &To = Made.To, &From = Made.From;
-    const End &Wrong =
-        From.fails() || (!Made.fails() && From.IsDevice) ? From : To;
+    const End &Wrong = Made.wrongEnd();
     Finding &F =
         report("reversed", Site.Where,
                formatv("{0} is a copy of kind {1}, but its {2} is {3}",
@@ -129,14 +140,14 @@ private:
   /// Where the kind is the reverse of the pointers, either may be the slip.
   /// Nobody copies from a buffer that nothing has written; failing that, a copy
   /// most likely fetches what a kernel has had, and sends what none has.
-  Repair repairFor(FlowPoint &At, const CallSite &Site,
-                   const KnownFunction &Known, const Copy &Made) const {
-    // Whatever has been stored at a known place has an identity.
+  Repair repairFor(FlowPoint &At, const CallSite &Site, bool IsPitched,
+                   const Copy &Made) const {
     auto IsBlank = [&](const End &Each) {
-      return Each.Example.is(Value::Kind::Address) &&
-             Each.Example.Stride == 0 && !Each.Example.Target->MayBeFilled &&
-             !Each.Example.Target->IsLost && !Each.Example.Target->IsOlder &&
-             At.read(Each.Example, 1) == Value();
+      const Region *Buffer = Each.Example.target();
+      return Buffer && Each.Example.Number->isConstant() &&
+             Buffer->DeviceWrites == 0 && !Buffer->IsOlder &&
+             !At.hasEscaped(*Buffer) &&
+             At.peek(Each.Example, 1).is(Value::Kind::Unset);
     };
     bool ToIsBlank = IsBlank(Made.To), FromIsBlank = IsBlank(Made.From);
     bool IsSure = ToIsBlank != FromIsBlank, Swaps = false;
@@ -156,7 +167,7 @@ private:
       Wanted.Changes = {Site.change(Change::Kind::ReplaceArgument, {},
                                     Kinds[Made.Kind], Made.kindOfPointers())};
       Wanted.Words = {{Name(Made.kindOfPointers())}};
-    } else if (!Known.IsPitched) {
+    } else if (!IsPitched) {
       Wanted.Title = "swap the destination and the source";
       Wanted.Changes = {Site.change(Change::Kind::SwapArguments)};
     }

@@ -1,4 +1,4 @@
-#include "Program/Placement.h"
+#include "Exec/Placement.h"
 #include "Rules/Check.h"
 #include "Rules/Repairs.h"
 #include "Rules/Wording.h"
@@ -39,8 +39,8 @@ StringRef deallocatorFor(Memory In, StringRef Allocator) {
 bool isByOwnAllocator(const Step &Origin) {
   StringRef By = Origin.Subject.str();
   return Origin.K == Step::Kind::Allocated &&
-         !findKnownFunction(Origin.Subject) &&
-         !findKnownFunction(Name((By + "::" + By.rsplit("::").second).str()));
+         modelsOf(Origin.Subject).empty() &&
+         classKindOf(By) == ClassKind::Other;
 }
 
 std::string adviceFor(Memory In, const Step &Origin) {
@@ -66,7 +66,7 @@ StringRef commonDeallocator(const Value &Pointer) {
     std::vector<Step> Steps = stepsTo(V.Trace);
     // A container frees its own, and nothing frees a part of a block.
     if (Steps.empty() || Steps.front().Subject.str().contains("::") ||
-        isByOwnAllocator(Steps.front()) || V.Number != 0 || V.Stride != 0)
+        isByOwnAllocator(Steps.front()) || !V.isAtStart())
       return "";
     Wanted.insert(deallocatorFor(memoryAt(V), Steps.front().Subject.str()));
   }
@@ -103,21 +103,22 @@ class DeallocationCheck : public FlowCheck {
 public:
   using FlowCheck::FlowCheck;
 
-  void onKnownCall(FlowPoint &At, const KnownFunction &Known,
-                   const Symbol &Callee, const Call &C) override {
-    if (Known.Does != Effect::Frees || C[Known.First].isNull())
+  void onEffect(FlowPoint &At, const EffectCall &E) override {
+    Value Pointer = E.subject();
+    if (!E.does(Primitive::Free) || Pointer.isNull())
       return;
-    Memory Frees = At.side() == Side::Device ? Memory::DeviceHeap : Known.In;
-    Value Pointer = C[Known.First];
-    const Value *Wrong = Pointer.ifAlways([&](const Value &V) {
-      return refuses(Frees, memoryAt(V)) || (memoryAt(V) == Memory::Managed &&
-                                             Known.Pattern.ends_with("Async"));
-    });
-    Value Inner = At.read(Pointer, sizeof(void *));
-    CallSite Site(At, Callee, {Pointer, Inner});
+    Memory Frees = At.side() == Side::Device ? Memory::DeviceHeap : E.Is.In;
+    auto IsWrong = [&](const Value &V) {
+      return refuses(Frees, memoryAt(V)) ||
+             (memoryAt(V) == Memory::Managed && E.Is.has(Operand::Stream));
+    };
+    bool Wrong = Pointer.ifAlways(IsWrong);
+    Value Inner = At.peek(Pointer, PointerSize);
+    CallSite Site(At, E.Callee, {Pointer, Inner});
     std::optional<Repair> Wanted;
     if (Wrong && At.side() == Side::Host && !Site.IsInDeviceCode)
-      Wanted = repairFor(Site, Frees, C.Arguments[Known.First], Inner);
+      Wanted = repairFor(At, Site, Frees,
+                         {Pointer, E.written(Operand::Subject)}, Inner);
     excuse(voteOn(Topic, Site.Where, Wanted ? Wanted->Title : ""));
     if (const Value *Right = Pointer.ifAlways(std::mem_fn(&Value::origin));
         !Wrong && Right && mayBeNull(Pointer))
@@ -130,10 +131,9 @@ public:
       if (V.Trace)
         FreedAt[Blocks.emplace_back(allocationOf(V))].emplace(Site.Where,
                                                               !Wrong);
-    if (Wrong)
-      for (const Value &V : Pointer.options())
-        if (V.Trace)
-          reportFree(At, Site, Frees, Pointer, V, Wanted, Blocks);
+    for (const Suspect &Each : suspectsIn(At, Pointer, IsWrong))
+      if (Each.Is.Trace)
+        reportFree(At, Site, Frees, Pointer, Each, Wanted, Blocks);
   }
 
   /// No fix may free a block twice. If it is freed rightly as well, the slip is
@@ -150,10 +150,11 @@ public:
 
 private:
   void reportFree(FlowPoint &At, const CallSite &Site, Memory Frees,
-                  const Value &Pointer, const Value &V,
+                  const Value &Pointer, const Suspect &Wrong,
                   const std::optional<Repair> &Wanted,
                   const std::vector<Allocation> &Blocks) {
-    once(At, Site.Where, routeOf(V), [=, this] {
+    const Value &V = Wrong.Is;
+    once(At, Wrong, {Site.Where, routeOf(V)}, [=, this] {
       std::vector<Step> Steps = stepsTo(V.Trace);
       Finding &F = report(
           Frees == Memory::HostHeap ? "by-host-free" : "by-cuda-free",
@@ -171,8 +172,8 @@ private:
   }
 
   /// \p Inner is what \p Given points to.
-  static std::optional<Repair> repairFor(const CallSite &Site, Memory Frees,
-                                         const Passed &Given,
+  static std::optional<Repair> repairFor(FlowPoint &At, const CallSite &Site,
+                                         Memory Frees, const Passed &Given,
                                          const Value &Inner) {
     Repair Wanted{.IsSafe = true, .Ballot = ballotOn(Topic, Site.Where)};
     StringRef Right = commonDeallocator(Given.V);
@@ -186,7 +187,7 @@ private:
       Wanted.Changes = {Site.change(Change::Kind::RemoveAddressOf, {0})};
       return Wanted;
     }
-    if (Right.starts_with("delete") && Given.PointeeSize == 0)
+    if (Right.starts_with("delete") && Given.Written.PointeeSize == 0)
       return std::nullopt;
     Wanted.Title = "free it with " + Right.str();
     Wanted.Changes = {
@@ -200,7 +201,8 @@ private:
       return V.is(Value::Kind::Address) &&
              !(V.Target->MayBeRegistered && V.Target->isPageable()) &&
              (!Right.starts_with("delete") ||
-              V.Target->Bytes.byteUnit() == Given.PointeeSize);
+              At.extentOf(*V.Target).Counts.sizeofFactor() ==
+                  Given.Written.PointeeSize);
     }) != nullptr;
     if (!Right.starts_with("delete"))
       Wanted.Words = {{Name(Right)}};

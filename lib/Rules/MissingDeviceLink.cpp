@@ -1,4 +1,5 @@
-#include "Program/HostLink.h"
+#include "Link/HostLink.h"
+#include "Models/LibraryNames.h"
 #include "Rules/Check.h"
 #include "Rules/DeviceUses.h"
 #include "Rules/LinkAdvice.h"

@@ -4,7 +4,7 @@
 #ifndef CULINT_RULES_MISSINGINSTANCES_H
 #define CULINT_RULES_MISSINGINSTANCES_H
 
-#include "Program/LinkedBuild.h"
+#include "Link/LinkedBuild.h"
 #include "Rules/Finding.h"
 
 #include "llvm/ADT/MapVector.h"

@@ -1,4 +1,4 @@
-#include "Facts/KnownFunctions.h"
+#include "Models/LibraryNames.h"
 #include "Rules/BuildAdvice.h"
 #include "Rules/DeviceUses.h"
 #include "Rules/UndefinedDeviceCode.h"
@@ -54,10 +54,10 @@ public:
   }
 
   void onIndirectCall(FlowPoint &At, const Value &Callee) override {
-    checkForeignCode(At, Callee, Value::Kind::Function);
+    checkForeignCode(At, Callee, Region::Kind::Function);
   }
   void onTableUse(FlowPoint &At, const Value &Table, bool) override {
-    checkForeignCode(At, Table, Value::Kind::VTable);
+    checkForeignCode(At, Table, Region::Kind::Table);
   }
 
 private:
@@ -167,26 +167,27 @@ private:
                     "which starts as zero"});
   }
 
-  void checkForeignCode(FlowPoint &At, const Value &Code, Value::Kind K) {
+  void checkForeignCode(FlowPoint &At, const Value &Code, Region::Kind K) {
     const Module &Caller = At.module();
     const Program &P = At.program();
     const Value *Foreign = Code.ifAlways([&](const Value &V) {
-      return V.is(K) && V.Taken == Side::Device &&
-             !shareModule(P, *V.In, Caller);
+      return V.target() && V.Target->K == K && V.Taken == Side::Device &&
+             !shareModule(P, *V.Target->Variable.In, Caller);
     });
     if (At.side() != Side::Device || !Foreign || !At.here())
       return;
     At.onceSettled([this, &P, &Caller, V = *Foreign, Where = At.here()] {
-      bool IsTable = V.is(Value::Kind::VTable);
+      bool IsTable = V.table();
+      auto [Home, Named] = V.Target->Variable;
       Finding &F = report(IsTable ? "virtual-call" : "function-pointer", Where,
                           "device code of " + quoted(Caller) + " calls " +
                               (IsTable ? "through " : "a pointer to ") +
-                              describe(*V.Named) + " of " + quoted(*V.In) +
+                              describe(*Named) + " of " + quoted(*Home) +
                               ", which is another module");
       noteSteps(F, stepsTo(V.Trace));
       F.Help.push_back(
-          &P.homeOf(Caller) == &P.homeOf(*V.In)
-              ? adviseRdc(lackingRdc({&Caller, V.In}))
+          &P.homeOf(Caller) == &P.homeOf(*Home)
+              ? adviseRdc(lackingRdc({&Caller, Home}))
               : "link both statically, with -rdc; device code cannot cross a "
                 "shared library");
     });

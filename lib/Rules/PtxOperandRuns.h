@@ -1,7 +1,7 @@
 #ifndef CULINT_RULES_PTXOPERANDRUNS_H
 #define CULINT_RULES_PTXOPERANDRUNS_H
 
-#include "Program/CallPath.h"
+#include "Link/CallPath.h"
 
 #include <string>
 

@@ -1,3 +1,4 @@
+#include "Host/DeviceWrites.h"
 #include "Ptx/Paths.h"
 #include "Rules/Check.h"
 #include "Rules/PtxStatements.h"
@@ -100,11 +101,10 @@ public:
     }
     for (const AsmAccess &Access : Visit.Accesses)
       if (Access.How->Loads)
-        At.onceSettled([this, Access, Path = Visit.Path, &Writes = Visit.Writes,
-                        Launch = At.launch()] {
-          int64_t Size = std::max(Access.How->Bytes, 1U);
+        At.onceSettled([this, Access, Path = Visit.Path,
+                        &Writes = At.deviceWrites(), Launch = At.launch()] {
           checkLoad(Access, Path,
-                    Writes.findFirst(Launch, Access.Address, Size));
+                    Writes.findFirst(Launch, Access.Address, Access.Bits));
         });
   }
 
@@ -194,7 +194,7 @@ private:
     const Value &Address = Access.Address;
     return Address.is(Value::Kind::Address) &&
            (Address.Target->In == Memory::Shared ||
-            (Address.Stride == 0 && Write.Bytes.isExact()));
+            (Access.Bits.isExact() && Write.Bits.isExact()));
   }
 
   void checkStore(const AsmVisit &Visit) {

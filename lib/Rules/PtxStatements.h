@@ -3,7 +3,7 @@
 #ifndef CULINT_RULES_PTXSTATEMENTS_H
 #define CULINT_RULES_PTXSTATEMENTS_H
 
-#include "Program/AsmVisit.h"
+#include "Exec/AsmVisit.h"
 #include "Rules/Finding.h"
 
 namespace culint {

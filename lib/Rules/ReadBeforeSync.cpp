@@ -10,10 +10,11 @@ public:
   using FlowCheck::FlowCheck;
 
   /// What is missing is one wait, after the call that starts the write.
-  void onEarlyRead(FlowPoint &At, const Conflict &Found) override {
-    Location Start = callsApart(*Found.Earlier, *Found.Later).front().Where;
-    if (Found.Later->where())
-      once(At, Start, {}, [this, Found, Start] { reportRead(Found, Start); });
+  bool onEarlyRead(const Conflict &Found) override {
+    Occasion On{callsApart(*Found.Earlier, *Found.Later).front().Where};
+    if (Found.Later->where() && tries(On) && Found.overlaps())
+      reportOn(On, {}, [&] { reportRead(Found, On.Place); });
+    return isReported(On);
   }
 
 private:

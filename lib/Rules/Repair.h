@@ -4,7 +4,7 @@
 #ifndef CULINT_RULES_REPAIR_H
 #define CULINT_RULES_REPAIR_H
 
-#include "Facts/Location.h"
+#include "IR/Location.h"
 
 #include <string>
 #include <vector>

@@ -3,7 +3,7 @@
 #ifndef CULINT_RULES_REPAIRS_H
 #define CULINT_RULES_REPAIRS_H
 
-#include "Program/Flow.h"
+#include "Host/Flow.h"
 #include "Rules/Finding.h"
 
 namespace culint {

@@ -1,6 +1,6 @@
 #include "Rules/RunRules.h"
 
-#include "Program/Threads.h"
+#include "Threads/Threads.h"
 
 #include <map>
 
@@ -26,7 +26,9 @@ Outcome follow(const LinkedBuild &Build, ArrayRef<const Rule *> Rules,
   ThreadAnalysis Threads;
   if (!OfThreads.empty())
     Observers.push_back(&Threads);
-  Found.Shortfalls = followValues(Build, P, New, Observers);
+  FlowResult Walked = followValues(Build, P, New, Observers);
+  Found.Shortfalls = std::move(Walked.Shortfalls);
+  llvm::append_range(Found.Checked, Walked.Launches);
   if (!OfThreads.empty())
     llvm::append_range(Found.Shortfalls, Threads.run(P, New, OfThreads));
   for (const std::unique_ptr<Check> &C : Checks)
@@ -68,9 +70,8 @@ std::vector<Finding> settle(Outcome All) {
 
 } // namespace
 
-std::vector<Finding> runRules(const LinkedBuild &Build,
-                              ArrayRef<const Rule *> Rules,
-                              OutcomeSource Recall) {
+Judgement runRules(const LinkedBuild &Build, ArrayRef<const Rule *> Rules,
+                   OutcomeSource Recall) {
   Outcome All;
   std::vector<std::unique_ptr<Check>> OfBuild;
   std::vector<const Rule *> OfProgram;
@@ -95,10 +96,12 @@ std::vector<Finding> runRules(const LinkedBuild &Build,
         Recall(P, New, [&] { return follow(Build, OfProgram, P, New); });
     llvm::move(Found.Findings, std::back_inserter(All.Findings));
     All.Excuses.merge(Found.Excuses);
+    llvm::append_range(All.Checked, Found.Checked);
   });
   for (const std::unique_ptr<Check> &C : OfBuild)
     C->finish();
-  return settle(std::move(All));
+  CoverageCount Covered = countCoverage(std::move(All.Checked));
+  return {settle(std::move(All)), std::move(Covered)};
 }
 
 } // namespace culint

@@ -2,6 +2,7 @@
 #define CULINT_RULES_RUNRULES_H
 
 #include "Rules/Check.h"
+#include "Rules/CoverageCount.h"
 
 namespace culint {
 
@@ -10,10 +11,14 @@ namespace culint {
 using OutcomeSource = function_ref<Outcome(const Program &, const Portion &,
                                            function_ref<Outcome()>)>;
 
-/// Sorted by place, and one for each cause.
-std::vector<Finding> runRules(const LinkedBuild &Build,
-                              ArrayRef<const Rule *> Rules,
-                              OutcomeSource Recall);
+struct Judgement {
+  /// Sorted by place, and one for each cause.
+  std::vector<Finding> Findings;
+  CoverageCount Covered;
+};
+
+Judgement runRules(const LinkedBuild &Build, ArrayRef<const Rule *> Rules,
+                   OutcomeSource Recall);
 
 } // namespace culint
 

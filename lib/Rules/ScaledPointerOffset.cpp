@@ -23,21 +23,22 @@ public:
   void onByteOffset(FlowPoint &At, const Instruction &Element,
                     const Value &Base, const Value &Index) override {
     int64_t Size = std::abs(Element.Number);
-    bool IsPitch = Index.byteUnit() == Value::Pitch && isPitched(Base);
-    bool IsLookup = Element.isSubscript() && Index.asInteger() == Size;
-    bool IsOwnSize =
-        Index.Stride == (Size | (Element.IsFloating ? Value::OfFloats : 0));
+    const Units &Counts = Index.Counts;
+    bool IsPitch = Counts.K == Units::Kind::Pitch && isPitched(Base);
+    bool IsLookup = Element.IsSubscript && Index.asInteger() == Size;
+    bool IsOwnSize = Counts.sizeofFactor() == Size &&
+                     Counts.IsOfFloats == Element.IsOfFloats;
     // A buffer that was scaled twice itself has room for it.
-    IsOwnSize &= !Base.ifAlways([](const Value &V) {
-      return V.is(Value::Kind::Address) && V.Target->Bytes.Source.IsScaledTwice;
+    IsOwnSize &= !Base.ifAlways([&](const Value &V) {
+      return V.target() && At.extentOf(*V.Target).Counts.IsScaledTwice;
     });
     if (Voted.insert({&Element, IsOwnSize}).second)
       excuse(voteOn(Topic, Element.Where, IsOwnSize ? "unscale" : ""));
     if (Size < 2 || Index.isNull() || IsLookup || (!IsPitch && !IsOwnSize))
       return;
-    std::vector<Location> Calls = At.callsFrom(Index.Source.UnitDepth);
+    std::vector<Location> Calls = At.callsFrom(Counts.UnitDepth);
     once(
-        At, Element.Where, Calls,
+        At, {Element.Where, Calls},
         [this, Size, IsPitch, Calls, Where = Element.Where] {
           Finding &F = report(
               "byte-offset", Where,

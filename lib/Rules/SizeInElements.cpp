@@ -4,6 +4,8 @@
 
 #include <map>
 
+#include "llvm/Support/ScopedPrinter.h"
+
 namespace culint {
 namespace {
 
@@ -38,10 +40,29 @@ enum class Evidence : uint8_t {
   Same,
 };
 
-Evidence compare(const Value &Count, const Value &Bytes, uint32_t Element) {
-  if (!Count.countsElementsOf(Bytes, Element))
+/// Whether \p Bytes is \p Count times \p Element.
+bool countsElementsOf(TermPool &Terms, const Value &Count, const Value &Bytes,
+                      uint32_t Element) {
+  if (!Count.term() || !Bytes.term() || Count.isNull() || Element < 2 ||
+      (Count.Counts.K != Units::Kind::None &&
+       Count.Counts.K != Units::Kind::Elements))
+    return false;
+  return (Count.asInteger() || Bytes.Counts.sizeofFactor() == Element) &&
+         Terms.withoutWraps(Bytes.Number) ==
+             Terms.scale(Terms.withoutWraps(Count.Number), Element);
+}
+
+/// Whether it is what the `size()` of a container of such elements gives.
+bool isContainerSize(const Value &Count, uint32_t Element) {
+  return Element > 1 && Count.Counts.K == Units::Kind::Elements &&
+         Count.Counts.ElementSize == Element && !Count.Counts.IsScaledTwice;
+}
+
+Evidence compare(TermPool &Terms, const Value &Count, const Value &Bytes,
+                 uint32_t Element) {
+  if (!countsElementsOf(Terms, Count, Bytes, Element))
     return Evidence::None;
-  Provenance Own = Count.Source.From, Other = Bytes.Source.From;
+  Provenance Own = Count.Counts.From, Other = Bytes.Counts.From;
   if (!Count.asInteger() || (Own && Own == Other))
     return Evidence::Same;
   return Own.isNamedAsBytes() || (Own.isNamed() && Other.isNamed())
@@ -50,49 +71,53 @@ Evidence compare(const Value &Count, const Value &Bytes, uint32_t Element) {
 }
 
 /// It needs a buffer whose type has the element's size, and none that differs.
-std::optional<Change> scaleCopy(const CallSite &Site,
-                                const KnownFunction &Known, const Call &C,
-                                uint32_t Element) {
-  std::vector<uint32_t> Indices = {Known.Third};
-  for (uint32_t Index :
-       {Known.First,
-        Known.Does == Effect::Fills ? Known.First : Known.Second}) {
-    const Passed &Buffer = C.Arguments[Index];
+std::optional<Change> scaleCopy(const CallSite &Site, const EffectCall &E,
+                                ArrayRef<Operand> Ends, uint32_t Element) {
+  std::vector<uint32_t> Indices = {*E.indexOf(Operand::Bytes)};
+  for (Operand End : Ends) {
+    Argument Buffer = E.written(End);
     if (Buffer.PointeeSize != 0 && Buffer.PointeeSize != Element)
       return std::nullopt;
     if (Buffer.PointeeSize != 0 && !Buffer.PointsToRow)
-      Indices.push_back(Index);
+      Indices.push_back(*E.indexOf(End));
   }
   if (Indices.size() == 1)
     return std::nullopt;
   return Site.change(Change::Kind::ScaleByElement, Indices);
 }
 
+/// As it was asked for: of a pitched buffer, that of a row.
+Value sizeOf(FlowPoint &At, const Region &Buffer) {
+  return Buffer.RowBytes ? *Buffer.RowBytes : At.extentOf(Buffer);
+}
+
 /// Whether \p Buffer could not hold \p Size elements, which are then bytes. An
 /// allocation of a bare number may be in elements too, and so says nothing.
-bool isTooSmall(const Value &Buffer, const Value &Size, uint32_t Element) {
+bool isTooSmall(FlowPoint &At, const Value &Buffer, const Value &Size,
+                uint32_t Element) {
   return Buffer.ifAlways([&](const Value &V) {
-    if (!V.is(Value::Kind::Address) || !Size.asInteger() || !V.Trace)
+    if (!V.target() || !Size.asInteger() || !V.Trace)
       return false;
-    const Value &Bytes = V.Target->Bytes;
-    return Bytes.asInteger() && Bytes.Number / Element < Size.Number &&
-           (Bytes.byteUnit() != 0 ||
-            stepsTo(V.Trace).front().K == Step::Kind::AddressTaken);
+    Value Bytes = sizeOf(At, *V.Target);
+    return Bytes.asInteger() &&
+           *Bytes.asInteger() / Element < Size.asInteger() &&
+           (Bytes.Counts.countsBytes() ||
+            V.origin()->K == Step::Kind::AddressTaken);
   });
 }
 
 struct Allocation {
   CallSite Site;
-  const KnownFunction *By;
+  uint32_t SizeIndex;
   /// The size of what its pointer points to, if it takes the pointer's address.
-  uint32_t InnerSize;
+  std::optional<uint32_t> InnerSize;
 
   std::optional<Change> scale(uint32_t Element) const {
-    if (By->Does == Effect::ReturnsMemory)
-      return Site.change(Change::Kind::ScaleByAllocated, {By->Third});
+    if (!InnerSize)
+      return Site.change(Change::Kind::ScaleByAllocated, {SizeIndex});
     if (InnerSize != Element)
       return std::nullopt;
-    return Site.change(Change::Kind::ScaleByAllocated, {By->Third, By->First});
+    return Site.change(Change::Kind::ScaleByAllocated, {SizeIndex, 0});
   }
 };
 
@@ -102,21 +127,19 @@ public:
 
   /// A size alone proves nothing. It must be the very number of elements that
   /// one of the buffers was made with.
-  void onKnownCall(FlowPoint &At, const KnownFunction &Known,
-                   const Symbol &Callee, const Call &C) override {
-    if (Known.Third >= C.Arguments.size())
-      return;
-    if (Known.Does == Effect::Allocates || Known.Does == Effect::ReturnsMemory)
+  void onEffect(FlowPoint &At, const EffectCall &E) override {
+    std::optional<uint32_t> SizeIndex = E.indexOf(Operand::Bytes);
+    if (SizeIndex && E.does(Primitive::Allocate))
       checkAllocation(
-          At, {{At, Callee}, &Known, C.Arguments[Known.First].InnerSize},
-          C[Known.Third]);
-    else if (Known.Does >= Effect::Copies && Known.Does <= Effect::Fills)
-      excuse(
-          voteOn(Topic, At.here(),
-                 checkCopy(At, Known,
-                           {At, Callee, {C[Known.First], C[Known.Second]}}, C)
-                     ? "scale"
-                     : ""));
+          At,
+          {{At, E.Callee},
+           *SizeIndex,
+           E.Of.has(Primitive::Store)
+               ? std::optional(E.Given.Arguments[0].Written.InnerSize)
+               : std::nullopt},
+          E[Operand::Bytes]);
+    else if (SizeIndex && (E.does(Primitive::Copy) || E.does(Primitive::Fill)))
+      excuse(voteOn(Topic, At.here(), checkCopy(At, E) ? "scale" : ""));
   }
 
 private:
@@ -125,12 +148,14 @@ private:
     const CallSite &Site = Made.Site;
     Allocations.try_emplace(Site.Where, Made);
     // Only a later use shows most to be wrong, and it speaks for one size.
-    if (!Size.is(Value::Kind::Unknown) || Size.Count <= 1 ||
-        Size.Count != Made.InnerSize || Size.Source.IsScaledTwice)
-      return excuse(voteOn(Topic, Site.Where,
-                           Twine(Size.Number) + "*" + Twine(Size.byteUnit())));
+    uint32_t Element = Made.InnerSize.value_or(0);
+    if (!isContainerSize(Size, Element))
+      return excuse(voteOn(
+          Topic, Site.Where,
+          formatv("{0}*{1}", Size.term() ? llvm::to_string(*Size.Number) : "",
+                  Size.Counts.sizeofFactor())));
     excuse(voteOn(Topic, Site.Where, "scale"));
-    once(At, Site.Where, {}, [this, Made] {
+    once(At, {Site.Where}, [this, Made, Element] {
       const CallSite &Site = Made.Site;
       Finding &F = report("allocation", Site.Where,
                           quoted(Site.Function) +
@@ -138,77 +163,77 @@ private:
                               "container's number of elements");
       F.Help.emplace_back("multiply it by the size of an element, with sizeof");
       Site.propose(F,
-                   scaling(Site, Made.scale(Made.InnerSize), Made.InnerSize,
+                   scaling(Site, Made.scale(Element), Element,
                            /*IsCertain=*/true),
                    /*DependsOnCaller=*/false);
     });
   }
 
   /// Returns whether its size is a count.
-  bool checkCopy(FlowPoint &At, const KnownFunction &Known,
-                 const CallSite &Site, const Call &C) {
-    SmallVector<uint32_t, 2> Indices = {Known.First};
-    if (Known.Does != Effect::Fills)
-      Indices.push_back(Known.Second);
-    Value Size = C[Known.Third];
+  bool checkCopy(FlowPoint &At, const EffectCall &E) {
+    SmallVector<Operand, 2> Ends = {Operand::Subject};
+    if (E.does(Primitive::Copy))
+      Ends.push_back(Operand::From);
+    Value Size = E[Operand::Bytes];
     // With a byte buffer on either side, bytes are what is meant.
-    if (llvm::any_of(Indices,
-                     [&](uint32_t Index) {
-                       return C.Arguments[Index].PointeeSize == 1;
-                     }) ||
-        (Known.isPlainC() && !At.module().Build.isCuda()))
+    if (llvm::any_of(
+            Ends,
+            [&](Operand End) { return E.written(End).PointeeSize == 1; }) ||
+        (E.Is.By == Performer::Caller && !At.module().Build.isCuda()))
       return false;
-
+    TermPool &Terms = At.solver().Terms;
     Evidence Best = Evidence::None;
     Value Counted;
     uint32_t CountedElement = 0;
-    for (uint32_t Index : Indices) {
-      const Passed &Buffer = C.Arguments[Index];
-      const Value *Start = Buffer.V.ifAlways([](const Value &V) {
-        return V.is(Value::Kind::Address) && V.Number == 0 && V.Stride == 0;
-      });
-      if (!Start || !Start->Trace || Buffer.V.options().size() > 2)
+    for (Operand End : Ends) {
+      Value Buffer = E[End];
+      const Value *Start = Buffer.ifAlways(std::mem_fn(&Value::isAtStart));
+      if (!Start || !Start->Trace || Buffer.options().size() > 2)
         continue;
-      const Object &Target = *Start->Target;
+      const Region &Target = *Start->Target;
       // A width is compared with a row, and a size with all of a buffer.
-      if (Target.HasPitch && !Known.IsPitched)
+      if (Target.HasPitch && !E.Is.IsPitched)
         continue;
-      bool IsRow = Known.IsPitched && !Target.HasPitch;
-      Value Bytes = IsRow ? C[Index + 1] : Target.Bytes;
-      uint32_t Element = Buffer.PointeeSize;
-      if (Element == 0 && Bytes.byteUnit() != Value::Pitch)
-        Element = std::max(Bytes.byteUnit(), Size.byteUnit());
-      Evidence Own = compare(Size, Bytes, Element);
-      // Four bytes of four floats are as likely one float.
-      if (Own == Evidence::None || Size.asInteger() == Element ||
-          llvm::any_of(Indices, [&](uint32_t Each) {
-            return isTooSmall(C[Each], Size, Element);
-          }))
-        Own = Evidence::None;
-      if (Element > 1 && Size == Target.elementCount(Element) &&
-          !Size.Source.IsScaledTwice)
+      bool IsRow = E.Is.IsPitched && !Target.HasPitch;
+      Value Bytes =
+          !IsRow
+              ? sizeOf(At, Target)
+              : E[End == Operand::From ? Operand::FromPitch : Operand::Pitch];
+      uint32_t Element = E.written(End).PointeeSize;
+      if (Element == 0 && Bytes.Counts.K != Units::Kind::Pitch)
+        Element =
+            std::max(Bytes.Counts.sizeofFactor(), Size.Counts.sizeofFactor());
+      Evidence Own = compare(Terms, Size, Bytes, Element);
+      if (Own != Evidence::None && isContainerSize(Size, Element))
         Own = Evidence::Same;
+      // Four bytes of four floats are as likely one float.
+      else if (Own == Evidence::None || Size.asInteger() == Element ||
+               llvm::any_of(Ends, [&](Operand Each) {
+                 return isTooSmall(At, E[Each], Size, Element);
+               }))
+        Own = Evidence::None;
       if (Own > Best) {
         Best = Own;
         Counted = *Start;
         CountedElement = Element;
-      } else if (Size.byteUnit() == Element && !IsRow) {
-        if (Evidence Made = compare(Bytes, Size, Element);
+      } else if (Size.Counts.sizeofFactor() == Element && !IsRow) {
+        if (Evidence Made = compare(Terms, Bytes, Size, Element);
             Made != Evidence::None)
           reportAllocation(At, *Start, Element, Made == Evidence::Same);
       }
     }
     if (Best != Evidence::Equal && Best != Evidence::Same)
       return false;
+    CallSite Site(At, E.Callee, {E.subject(), E[Operand::From]});
     reportCopy(At, Site, Counted, CountedElement,
-               scaling(Site, scaleCopy(Site, Known, C, CountedElement),
+               scaling(Site, scaleCopy(Site, E, Ends, CountedElement),
                        CountedElement, Best == Evidence::Same));
     return true;
   }
 
   void reportCopy(FlowPoint &At, const CallSite &Site, const Value &Start,
                   uint32_t Element, const Repair &Wanted) {
-    once(At, Site.Where, routeOf(Start), [=, this] {
+    once(At, {Site.Where, routeOf(Start)}, [=, this] {
       Finding &F =
           report("copy", Site.Where,
                  quoted(Site.Function) + " takes a size in bytes, but is "
@@ -229,7 +254,7 @@ private:
       return;
     bool IsInHelper = llvm::any_of(
         Steps, [](const Step &S) { return S.K == Step::Kind::Returned; });
-    once(At, Origin.Where, {}, [=, this, Use = At.here()] {
+    once(At, {Origin.Where}, [=, this, Use = At.here()] {
       Finding &F = report(
           "allocation", Origin.Where,
           quoted(Origin.Subject) +

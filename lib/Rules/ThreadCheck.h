@@ -1,8 +1,8 @@
 #ifndef CULINT_RULES_THREADCHECK_H
 #define CULINT_RULES_THREADCHECK_H
 
-#include "Program/SharedAccesses.h"
 #include "Rules/Check.h"
+#include "Threads/SharedAccesses.h"
 
 namespace culint {
 

@@ -1,5 +1,6 @@
 #include "Facts/OwnFunctions.h"
-#include "Program/HostCalls.h"
+#include "Link/HostCalls.h"
+#include "Models/LibraryNames.h"
 #include "Rules/Check.h"
 #include "Rules/Wording.h"
 #include "Support/Files.h"

@@ -1,5 +1,5 @@
-#include "Program/HostLink.h"
-#include "Program/KeptCode.h"
+#include "Link/HostLink.h"
+#include "Link/KeptCode.h"
 #include "Rules/Check.h"
 #include "Rules/DeviceUses.h"
 #include "Rules/MissingInstances.h"

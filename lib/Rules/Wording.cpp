@@ -155,6 +155,11 @@ void noteSteps(Finding &F, ArrayRef<Step> Steps) {
       F.Notes.push_back({S.Where, describe(S)});
 }
 
+void noteInputs(Finding &F, StringRef Inputs) {
+  if (!Inputs.empty())
+    F.Notes.insert(F.Notes.begin(), {{}, "this happens with " + Inputs.str()});
+}
+
 void noteOutermostCall(Finding &F, ArrayRef<Location> Calls) {
   if (!Calls.empty() && Calls.front() != F.Where)
     F.Notes.push_back({Calls.front(), "the number comes by way of this call"});

@@ -3,8 +3,8 @@
 #ifndef CULINT_RULES_WORDING_H
 #define CULINT_RULES_WORDING_H
 
-#include "Program/DeviceLink.h"
-#include "Program/Value.h"
+#include "Exec/Value.h"
+#include "Link/DeviceLink.h"
 #include "Rules/Finding.h"
 
 namespace culint {
@@ -47,6 +47,8 @@ Location placeOf(const Value &V, Location Run);
 /// Adds a note for each step, leaving out the middle of a long way.
 void noteSteps(Finding &F, ArrayRef<Step> Steps);
 
+/// Puts first a note with the \p Inputs that \p F needs, if there are any.
+void noteInputs(Finding &F, StringRef Inputs);
 /// Of the \p Calls that bring a wrong number, if there are any.
 void noteOutermostCall(Finding &F, ArrayRef<Location> Calls);
 

@@ -4,7 +4,7 @@
 #ifndef CULINT_SERVER_TEXT_H
 #define CULINT_SERVER_TEXT_H
 
-#include "Facts/Location.h"
+#include "IR/Location.h"
 #include "Rules/Fix.h"
 
 namespace culint::server {

@@ -5,6 +5,17 @@
 namespace culint {
 namespace {
 
+bool endsInOffloadPragma(StringRef Text) {
+  return pragmasEnding(Text).IsOffloaded;
+}
+
+TEST(OffloadPragmas, PrivateClausesNameTheirVariables) {
+  EXPECT_EQ(pragmasEnding("#pragma omp parallel private(a, b) shared(c) \\\n"
+                          "  firstprivate(d)\n")
+                .Private,
+            (std::vector<std::string>{"a", "b", "d"}));
+}
+
 TEST(OffloadPragmas, RegionsCount) {
   EXPECT_TRUE(endsInOffloadPragma("#pragma omp target\n"));
   EXPECT_TRUE(endsInOffloadPragma("{\n  # pragma acc kernels\n\t"));

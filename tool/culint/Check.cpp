@@ -6,6 +6,7 @@
 #include "Shell/Script.h"
 #include "Terminal.h"
 
+#include "IR/Printer.h"
 #include "Report/Report.h"
 #include "Support/Error.h"
 #include "Support/Files.h"
@@ -50,6 +51,16 @@ Error writeReport(const CheckRequest &Request, const ReportFile &To,
       return writeGitLab(OS, Result, Probed);
     }
   });
+}
+
+void showCode(StringRef Wanted, const UnitFacts &Facts) {
+  for (const View &Seen : Facts.Views)
+    for (const Symbol &S : llvm::make_pointee_range(Seen.Symbols))
+      if (!S.Code.empty() && S.Spelling.str().contains(Wanted)) {
+        llvm::errs() << formatv("function {0} ({1}):\n",
+                                printable(S.Spelling.str()), S.Key.str());
+        print(llvm::errs(), S.Code);
+      }
 }
 
 /// As the build and the settings give them, but spelled for Clang.
@@ -117,6 +128,9 @@ Expected<ExitStatus> runCheck(ArrayRef<const char *> Arguments, bool IsSetup) {
   Request->Options.Build = Request->Input;
   if (Request->IsVerbose)
     Request->Options.OnPlan = showFlags;
+  if (!Request->PrintedFunctions.empty())
+    Request->Options.OnFacts =
+        std::bind_front(showCode, Request->PrintedFunctions);
   auto CheckWith = [&](const StringMap<std::string> &Overlays) {
     ProgressMeter Meter;
     Request->Options.OnProgress =
@@ -125,6 +139,7 @@ Expected<ExitStatus> runCheck(ArrayRef<const char *> Arguments, bool IsSetup) {
     Expected<CheckResult> Checked = checkProject(*P, Request->Options);
     Meter.finish();
     Request->Options.OnPlan = nullptr;
+    Request->Options.OnFacts = nullptr;
     return Checked;
   };
   Expected<CheckResult> Checked = CheckWith({});
@@ -159,6 +174,8 @@ Expected<ExitStatus> runCheck(ArrayRef<const char *> Arguments, bool IsSetup) {
   if (Request->Options.WritesBaseline && WhyNotProbed.empty())
     if (Error E = writeBaseline(Request->Options.Baseline, Result))
       return E;
+  if (Request->ShowsCoverage)
+    writeCoverage(llvm::errs(), Result.Covered);
   writeSummary(llvm::errs(), Result);
   if (!WhyNotProbed.empty())
     return makeError("cannot confirm: " + WhyNotProbed);

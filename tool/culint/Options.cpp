@@ -317,6 +317,8 @@ Expected<CheckRequest> parseCheckArguments(ArrayRef<const char *> Arguments,
     return E;
   Request.AllowIncomplete = Args.hasArg(OPT_allow_incomplete);
   Request.Confirms = Args.hasArg(OPT_confirm);
+  Request.ShowsCoverage = Args.hasArg(OPT_coverage);
+  Request.PrintedFunctions = Args.getLastArgValue(OPT_print_ir);
   Request.ShowsTimings = Args.hasArg(OPT_timings);
   Request.IsVerbose = Args.hasArg(OPT_verbose);
   if (Error E = readFixes(Args, Request))

@@ -37,6 +37,9 @@ struct CheckRequest {
   bool TakesUnsafeFixes = false;
   bool AllowIncomplete = false;
   bool Confirms = false;
+  bool ShowsCoverage = false;
+  /// Part of the names of those whose IR is shown; empty for none.
+  std::string PrintedFunctions;
   bool ShowsTimings = false;
   bool IsVerbose = false;
   bool WantsHelp = false;

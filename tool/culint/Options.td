@@ -69,6 +69,8 @@ def omit_suppressed : Flag<["--"], "omit-suppressed">, Group<Report>,
   HelpText<"Leave suppressed findings out of SARIF">;
 defm color : Valued<"color", "WHEN", Report,
   "auto (default), always or never">;
+def coverage : Flag<["--"], "coverage">, Group<Report>,
+  HelpText<"Say which checks stayed unknown, and why">;
 def allow_incomplete : Flag<["--"], "allow-incomplete">, Group<Report>,
   HelpText<"Do not fail because a unit is not fully analysed">;
 
@@ -94,6 +96,9 @@ def timings : Flag<["--"], "timings">, Group<Speed>,
 
 def verbose : Flag<["--"], "verbose">, Group<Report>,
   HelpText<"Show the flags that each unit is read with">;
+
+defm print_ir : Valued<"print-ir", "NAME", Report,
+  "Show the IR of each function whose name contains this">;
 
 def help : Flag<["--"], "help">;
 def : Flag<["-"], "h">, Alias<help>;

@@ -2,9 +2,9 @@
 
 __global__ void mark(int *Out) { *Out = 1; }
 
-int main(int Count, char **) {
+int main() {
   int *Out = probe::allocate();
-  int Threads = 4096 * Count;
+  volatile int Threads = 4096;
   mark<<<1, Threads>>>(Out);
   probe::check(cudaDeviceSynchronize());
   int Mark = 0;

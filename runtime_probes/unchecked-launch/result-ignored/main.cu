@@ -2,9 +2,9 @@
 
 __global__ void mark(int *Out) { *Out = 1; }
 
-int main(int Count, char **) {
+int main() {
   int *Out = probe::allocate();
-  int Threads = 4096 * Count;
+  volatile int Threads = 4096;
   void *Arguments[] = {&Out};
   cudaLaunchKernel((void *)mark, 1, Threads, Arguments);
   probe::check(cudaDeviceSynchronize());

@@ -1,0 +1,260 @@
+// A loop is walked one iteration at a time while that is cheap and its test is
+// decided. One more pass, with a counter that stands for any iteration, then
+// covers all the rest.
+
+#include "Exec/BlockWalker.h"
+#include "Exec/Widening.h"
+
+#include "llvm/Support/SaveAndRestore.h"
+
+namespace culint {
+namespace {
+
+using Edges = BlockWalker::Edges;
+using Pass = BlockWalker::Pass;
+
+/// The iterations that are unrolled of a loop that counts, on each side, and of
+/// one that halves or doubles; and the steps that one loop's may take.
+constexpr Wide MaxHostTrips = 16, MaxDeviceTrips = 2, MaxOtherTrips = 32;
+constexpr int64_t MaxUnrolledSteps = 50000, MaxUnrolledDeviceSteps = 10000;
+/// After these passes what still changes becomes unknown, which soon settles.
+constexpr unsigned MaxPrecisePasses = 8, MaxPasses = 24;
+/// From this Machine::Overrun on, a loop within another gets one pass. The
+/// passes over a deep nest would else multiply. Much later, so does any loop.
+constexpr int64_t MaxOverrun = 2;
+
+class LoopWalk {
+public:
+  LoopWalk(BlockWalker &Walker, const Loop &L)
+      : Walker(Walker), M(Walker.M), L(L), Start(Widening::now(M)) {}
+
+  Edges run(PathState Head) && {
+    std::optional<PathState> Before;
+    if (needsFirstIteration(Head) && !unroll(Before, Head))
+      return std::move(Done);
+    summarise(Before, std::move(Head));
+    return std::move(Done);
+  }
+
+private:
+  bool isOnDevice() const { return Walker.F.On == Side::Device; }
+  /// Whether its variables only ever advance.
+  bool counts() const {
+    return L.Locals.empty() ||
+           llvm::any_of(L.Locals, [](const Loop::Carried &Each) {
+             return Each.Advances;
+           });
+  }
+
+  /// The fixed step of the variable that the first block tests, if it has one.
+  std::optional<int64_t> testedStep() const {
+    const Body &Code = Walker.F.code();
+    const Block &Head = Code.Blocks[L.Head];
+    for (const Instruction &I :
+         ArrayRef(Code.Instructions).slice(Head.Begin, Head.End - Head.Begin))
+      for (const Loop::Carried &Each : L.Locals)
+        if (I.Op == Opcode::GetLocal && I.Number == Each.Local &&
+            Each.Step.value_or(0) != 0)
+          return Each.Step;
+    return std::nullopt;
+  }
+
+  bool testsFirst() const {
+    const Block &Head = Walker.F.code().Blocks[L.Head];
+    return Head.Next[1] != NoBlock && L.Head != L.Last &&
+           L.contains(Head.Next[0]) != L.contains(Head.Next[1]);
+  }
+
+  /// On the host the first iteration often differs, as when it reads the input
+  /// and the others read the one before. In a kernel it is walked only to learn
+  /// steps that the code does not show.
+  bool needsFirstIteration(const PathState &Head) {
+    if (M.Overrun != 0)
+      return false;
+    if (!isOnDevice() || !testsFirst() || !testedStep() ||
+        llvm::any_of(L.Locals, [](const Loop::Carried &Each) {
+          return Each.Advances && !Each.Step;
+        }))
+      return true;
+    Journal::Mark Mark = M.Log.mark();
+    Pass Test{.Of = &L};
+    Walker.run(Test, {L.Head, Head}, /*StopsAfterOne=*/true);
+    M.Log.rollBack(Mark);
+    return Test.Gap && *Test.Gap <= MaxDeviceTrips * std::abs(*testedStep());
+  }
+
+  /// Returns false if the loop has ended.
+  bool unroll(std::optional<PathState> &Before, PathState &Head) {
+    int64_t FirstStep = M.Steps;
+    std::optional<Wide> LastGap;
+    for (Wide Trips = 1;; ++Trips) {
+      Start = Widening::now(M);
+      Pass P{.Of = &L};
+      Walker.run(P, {L.Head, Head});
+      for (BlockWalker::Edge &Exit : P.Exits)
+        Walker.add(Done, std::move(Exit));
+      if (!P.Back)
+        return false;
+      Before = std::exchange(Head, std::move(*P.Back));
+      if (!P.Gap || M.Overrun != 0 || (LastGap && *P.Gap >= *LastGap))
+        return true;
+      Wide Step =
+          LastGap ? *LastGap - *P.Gap : std::abs(testedStep().value_or(0));
+      bool IsLinear = Step != 0 && (testedStep() || counts());
+      Wide All = IsLinear ? Trips - 1 + ceilDivide(*P.Gap, Step) : Trips + 1;
+      if (All > (!IsLinear      ? MaxOtherTrips
+                 : isOnDevice() ? MaxDeviceTrips
+                                : MaxHostTrips) ||
+          (All > Trips &&
+           (M.Steps - FirstStep) * All / Trips >
+               (isOnDevice() ? MaxUnrolledDeviceSteps : MaxUnrolledSteps)))
+        return true;
+      LastGap = P.Gap;
+    }
+  }
+
+  void summarise(const std::optional<PathState> &Before, PathState Head) {
+    PathState Entry = Head;
+    const Term *Counter =
+        M.Terms.variable({.K = FreeVariable::Kind::Iteration,
+                          .Why = {Reason::Loop, {}, M.Stack.here()}},
+                         {0, INT32_MAX});
+    Widening Any(M, L, Start, Counter);
+    if (Before)
+      Any.extrapolate(*Before, Head);
+    else
+      Any.extrapolate(Head);
+    Head.Path = *M.Solver.assume(Head.Path, {.Holds = M.Terms.One,
+                                             .K = Assumption::Kind::Given,
+                                             .IsOnDevice = M.Regions.IsInKernel,
+                                             .Introduces = Counter});
+    llvm::SaveAndRestore Open(M.OpenSummaries, M.OpenSummaries + 1);
+    for (unsigned Passes = 1;; ++Passes) {
+      Journal::Mark Mark = M.Log.mark();
+      Widening::Moment Begun = Widening::now(M);
+      Pass P{.Of = &L, .Counter = Counter};
+      Walker.run(P, {L.Head, Head});
+      PathState Tried = Head;
+      if (P.Back && Any.widen(Head, *P.Back, Begun,
+                              Passes * (1 + M.Overrun) >= MaxPrecisePasses)) {
+        if (Passes < MaxPasses &&
+            M.Overrun < MaxOverrun * (M.OpenSummaries == 1 ? 8 : 1)) {
+          M.Log.rollBack(Mark);
+          continue;
+        }
+        // What the pass has shown holds only for its first iteration.
+        Counter->Variable->MayEndEarly = true;
+        for (BlockWalker::Edge &Exit : P.Exits)
+          Any.abandon(Exit.State, Tried, *P.Back);
+      }
+      constrain(P, Head.Path, Before.has_value());
+      return leave(P, Entry, Any);
+    }
+  }
+
+  /// Whether \p T is the same in each iteration, but for the counter.
+  bool isSteady(const Term *T, const Term *Counter) const {
+    return !findVariable(T, [&](const Term &V) {
+      return &V != Counter && V.Id > Start.LastTerm &&
+             (V.Variable->K != FreeVariable::Kind::Input);
+    });
+  }
+
+  /// Says what it takes for the loop to come to an iteration.
+  void constrain(const Pass &P, PathCondition AtHead, bool HasFirst) {
+    const FreeVariable &Counter = *P.Counter->Variable;
+    const Term *IsFirst = M.Terms.equal(P.Counter, M.Terms.Zero);
+    if (!P.Back) {
+      Counter.Constraint = IsFirst;
+      return;
+    }
+    SmallVector<const Term *> Truths;
+    for (const Assumption *Each : assumptionsOf(P.Back->Path, lengthOf(AtHead)))
+      if (Each->K == Assumption::Kind::Given)
+        continue;
+      else if (isSteady(Each->Holds, P.Counter))
+        Truths.push_back(Each->Holds);
+      else
+        Counter.MayEndEarly |=
+            Each->K == Assumption::Kind::Branch || P.Exits.size() > 1;
+    // A test at the top says as much of the iteration before as of its own.
+    if (P.ExitCount == 1 && P.LeavesAtHead && P.Stays &&
+        P.Stays->is(Term::Kind::Within))
+      return;
+    const Term *Earlier = M.Terms.substitute(M.Terms.all(Truths), P.Counter,
+                                             M.Terms.add(P.Counter, -1));
+    Counter.Constraint = HasFirst ? Earlier : M.Terms.either(IsFirst, Earlier);
+  }
+
+  /// The iterations of \p P's kind, if its only way out is a test such as
+  /// `i < n`.
+  const Term *tripsOf(const Pass &P, PathCondition Path) {
+    if (P.ExitCount != 1 || !P.LeavesAtHead || !P.Stays ||
+        !P.Stays->is(Term::Kind::Within) || !isSteady(P.Stays, P.Counter))
+      return nullptr;
+    Bounds Limits = P.Stays->limits();
+    bool HasMax = Limits.Max < Bounds::Infinity;
+    if (HasMax == (Limits.Min > -Bounds::Infinity))
+      return nullptr;
+    // It stays while Room - Step * Counter is not negative.
+    const Term *Slack =
+        M.Terms.add(M.Terms.constant(HasMax ? Limits.Max : -Limits.Min),
+                    P.Stays->Operands[0], HasMax ? -1 : 1);
+    const Term *Room = M.Terms.substitute(Slack, P.Counter, M.Terms.Zero);
+    const Term *Step =
+        M.Terms.divideExactly(M.Terms.subtract(Room, Slack), P.Counter);
+    if (!Step || !Step->isConstant() || Step->Number <= 0)
+      return nullptr;
+    const Term *Trips =
+        M.Terms.apply(BinaryOperator::Divide, M.Terms.add(Room, Step), Step);
+    return M.Solver.boundsOf(Path, Trips).Min >= 0
+               ? Trips
+               : M.Terms.apply(BinaryOperator::Maximum, Trips, M.Terms.Zero);
+  }
+
+  /// Past the loop its counter can no longer be chosen, and the loop has been
+  /// left by one of its exits.
+  void leave(Pass &P, const PathState &Entry, Widening &Any) {
+    const Term *Trips = tripsOf(P, Entry.Path);
+    const Term *Which = M.Terms.unknown(
+        P.Counter->Variable->Why, {0, std::max<Wide>(P.Exits.size(), 1) - 1});
+    for (auto [Index, Exit] : llvm::enumerate(P.Exits)) {
+      PathState &State = Exit.State;
+      if (Trips)
+        Any.close(State, Entry, Trips);
+      State.Extra = M.Env.leaveLoop(
+          State.Extra, P.Back && P.LeavesAtHead ? P.Back->Extra : nullptr,
+          P.Counter, Trips);
+      SmallVector<const Assumption *, 8> Inside =
+          assumptionsOf(State.Path, lengthOf(Entry.Path));
+      // The earliest block is the way on, and the others leave early.
+      Assumption Left{.Holds = M.Terms.equal(Which, M.Terms.constant(Index)),
+                      .K = Index + 1 == P.Exits.size()
+                               ? Assumption::Kind::Check
+                               : Assumption::Kind::Branch,
+                      .IsOnDevice = M.Regions.IsInKernel,
+                      .MayGuard = false};
+      State.Path = *M.Solver.assume(Entry.Path, Left);
+      Left.K = Assumption::Kind::Given;
+      for (const Assumption *Each : llvm::reverse(Inside))
+        if (Left.Holds = Each->Holds; !Trips && Inside.size() <= 4)
+          State.Path = M.Solver.assume(State.Path, Left).value_or(State.Path);
+      Walker.add(Done, std::move(Exit));
+    }
+  }
+
+  BlockWalker &Walker;
+  Machine &M;
+  const Loop &L;
+  /// Of the last iteration that was walked by itself.
+  Widening::Moment Start;
+  Edges Done;
+};
+
+} // namespace
+
+Edges runLoop(BlockWalker &Walker, const Loop &L, PathState Entry) {
+  return LoopWalk(Walker, L).run(std::move(Entry));
+}
+
+} // namespace culint

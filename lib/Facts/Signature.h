@@ -1,0 +1,83 @@
+// What a library function's model needs to know of its declaration.
+
+#ifndef CULINT_FACTS_SIGNATURE_H
+#define CULINT_FACTS_SIGNATURE_H
+
+#include "IR/Memory.h"
+#include "IR/ScalarType.h"
+#include "Support/Name.h"
+
+#include <vector>
+
+namespace culint {
+
+/// The letters of Signature::Shapes, by which a model picks its overload.
+enum ParameterShape : char {
+  IntegerShape = 'i',
+  PointerShape = 'p',
+  /// An object that is passed by value.
+  ObjectShape = 'o',
+  /// A reference to an element of the container that the function is a member
+  /// of; for a map, to a value that it maps to.
+  ElementShape = 'e',
+  /// A container of the same elements; and one that gives its own away.
+  ContainerShape = 'c',
+  MovedContainerShape = 'm',
+  InitialiserListShape = 'l',
+  StringShape = 's',
+  /// A reference to a function, which is passed as its address.
+  FunctionShape = 'f',
+  /// Any other reference.
+  ReferenceShape = 'r',
+  /// Anything else, and `this`. In a model it matches every shape.
+  OtherShape = '?',
+};
+
+/// Of the class that a library function is a member of.
+struct ContainerFacts {
+  /// Zero if it is no container. A map's element is a key with its value.
+  uint32_t ElementSize = 0;
+  uint32_t MappedOffset = 0;
+  /// Where its allocator puts the elements.
+  Memory In = Memory::Unknown;
+  /// An element that is made with no argument may be other than zero.
+  bool HasDefaults = false;
+  /// No constructor of the project's has a part in copying an element.
+  bool CopiesBytes = true;
+  /// Its allocator or its elements have code that may wait for the device.
+  bool RunsCode = false;
+  /// The keys of the project's `allocate`, of an element's default constructor,
+  /// and of what builds an element from this function's arguments.
+  Name Allocator, DefaultConstructor, Emplacer;
+
+  void fields(auto &Visit) {
+    Visit(ElementSize, MappedOffset, In, HasDefaults, CopiesBytes, RunsCode,
+          Allocator, DefaultConstructor, Emplacer);
+  }
+};
+
+struct Signature {
+  /// These two have an entry for each parameter, `this` included.
+  Name Shapes;
+  std::vector<ScalarType> Parameters;
+  ScalarType Result;
+  bool ReturnsObject = false;
+  /// It returns an enumeration in which zero stands for success.
+  bool ReturnsStatus = false;
+  /// It is an algorithm with an execution policy or device iterators.
+  bool MayUseDevice = false;
+  ContainerFacts Container;
+
+  char shapeOf(size_t Index) const {
+    return Index < Shapes.str().size() ? Shapes.str()[Index] : char{OtherShape};
+  }
+
+  void fields(auto &Visit) {
+    Visit(Shapes, Parameters, Result, ReturnsObject, ReturnsStatus,
+          MayUseDevice, Container);
+  }
+};
+
+} // namespace culint
+
+#endif

@@ -1,0 +1,153 @@
+// Streams, events, graphs, and the host's waiting.
+
+#include "Host/Streams.h"
+
+#include "Models/LibraryNames.h"
+
+namespace culint {
+
+static QueueSet legacy() { return QueueSet::of(QueueSet::Legacy); }
+static QueueSet otherEvents() { return QueueSet::of(QueueSet::OtherEvents); }
+
+Value Streams::streamHandle(const Value &Given, Name Callee) {
+  bool IsPerThread =
+      Given.isNull() &&
+      (isPerThreadVariant(Callee.str()) ||
+       llvm::any_of(M.Stack.module().Build.Flags, selectsPerThreadStreams));
+  return IsPerThread ? M.Values.integer(Handles::PerThread) : Given;
+}
+
+void Streams::onUnknownCode(bool MayWait, ArrayRef<Passed> Given) {
+  if (MayWait)
+    Order.wait(QueueSet::all());
+  for (const Passed &Each : Given)
+    if (Each.V.target())
+      Made.Graphs.erase(Each.V.Target);
+}
+
+/// The legacy stream takes turns with all blocking ones.
+void Streams::enqueue(const Stream &On) {
+  if (On.K == Stream::Kind::Unknown)
+    Order.extend(legacy() | Made.blocking(), legacy() | Made.blocking());
+  else if (On.K == Stream::Kind::Legacy)
+    Order.extend(Made.blocking(), legacy());
+  else if (On.K != Stream::Kind::NonBlocking)
+    Order.extend(legacy(), On.Queues);
+}
+
+void Streams::waitFor(QueueSet Queues, Name By) {
+  if (Queues.meets(legacy()))
+    Queues |= Made.blocking();
+  if (!Order.pending().empty())
+    Order.wait(Queues,
+               M.Terms.keep(Step{Step::Kind::InCall, M.Stack.here(), By}));
+}
+
+Value Streams::newHandle(Name By) {
+  Region *Fresh = nullptr;
+  Region *&Handle =
+      M.OpenSummaries != 0 ? Repeated[M.Stack.Top->siteKey()] : Fresh;
+  if (!Handle)
+    Handle = &M.Regions.newRegion(Region::Kind::Handle);
+  return M.traced(M.Values.addressOf(*Handle, Side::Host), Step::Kind::Created,
+                  By);
+}
+
+void Streams::orderEvent(const EffectCall &E, const Stream &On) {
+  std::optional<QueueSet> Known = Made.queuesOf(E.subject());
+  // An event that is not known may have been recorded after anything.
+  QueueSet Awaited = Known ? *Known | otherEvents() : QueueSet::all();
+  if (E.does(Primitive::WaitForEvent))
+    return waitFor(Awaited, E.Callee.Spelling);
+  enqueue(On);
+  if (E.does(Primitive::Record))
+    Order.extend(On.MayBeNull ? On.orNull() | Made.blocking() : On.Queues,
+                 Known.value_or(otherEvents()));
+  else
+    Order.extend(Awaited, On.orNull());
+  if (Order.capturing().empty())
+    return;
+  Made.Captured.HasEvents = true;
+  if (E.does(Primitive::FollowEvent))
+    Order.setCapturing(Order.capturing() | On.Queues);
+}
+
+void Streams::launchGraph(const Stream &On, const Value &Handle, Name By) {
+  auto Found = Made.Graphs.find(Handle.target());
+  bool IsKnown = Found != Made.Graphs.end();
+  // Its nodes may wait for any event, and record any.
+  bool HasEvents = !IsKnown || Found->second.HasEvents;
+  if (HasEvents)
+    Order.extend(Made.events(), On.orNull());
+  M.Regions.startEpoch(M.Now);
+  startWork({.Spelling = By,
+             .On = On,
+             .Uses = IsKnown ? Found->second.Uses : std::vector<BufferUse>()});
+  if (HasEvents)
+    Order.extend(On.orNull(), otherEvents());
+}
+
+std::optional<Value> Streams::onEffect(const EffectCall &E) {
+  Name By = E.Callee.Spelling;
+  auto StreamAt = [&](Operand Which) {
+    return Made.stream(
+        streamHandle(E.Is.has(Which) ? E[Which] : M.Values.integer(0),
+                     E.Callee.LibraryName),
+        M.Terms);
+  };
+  switch (E.Is.Does) {
+  case Primitive::CreateStream: {
+    Value Handle = newHandle(By);
+    Made.addStream(*Handle.Target, E.subject().asInteger() == 1);
+    return Handle;
+  }
+  case Primitive::CreateEvent: {
+    Value Handle = newHandle(By);
+    Made.addEvent(*Handle.Target);
+    return Handle;
+  }
+  case Primitive::EndCapture: {
+    Order.setCapturing({});
+    Value Handle = newHandle(By);
+    Made.Graphs[Handle.Target] = std::exchange(Made.Captured, {});
+    return Handle;
+  }
+  case Primitive::Enqueue:
+    enqueue(StreamAt(Operand::Subject));
+    break;
+  case Primitive::Record:
+  case Primitive::FollowEvent:
+  case Primitive::WaitForEvent:
+    orderEvent(E, StreamAt(Operand::Stream));
+    break;
+  case Primitive::WaitForStream:
+    enqueue(StreamAt(Operand::Subject));
+    waitFor(StreamAt(Operand::Subject).orNull(), By);
+    break;
+  case Primitive::Wait:
+    Order.wait(QueueSet::all());
+    break;
+  case Primitive::Havoc:
+    Made.Graphs.erase(E.subject().target());
+    break;
+  case Primitive::BeginCapture:
+    Made.Captured = {};
+    Order.setCapturing(Order.capturing() | StreamAt(Operand::Subject).orNull());
+    break;
+  case Primitive::LaunchGraph:
+    launchGraph(StreamAt(Operand::Stream), E.subject(), By);
+    break;
+  case Primitive::Copy:
+  case Primitive::Fill:
+  case Primitive::Free:
+    if (E.Is.By == Performer::Cuda && !E.Is.IsInGraph &&
+        (!E.does(Primitive::Free) || E.Is.has(Operand::Stream)))
+      startTransfer(E, StreamAt(Operand::Stream));
+    break;
+  default:
+    break;
+  }
+  return std::nullopt;
+}
+
+} // namespace culint

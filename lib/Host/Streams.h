@@ -1,0 +1,58 @@
+#ifndef CULINT_HOST_STREAMS_H
+#define CULINT_HOST_STREAMS_H
+
+#include "Exec/Machine.h"
+#include "Host/Flow.h"
+#include "Host/Handles.h"
+#include "Host/StreamOrder.h"
+
+namespace culint {
+
+/// What the host's calls do to streams, events and graphs, and where the uses
+/// of buffers by their work clash.
+class Streams {
+public:
+  Streams(Machine &M, ArrayRef<FlowObserver *> Observers)
+      : Order(M.Terms, M.Now.Extra), M(M), Observers(Observers) {}
+
+  /// Gives the handle that \p E makes, if it makes one.
+  std::optional<Value> onEffect(const EffectCall &E);
+  void onUnknownCode(bool MayWait, ArrayRef<Passed> Given);
+  void onHostRead(const MemoryUse &Read);
+  void onKernel(const Launch &How, std::vector<BufferUse> Uses);
+
+  /// \p Given, with null as the running code means it.
+  Value streamHandle(const Value &Given, Name Callee);
+  /// None unless it is of one buffer, which can be told from others.
+  std::optional<BufferUse> bufferUse(const MemoryUse &Used);
+  /// Adds \p New unless \p Uses has its like.
+  static void addUse(std::vector<BufferUse> &Uses,
+                     const std::optional<BufferUse> &New);
+
+  StreamOrder Order;
+
+private:
+  Value newHandle(Name By);
+  void enqueue(const Stream &On);
+  void waitFor(QueueSet Queues, Name By);
+  void orderEvent(const EffectCall &E, const Stream &On);
+  void launchGraph(const Stream &On, const Value &Handle, Name By);
+  void startTransfer(const EffectCall &E, const Stream &On);
+  void startWork(Work New);
+  const Work &keep(Work New);
+  bool isSharedWithHost(const Region &Buffer);
+  /// Tells the observers of each of \p Found, until one is reported.
+  void tell(std::vector<Conflict> Found,
+            bool (FlowObserver::*Event)(const Conflict &));
+
+  Machine &M;
+  ArrayRef<FlowObserver *> Observers;
+  Handles Made;
+  std::deque<Work> Works;
+  /// A handle's region is the same in each pass over a loop, which so settles.
+  DenseMap<uint64_t, Region *> Repeated;
+};
+
+} // namespace culint
+
+#endif

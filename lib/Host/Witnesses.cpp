@@ -1,0 +1,293 @@
+#include "Host/Witnesses.h"
+
+#include "Support/Text.h"
+
+namespace culint {
+
+using VariableKind = FreeVariable::Kind;
+
+/// Of one region, and of all launches.
+static constexpr size_t MaxUses = 64, MaxLaunches = 1024;
+/// The latest branches that a use is noted under.
+static constexpr unsigned MaxBranches = 8;
+
+static bool isBranch(const Assumption *Each) {
+  return Each->K != Assumption::Kind::Given;
+}
+
+static SmallVector<const Term *> inputsIn(const Term *T) {
+  SmallVector<const Term *> All;
+  collectVariables(T, All);
+  llvm::erase_if(
+      All, [](const Term *V) { return V->Variable->K != VariableKind::Input; });
+  return All;
+}
+
+std::string describeInputs(const Box &Values) {
+  std::vector<std::string> Parts;
+  for (const auto &[V, Value] : Values)
+    if (const FreeVariable &Is = *V->Variable;
+        Is.K == VariableKind::Input && Is.Spelling &&
+        V->Range.Max <= UINT64_MAX && !(Is.Usual && *Is.Usual == Value.Min) &&
+        !Is.IsPointer)
+      Parts.push_back(
+          Is.Spelling.str().str() + " = " +
+          (Is.Float ? formatv("{0:g}", toDouble(Value.Min, Is.Float)).str()
+                    : toString(Value.Min)));
+  return Parts.empty() ? "" : listOf(Parts);
+}
+
+Witnesses::Point Witnesses::here() const {
+  const Frame *Host = M.Stack.Top;
+  while (Host->Caller && (Host->On == Side::Device || !Host->isProjectCode()))
+    Host = Host->Caller;
+  return {M.Now.Path, Host->At, M.Stack.projectFrame().Depth};
+}
+
+std::vector<RoutePoint> Witnesses::route() const {
+  std::vector<RoutePoint> All;
+  for (const Frame *F = M.Stack.Top; F; F = F->Caller)
+    All.push_back({F->Function, F->position()});
+  std::ranges::reverse(All);
+  return All;
+}
+
+void Witnesses::noteUse(const Value &Pointer) {
+  if (!M.Now.Path)
+    return;
+  Point At = here();
+  for (const Value &Option : Pointer.options()) {
+    const Region *R = Option.target();
+    if (!R || R->Base || R->Born == At.Path)
+      continue;
+    SmallVector<Point, 2> &Known = Uses[R];
+    if (!Known.empty() && Known.back().Path == At.Path &&
+        Known.back().Site == At.Site)
+      continue;
+    if (Known.size() < MaxUses)
+      Known.push_back(At);
+    unsigned Left = MaxBranches;
+    for (PathCondition Each = At.Path; Each && Left != 0;
+         Each = Each->Previous, --Left)
+      if (Each->Edge && Each->Holds->hasOpaque())
+        Arrivals[{Each->Edge, At.Site}] |= 1U << llvm::to_underlying(R->In);
+  }
+}
+
+void Witnesses::noteLaunch() {
+  if (Launches.size() < MaxLaunches)
+    Launches.push_back(here());
+}
+
+void Witnesses::noteFault(const Value &Option) {
+  if (Option.target())
+    Faults.insert({Option.Target, here().Site});
+}
+
+SmallVector<const Assumption *>
+Witnesses::undecided(PathCondition Path, uint32_t Skipped, const Box &Values) {
+  SmallVector<const Assumption *> Open;
+  for (const Assumption *Each : assumptionsOf(Path, Skipped))
+    if (isBranch(Each) && evaluate(Each->Holds, Values).Min == 0)
+      Open.push_back(Each);
+  return Open;
+}
+
+/// Whether \p Other is in another arm of one of the branches \p Open.
+bool Witnesses::areExclusive(PathCondition Own,
+                             ArrayRef<const Assumption *> Open,
+                             PathCondition Other) {
+  uint32_t Common = lengthOf(commonPrefix(Own, Other));
+  uint64_t Mask = 0;
+  for (const Assumption *Each : Open) {
+    Mask |= Each->Holds->Mask;
+    if (Each->Length > Common && M.Solver.decide(Other, Each->Holds) == false)
+      return true;
+  }
+  return llvm::any_of(
+      assumptionsOf(Other, Common), [&](const Assumption *Each) {
+        return (Each->Holds->Mask & Mask) != 0 && Each->Holds->hasOpaque() &&
+               M.Solver.decide(Own, Each->Holds) == false;
+      });
+}
+
+bool Witnesses::isKeptAway(const Point &At, const Value &Option,
+                           ArrayRef<const Assumption *> Open) {
+  const Region *R = Option.Target;
+  for (const Assumption *Each : Open) {
+    if (findVariable(Each->Holds, [&](const Term &V) {
+          return llvm::is_contained(V.Variable->Inspected, R);
+        }))
+      return true;
+    // The same branch lets another kind of memory through to the same place.
+    if ((Arrivals.lookup({Each->Edge, At.Site}) &
+         ~(1U << llvm::to_underlying(R->In))) != 0 &&
+        Each->K == Assumption::Kind::Branch && Each->Depth >= At.Depth)
+      return true;
+  }
+  auto Known = Uses.find(R);
+  return !Open.empty() && Known != Uses.end() &&
+         llvm::any_of(Known->second, [&](const Point &Other) {
+           return !Faults.contains({R, Other.Site}) &&
+                  areExclusive(At.Path, Open, Other.Path);
+         });
+}
+
+/// With the program's own values if they will do, and else with any inputs.
+static Solution solveWithDefaults(Query Q) {
+  Q.chooseInputs();
+  Query Own = Q;
+  Own.useDefaults();
+  if (Solution Found = solve(Own))
+    return Found;
+  Solution Found = solve(Q);
+  if (Found.K != Solution::Kind::Impossible)
+    return Found;
+  // A mode or a device's number may well be negative.
+  for (auto &[V, Range] : Q.Chosen)
+    if (V->Variable->K == VariableKind::Input)
+      Range = V->Range;
+  return solve(Q);
+}
+
+Conclusion Witnesses::judgePointer(const Point &At, const Value &Option,
+                                   bool IsMixed) {
+  Conclusion InDoubt = Conclusion::unknown(
+      {Reason::Branch, {}, At.Site ? At.Site->Where : Location()});
+  const Region *R = Option.target();
+  // What led to this part of the function is not known.
+  if (IsOfPart && R && R->Variable && R->K == Region::Kind::Data)
+    return InDoubt;
+  Query Q;
+  Q.addPath(At.Path);
+  if (Option.Guard)
+    Q.add(Option.Guard);
+  Solution Found = solveWithDefaults(Q);
+  if (Found.K == Solution::Kind::Impossible)
+    return Conclusion::safe();
+
+  PathCondition Born = R ? commonPrefix(R->Born, At.Path) : nullptr;
+  SmallVector<const Assumption *> Open =
+      undecided(At.Path, lengthOf(Born), Found.Values);
+  // Two inputs may be related by a promise of the caller's.
+  SmallVector<const Term *> Inputs;
+  if (IsMixed)
+    Inputs = inputsIn(Option.Guard);
+  for (const Assumption *Each : assumptionsOf(At.Path))
+    if (Each->K == Assumption::Kind::Branch && !Each->IsOnDevice)
+      for (const Term *V : inputsIn(Each->Holds))
+        if (!llvm::is_contained(Inputs, V))
+          Inputs.push_back(V);
+  if (Inputs.size() > 1)
+    for (const Assumption *Each : assumptionsOf(At.Path, lengthOf(Born)))
+      if (Each->K == Assumption::Kind::Branch &&
+          !llvm::is_contained(Open, Each))
+        Open.push_back(Each);
+  if (IsMixed &&
+      (!Found || evaluate(Option.Guard, Found.Values).Min == 0 ||
+       Inputs.size() > 1 || llvm::any_of(Open, [](const Assumption *Each) {
+         return Each->K == Assumption::Kind::Branch && !Each->IsOnDevice;
+       })))
+    return InDoubt;
+  if (R && isKeptAway(At, Option, Open))
+    return InDoubt;
+
+  // The size of a grid or a loop is no part of such a fault.
+  Box Deciding, Large;
+  for (const Term *Each : Inputs)
+    Large[Each] = Bounds::exactly(1 << 20);
+  for (const auto &Each : Found.Values)
+    if (llvm::is_contained(Inputs, Each.first) &&
+        (IsMixed || llvm::any_of(Q.Required, [&](const Term *Truth) {
+           return Truth->Mask == Each.first->Mask &&
+                  mentions(Truth, Each.first) &&
+                  evaluate(Truth, Large).Min == 0;
+         })))
+      Deciding.insert(Each);
+  std::string Needed = describeInputs(Deciding);
+  return {Conclusion::Kind::Faulty, {}, Needed, IsMixed && !Needed.empty()};
+}
+
+bool Witnesses::replays(ArrayRef<RoutePoint> Route, const Box &Values,
+                        function_ref<bool(const Arrival &)> Faults) {
+  auto IsNeverWritten = [&](Definition Variable) {
+    return Notes.isNeverWritten(Variable);
+  };
+  ReplayRequest Request{.Route = Route,
+                        .StartsProgram = StartsProgram,
+                        .IsNeverWritten = IsNeverWritten,
+                        .Faults = Faults};
+  for (auto [Key, Input] : M.Reads.Inputs)
+    if (Bounds Known = evaluate(Input, Values); Known.isPoint())
+      Request.Inputs[Key] = Known.Min;
+    else if (Input->Variable->Usual)
+      Request.Inputs[Key] = *Input->Variable->Usual;
+  return replay(M.P, M.Code, Request);
+}
+
+/// Whether \p Holds may be a test of a size that is known, against one that is
+/// not: `bytes <= limit()`, or `fits(bytes)`.
+static bool mayTestSize(const Term *Holds) {
+  if (Holds->is(Term::Kind::Within) && Holds->hasOpaque())
+    for (Wide End : {Holds->limits().Min, Holds->limits().Max})
+      if (magnitude(End) > 2 && magnitude(End) < Bounds::Infinity)
+        return true;
+  return Holds->is(Term::Kind::Variable)
+             ? Holds->Variable->HasSeenNumber
+             : llvm::any_of(Holds->Operands, mayTestSize);
+}
+
+Conclusion Witnesses::judgeNumbers(const Point &At, ArrayRef<RoutePoint> Route,
+                                   const NumberFault &Fault, Box &Values) {
+  Location Where = At.Site->Where;
+  bool IsCertain = M.Solver.decide(At.Path, Fault.Holds) == true;
+  if (!IsCertain && Fault.Holds->hasOpaque())
+    return Conclusion::unknown(causeOf(Fault.Holds));
+  Query Q;
+  Q.addPath(At.Path);
+  Query Any = Q;
+  Any.Required.push_back(Fault.Holds);
+  Any.chooseInputs();
+  // Only the program's own values may go into the fault itself.
+  SmallVector<const Term *> Free =
+      IsCertain ? SmallVector<const Term *>() : inputsIn(Fault.Holds);
+  Q.Required.push_back(Fault.Holds);
+  Q.chooseInputs();
+  Q.Chosen.remove_if(
+      [&](const auto &Each) { return llvm::is_contained(Free, Each.first); });
+  Q.useDefaults();
+  Solution Found = IsCertain ? solveWithDefaults(Any) : solve(Q);
+  if (!Found) {
+    Found = IsCertain ? Found : solve(Any);
+    return Found.K == Solution::Kind::Impossible ? Conclusion::safe()
+           : Found ? Conclusion::unknown({Reason::LargeInput, {}, Where})
+                   : Conclusion::unknown({Reason::Undecided, {}, Where});
+  }
+
+  SmallVector<const Assumption *> Open = undecided(At.Path, 0, Found.Values);
+  llvm::erase_if(Open, [&](const Assumption *Each) {
+    return Each->Depth < Fault.Counts.Depth &&
+           Fault.Counts.Depth != Units::NoDepth;
+  });
+  bool IsFromCaller = Fault.Counts.Depth < At.Depth;
+  if (IsOfPart ||
+      llvm::any_of(
+          Open,
+          [](const Assumption *Each) { return mayTestSize(Each->Holds); }) ||
+      (IsFromCaller && llvm::any_of(Launches, [&](const Point &Other) {
+         return areExclusive(At.Path, Open, Other.Path);
+       })))
+    return Conclusion::unknown({Reason::Branch, {}, Where});
+  // What a function's own constants get wrong, they get wrong in every run.
+  if ((IsFromCaller || !Fault.Holds->isConstant()) &&
+      !replays(Route, Found.Values, [&](const Arrival &Has) {
+        return Fault.IsMet(Has, Fault.Detail);
+      }))
+    return Conclusion::unknown({Reason::ReplayFailed, {}, Where});
+  Values = Found.Values;
+  Found.Values.remove_if(
+      [&](const auto &Each) { return !mentions(Fault.Holds, Each.first); });
+  return {Conclusion::Kind::Faulty, {}, describeInputs(Found.Values)};
+}
+
+} // namespace culint

@@ -1,0 +1,132 @@
+#include "Link/Program.h"
+
+#include "Link/HostLink.h"
+#include "Link/LinkedBuild.h"
+
+namespace culint {
+
+Program::Program(const LinkedBuild &Build, TargetId Id)
+    : Id(Id), Link(Build.Plan.Targets[Id]), Build(Build) {
+  addInputs(Link);
+  extractFromArchives();
+  Imported = followDeviceImports(Members.getArrayRef(), [&](Name Key) {
+    return findDefiner(Key, Side::Device);
+  });
+}
+
+void Program::addInputs(const Target &T) {
+  IsComplete &= T.UnknownObjects.empty();
+  HasForeignLibraries |= !T.ForeignLibraries.empty();
+  for (const LinkInput &In : T.Inputs) {
+    if (In.K == LinkInput::Kind::Unit) {
+      add(Build.module(In.Id));
+      continue;
+    }
+    const Target &Input = Build.Plan.Targets[In.Id];
+    if (Input.isFinalLink()) {
+      const Program &Library = Build.library(In.Id);
+      Libraries.insert(&Library);
+      Libraries.insert_range(Library.Libraries);
+      IsComplete &= Library.IsComplete;
+      HasForeignLibraries |= Library.HasForeignLibraries;
+    } else if (Input.Kind == TargetKind::Archive && !In.WholeArchive &&
+               !isOpen()) {
+      Archives.push_back(In.Id);
+      IsComplete &= Build.archive(In.Id).IsComplete;
+    } else if (Input.Kind != TargetKind::DeviceLink) {
+      addInputs(Input);
+    }
+  }
+}
+
+void Program::add(const Module &M) {
+  if (!Members.insert(&M))
+    return;
+  IsComplete &= M.isComplete();
+  for (Side On : {Side::Host, Side::Device})
+    for (Name Key : M.Exports[On == Side::Device]) {
+      auto [It, IsNew] = Definers[On == Side::Device].try_emplace(Key, &M);
+      if (!IsNew && isOpen() && It->second &&
+          It->second->find(Key, On) != M.find(Key, On))
+        It->second = nullptr;
+    }
+}
+
+/// As if the archives were one group, and as if a missing device link were
+/// there, so that a fault of the link does not hide the code from other rules.
+void Program::extractFromArchives() {
+  if (Archives.empty())
+    return;
+  for (HostLink All(Build, Link, HostLink::Order::Any);
+       const Module *M : All.Units)
+    add(*M);
+  for (size_t I = 0; I != Members.size(); ++I)
+    for (Side On : {Side::Host, Side::Device})
+      for (Name Key : Members[I]->Imports[On == Side::Device])
+        for (TargetId Archive : Archives) {
+          if (provides(Key, On))
+            break;
+          if (const Module *Member =
+                  Build.archive(Archive).Definers[On == Side::Device].lookup(
+                      Key))
+            add(*Member);
+        }
+}
+
+void Program::forEachDeviceSymbol(
+    function_ref<void(const Reached &)> Visit) const {
+  for (const Module *M : Members)
+    llvm::for_each(M->reached(Side::Device), Visit);
+  llvm::for_each(Imported, Visit);
+}
+
+bool Program::mayWrite(Name Key) const {
+  if (!Written) {
+    Written.emplace();
+    for (const Module *M : Members)
+      for (const auto &[Variable, How] : Build.accessesIn(*M))
+        if (How.mayBeWritten())
+          Written->insert(Variable);
+  }
+  return Written->contains(Key);
+}
+
+bool Program::isVisibleOutside(Name Key) const {
+  const Module *Definer = Definers[0].lookup(Key);
+  return Definer && !Definer->hides(*Definer->find(Key, Side::Host));
+}
+
+const Module *Program::findDefiner(Name Key, Side On) const {
+  if (const Module *Definer = Definers[On == Side::Device].lookup(Key))
+    return Definer;
+  if (On == Side::Host)
+    for (const Program *Library : Libraries)
+      if (Library->isVisibleOutside(Key))
+        return Library->Definers[0].lookup(Key);
+  return nullptr;
+}
+
+bool Program::provides(Name Key, Side On) const {
+  return Definers[On == Side::Device].contains(Key) || findDefiner(Key, On);
+}
+
+const Program &Program::homeOf(const Module &M) const {
+  if (!contains(M))
+    for (const Program *Library : Libraries)
+      if (Library->contains(M))
+        return *Library;
+  return *this;
+}
+
+Definition Program::resolve(const Module &From, Name Key, Side On) const {
+  const Symbol *Local = From.find(Key, On);
+  if (!Local || !From.imports(*Local, On))
+    return {&From, Local};
+  const Module *Definer = homeOf(From).findDefiner(Key, On);
+  if (!Definer && On == Side::Host)
+    Definer = findDefiner(Key, On);
+  return Definer ? Definition{Definer, Definer->find(Key, On)}
+                 : Definition{&From, Local};
+}
+
+} // namespace culint

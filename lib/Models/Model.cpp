@@ -1,0 +1,108 @@
+#include "Models/Model.h"
+
+#include "Models/NamePatterns.h"
+
+namespace culint {
+
+const Expression *Effect::find(Operand Which) const {
+  for (const auto &[Key, Given] : Operands)
+    if (Key == Which)
+      return &Given;
+  return nullptr;
+}
+
+bool Model::has(Primitive Does) const {
+  return llvm::any_of(Effects,
+                      [&](const Effect &Each) { return Each.Does == Does; });
+}
+
+std::optional<uint32_t> Model::parameterOf(const Effect &Own,
+                                           Operand Which) const {
+  const Expression *Given = Own.find(Which);
+  auto It = Given && Given->K == Expression::Kind::Word
+                ? llvm::find(Parameters, Given->Word)
+                : Parameters.end();
+  return It == Parameters.end()
+             ? std::nullopt
+             : std::optional<uint32_t>(It - Parameters.begin());
+}
+
+const ModelLibrary &builtinModels() {
+  static const ModelLibrary All = [] {
+    ModelLibrary Read;
+#define EMBEDDED_FILE(File, Text) llvm::cantFail(readModels(Text, File, Read));
+#include "ModelFiles.inc"
+#undef EMBEDDED_FILE
+    return Read;
+  }();
+  return All;
+}
+
+namespace {
+
+/// By pattern, without its `*`.
+struct PatternIndex {
+  PatternIndex() {
+    for (const Model &Each : builtinModels().Models)
+      for (StringRef Pattern : Each.Names)
+        (Pattern.consume_back("*") ? Prefixes : Exact)[Pattern].push_back(
+            &Each);
+  }
+
+  StringMap<std::vector<const Model *>> Exact, Prefixes;
+};
+
+} // namespace
+
+ArrayRef<const Model *> modelsOf(Name LibraryName) {
+  static const PatternIndex Index;
+  static DenseMap<Name, std::vector<const Model *>> Found;
+  auto [It, IsNew] = Found.try_emplace(LibraryName);
+  if (!IsNew || !LibraryName)
+    return It->second;
+  StringRef Plain = plainName(LibraryName.str());
+  It->second = Index.Exact.lookup(Plain);
+  if (StringRef Rest = Plain; Rest.consume_front("__builtin_"))
+    llvm::append_range(It->second, Index.Exact.lookup(Rest));
+  for (; !Plain.empty(); Plain = Plain.drop_back())
+    llvm::append_range(It->second, Index.Prefixes.lookup(Plain));
+  return It->second;
+}
+
+const Model *findModel(const Symbol &Function) {
+  const Signature &Own = Function.Declared;
+  for (const Model *Each : modelsOf(Function.LibraryName)) {
+    bool Fits =
+        Each->Arity.value_or(Own.Parameters.size()) == Own.Parameters.size() &&
+        Each->Shapes.size() <= Own.Parameters.size();
+    for (auto [Index, Shape] : llvm::enumerate(Each->Shapes))
+      Fits &= Shape == OtherShape || Shape == Own.shapeOf(Index);
+    if (Fits)
+      return Each;
+  }
+  return nullptr;
+}
+
+ClassKind classKindOf(StringRef LibraryName) {
+  return builtinModels().Classes.lookup(LibraryName);
+}
+
+Memory memoryOfAllocator(StringRef LibraryName) {
+  return builtinModels().Allocators.lookup(LibraryName);
+}
+
+const DeviceProperty *findProperty(StringRef Member, unsigned Element) {
+  for (const DeviceProperty &Each : builtinModels().Properties)
+    if (Each.Member == Member && Each.Element == Element)
+      return &Each;
+  return nullptr;
+}
+
+const DeviceProperty *findAttribute(int64_t Attribute) {
+  for (const DeviceProperty &Each : builtinModels().Properties)
+    if (Each.Attribute == Attribute)
+      return &Each;
+  return nullptr;
+}
+
+} // namespace culint

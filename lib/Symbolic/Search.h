@@ -1,0 +1,63 @@
+// The search for values of the free variables under which some truths hold.
+//
+// It narrows each variable's interval for as long as half of it can be ruled
+// out, and then tries the lower half first, so small witnesses come first.
+
+#ifndef CULINT_SYMBOLIC_SEARCH_H
+#define CULINT_SYMBOLIC_SEARCH_H
+
+#include "Symbolic/PathCondition.h"
+
+#include "llvm/ADT/MapVector.h"
+
+namespace culint {
+
+/// An interval for each of some variables. The others have their own ranges.
+using Box = llvm::SmallMapVector<const Term *, Bounds, 8>;
+
+Bounds evaluate(const Term *T, const Box &Values);
+
+struct Query {
+  /// Adds what \p Path assumes. A truth with data or unknowns in it only has to
+  /// be possible.
+  /// Its coordinates and iterations may be chosen, or those that \p MayChoose.
+  void addPath(PathCondition Path,
+               function_ref<bool(const Assumption &)> MayChoose = nullptr);
+  void add(const Term *Truth);
+  /// Lets each input in the truths be chosen: a size from 1 up, and a flag or a
+  /// mode from 0 up.
+  void chooseInputs();
+  /// Gives each input that has a usual value just that.
+  void useDefaults();
+
+  /// These must hold whatever the variables are that are not chosen.
+  SmallVector<const Term *, 8> Required;
+  SmallVector<const Term *, 8> Possible;
+  /// What may be chosen, in the order in which it is kept small.
+  Box Chosen;
+};
+
+struct Solution {
+  enum class Kind : uint8_t { Found, Impossible, Undecided };
+
+  explicit operator bool() const { return K == Kind::Found; }
+
+  Kind K = Kind::Undecided;
+  /// Each is one number.
+  Box Values;
+  /// If undecided for want of a variable that may not be chosen: that one.
+  const Term *Blocker = nullptr;
+};
+
+Solution solve(const Query &Q);
+
+/// Solves \p Q together with \p Fault for several values of \p Sizes: all
+/// \p Small, all \p Large, and each one apart from the rest. Succeeds only if
+/// each that satisfies \p Q gives the fault. A fault that needs one size to be
+/// above another breaks a promise of the caller's, and is not the code's.
+Solution solveForAnySizes(const Query &Q, const Term *Fault,
+                          ArrayRef<const Term *> Sizes, Wide Small, Wide Large);
+
+} // namespace culint
+
+#endif
