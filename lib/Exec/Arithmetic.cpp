@@ -165,7 +165,11 @@ Value binary(Machine &M, const Instruction &I, const Value &A, const Value &B) {
       M.Solver.compute(M.Now.Path, Operator, I.Type, M.Reads.termOf(A, I.Type),
                        M.Reads.termOf(B, I.Type));
   bool HasEight = (A.Counts.countsBytes() ? B : A).asInteger() == 8;
-  return Value::number(Result, combine(Operator, A.Counts, B.Counts, HasEight));
+  Units Counts = combine(Operator, A.Counts, B.Counts, HasEight);
+  if (Operator == Divide && !I.Type.isFloat() && A.asInteger() > 0 &&
+      B.asInteger() > 0)
+    Counts.Remainder = *A.asInteger() % *B.asInteger();
+  return Value::number(Result, Counts);
 }
 
 Value conversion(Machine &M, const Value &V, ScalarType From, ScalarType To) {

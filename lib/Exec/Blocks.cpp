@@ -56,6 +56,15 @@ void BlockWalker::noteTest(const Block &B, Pass &P, unsigned Staying,
   P.Gap = M.LastGap;
 }
 
+/// As in `flag ? "yes" : "no"`.
+static bool onlyChoosesText(const Body &Code, const Block &B) {
+  return llvm::all_of(B.Next, [&](BlockId Arm) {
+    const Block &Own = Code.Blocks[Arm];
+    return Own.End - Own.Begin == 2 &&
+           Code.Instructions[Own.Begin].Op == Opcode::Text;
+  });
+}
+
 void BlockWalker::branch(BlockId Id, Pass &P, Edges &Waiting) {
   const Block &B = F.code().Blocks[Id];
   const Term *Holds = truthOf(M, F[B.Condition]);
@@ -64,7 +73,8 @@ void BlockWalker::branch(BlockId Id, Pass &P, Edges &Waiting) {
   if (Holds->isConstant())
     return send({B.Next[Holds == M.Terms.Zero], std::move(M.Now)}, Id, P,
                 Waiting);
-  M.Env.onBranch(Holds);
+  if (!onlyChoosesText(F.code(), B))
+    M.Env.onDecision(Holds);
   bool IsLoopTest = P.Of && Id == P.Of->Head &&
                     P.Of->contains(B.Next[0]) != P.Of->contains(B.Next[1]);
   PathState Before = std::move(M.Now);

@@ -90,6 +90,8 @@ struct Launch {
   /// Of the thread that stands for all: threadIdx, blockIdx, blockDim and
   /// gridDim, each by axis.
   std::array<const Term *, 12> Coordinates = {};
+  /// The kernel reads the size of its grid, as a grid-stride loop does.
+  mutable bool ReadsGridSize = false;
 };
 
 enum class Use : uint8_t {

@@ -310,10 +310,11 @@ static Value applyEffect(Machine &M, const EffectCall &E) {
   case Primitive::Attribute:
     return attribute(M, E);
   case Primitive::Coordinate:
-    return M.Stack.launch()
-               ? Value::number(
-                     M.Stack.launch()->Coordinates[*E.subject().asInteger()])
-               : Value::opaque();
+    if (const Launch *Run = M.Stack.launch()) {
+      Run->ReadsGridSize |= E.subject().asInteger() >= 9;
+      return Value::number(Run->Coordinates[*E.subject().asInteger()]);
+    }
+    return Value::opaque();
   case Primitive::Text:
     return keyOfText(E.subject()) != 0 ? E.subject()
                                        : M.Values.anything(causeOf(M, E));

@@ -36,7 +36,8 @@ public:
                             const Value &Index) = 0;
   virtual void onIndirectCall(const Value &Callee) = 0;
   virtual void onTableUse(const Value &Table, const Instruction &By) = 0;
-  virtual void onBranch(const Term *Condition) = 0;
+  /// The code branches on \p Number, or keeps it where other code can.
+  virtual void onDecision(const Term *Number) = 0;
   virtual void onAsm(const AsmVisit &) = 0;
 
   using Extra = const EnvironmentState *;

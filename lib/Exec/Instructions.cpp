@@ -2,6 +2,7 @@
 
 #include "Exec/Machine.h"
 
+#include "Exec/Placement.h"
 #include "Models/ThreadFunctions.h"
 
 #include "llvm/Support/SaveAndRestore.h"
@@ -32,7 +33,8 @@ Value use(Machine &M, MemoryUse Used) {
   if (const Value &Address = Used.Address;
       Address.target() && Address.Target->In == Own &&
       Address.Number->isConstant() &&
-      Address.Number->Number < Address.Target->DeclaredBytes &&
+      Address.Number->Number + (Used.Bytes ? Used.Bytes->Range.Max : 1) <=
+          Address.Target->DeclaredBytes &&
       Address.Number->Number >= 0)
     return Address;
   if (const Frame &F = *M.Stack.Top; F.Model)
@@ -76,6 +78,7 @@ static std::optional<Value> coordinateAt(Machine &M, const Instruction &I) {
     return M.Values.integer(WarpThreads);
   if (Is == Coordinate::None || !M.Stack.launch())
     return std::nullopt;
+  M.Stack.launch()->ReadsGridSize |= Is == Coordinate::GridSize;
   return Value::number(
       M.Stack.launch()->Coordinates[3 * (llvm::to_underlying(Is) - 1) +
                                     Offset / sizeof(uint32_t) % 3]);
@@ -104,6 +107,7 @@ static Value coordinates(Machine &M, Coordinate Is) {
       F.code().Instructions[Next].Op == Opcode::Field &&
       F.code().Instructions[Next + 1].Op == Opcode::Load)
     return Value::opaque();
+  F.Under->ReadsGridSize |= Is == Coordinate::GridSize;
   Value Address = newSlot(M, 3 * sizeof(uint32_t));
   for (int64_t Axis = 0; Axis != 3; ++Axis)
     M.Regions.write(
@@ -218,6 +222,9 @@ static void store(Machine &M, const Instruction &I) {
                           I.IsVolatile ? Use::Signal : Use::Write});
   if (V.isPointer())
     M.Env.onPointerStored(Address, V);
+  else if (V.term() && V.Number->has(FreeVariable::Kind::Input) &&
+           memoryAt(Address) != Memory::HostStack)
+    M.Env.onDecision(V.Number);
   M.Regions.write(Address, bitsOf(I), V.is(Kind::Unset) ? Value::opaque() : V,
                   firstBitOf(I));
 }

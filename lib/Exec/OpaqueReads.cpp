@@ -141,7 +141,8 @@ Value OpaqueReads::asAddress(const Value &V) {
   const Term *Start = V.Number;
   if (const Term *Exact = Terms.withoutWraps(Start);
       Exact->is(Term::Kind::Sum)) {
-    for (auto [Monomial, Factor] : llvm::reverse(Polynomial(Exact).Addends))
+    Polynomial Parts(Exact);
+    for (auto [Monomial, Factor] : llvm::reverse(Parts.Addends))
       if (Factor == 1 && Monomial->Range.Max >= INT64_MAX)
         Start = Monomial;
   }
@@ -187,7 +188,8 @@ Value OpaqueReads::materialise(const Value &Fill, const Region &In,
               : 0;
   if (IsNew) {
     const DeviceProperty *Property =
-        IsInput && From->HasProperties
+        (IsInput && From->HasProperties) ||
+                Wanted.Member.str() == PageableAccessMember
             ? findProperty(Wanted.Member.str(), Wanted.Element)
             : nullptr;
     if (IsInput && From->HasProperties && !Property)

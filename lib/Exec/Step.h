@@ -31,6 +31,10 @@ struct Step {
   Name Subject;
   Name Detail;
   const Step *Previous = nullptr;
+  /// Detail is an object that has the pointer in it.
+  bool IsInObject = false;
+  /// The pointer was not to the start of its region.
+  bool IsInner = false;
 };
 
 } // namespace culint

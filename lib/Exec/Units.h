@@ -36,6 +36,8 @@ struct Units {
   uint8_t Depth = NoDepth, UnitDepth = NoDepth;
   uint32_t ElementSize = 0;
   Provenance From;
+  /// Of the division of two constants that it is the quotient of, if it is one.
+  uint32_t Remainder = 0;
 
   bool countsBytes() const { return K == Kind::Bytes || K == Kind::Pitch; }
   /// The `sizeof` that it was multiplied by; zero if there is none.

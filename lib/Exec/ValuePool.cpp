@@ -200,6 +200,7 @@ Value ValuePool::withStep(const Value &V, Step Next) {
     return V;
   return map(V, [&](Value &Option) {
     Next.Previous = Option.Trace;
+    Next.IsInner = !Option.isAtStart();
     Option.Trace = Terms.keep(Next);
   });
 }

@@ -74,6 +74,8 @@ struct Symbol {
   bool IsLibrary = false;
   /// Written by the compiler, as a default constructor is.
   bool IsImplicit = false;
+  /// It has an `assert` that `NDEBUG` has emptied.
+  bool HasIdleAssertion = false;
   bool IsConstexpr = false;
   bool IsConst = false;
   bool HasInitialiser = false;
@@ -124,10 +126,10 @@ struct Symbol {
 
   void fields(auto &Visit) {
     Visit(Key, Spelling, Kind, In, Links, IsDefined, IsRoot, IsLibrary,
-          IsImplicit, IsConstexpr, IsConst, HasInitialiser, IsHidden,
-          HasExplicitVisibility, IsExternTemplate, IsSpecialisation, IsNoInline,
-          Where, Template, Instantiation, LibraryName, Declared, Bytes,
-          MostThreads, Code, Functors, Overrides);
+          IsImplicit, HasIdleAssertion, IsConstexpr, IsConst, HasInitialiser,
+          IsHidden, HasExplicitVisibility, IsExternTemplate, IsSpecialisation,
+          IsNoInline, Where, Template, Instantiation, LibraryName, Declared,
+          Bytes, MostThreads, Code, Functors, Overrides);
   }
 };
 

@@ -2,6 +2,7 @@
 
 #include "Frontend/Constants.h"
 #include "Frontend/OffloadPragmas.h"
+#include "clang/Lex/Lexer.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/StmtCXX.h"
@@ -247,6 +248,11 @@ void Lowering::statement(const Stmt *S) {
   llvm::SaveAndRestore WithCopies(Private, std::move(Region.Private));
   if (const auto *E = dyn_cast<Expr>(S)) {
     lower(E);
+    HasIdleAssertion |= E->getBeginLoc().isMacroID() &&
+                        isa<IntegerLiteral>(E->IgnoreParenCasts()) &&
+                        Lexer::getImmediateMacroName(
+                            E->getBeginLoc(), Context.getSourceManager(),
+                            Context.getLangOpts()) == "assert";
     return noteCheckingMacro(*S);
   }
   if (const auto *Declarations = dyn_cast<DeclStmt>(S)) {

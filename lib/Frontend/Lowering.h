@@ -24,6 +24,8 @@ public:
   Body function(const clang::FunctionDecl &F);
   Body initialiser(const clang::VarDecl &Variable);
 
+  /// As in Symbol.
+  bool HasIdleAssertion = false;
   /// Clang has replaced some of the code after an error.
   bool FoundErrors = false;
 

@@ -156,6 +156,7 @@ Symbol SymbolCollector::describe(const FunctionDecl &F) {
       !Definition->isInvalidDecl()) {
     Lowering Lower(*this);
     S.Code = Lower.function(*Definition);
+    S.HasIdleAssertion = Lower.HasIdleAssertion;
     Lowered.push_back(Definition);
     if (Lower.FoundErrors && !S.IsLibrary)
       Damaged.push_back(Definition);

@@ -66,8 +66,10 @@ bool overlaps(TermPool &Terms, const BufferUse &Earlier, const BufferUse &Later,
                          : Terms.all({StartsBeforeEnd(Earlier, Later),
                                       StartsBeforeEnd(Later, Earlier)});
   Q.chooseInputs();
-  Solution Found =
-      solveForAnySizes(Q, Meet, sizesIn(Q, Meet), SmallSize, LargeSize);
+  SmallVector<TrialSize> Sizes;
+  for (const Term *Each : sizesIn(Q, Meet))
+    Sizes.push_back({Each, SmallSize, LargeSize});
+  Solution Found = solveForAnySizes(Q, Meet, Sizes);
   // Two branches that cannot be decided may be there to keep the uses apart.
   return Found && !(isInDoubt(Earlier, Later, Found.Values) &&
                     isInDoubt(Later, Earlier, Found.Values));

@@ -5,8 +5,10 @@
 #define CULINT_HOST_FLOW_H
 
 #include "Exec/Call.h"
+#include "Exec/CallStack.h"
 #include "Exec/Span.h"
 #include "Host/Coverage.h"
+#include "Kernel/InputSearch.h"
 #include "Link/CallPath.h"
 #include "Link/LinkedBuild.h"
 #include "Link/Shortfall.h"
@@ -30,6 +32,18 @@ struct NumberFault {
   /// Whether the replay has met it.
   bool (*IsMet)(const Arrival &, int64_t Detail) = nullptr;
   int64_t Detail = 0;
+};
+
+/// A fault of an access, which depends on sizes.
+struct AccessFault {
+  /// Its path and its grid are filled in.
+  SizeFault Is;
+  /// It cannot happen if none of these is negative, given Guard unless that is
+  /// null. With none, only the search can show that.
+  SmallVector<const Term *, 2> Margins;
+  const Term *Guard = nullptr;
+  /// Whether the replay of a witness has met it.
+  std::function<bool(const Arrival &, const Box &Witness)> IsMet;
 };
 
 /// The point that the walk has come to.
@@ -59,6 +73,8 @@ public:
   /// The walk began at `main`, so the path has every branch on the way here.
   virtual bool isFromMain() const = 0;
 
+  /// The instruction that runs, and the values of the registers before it.
+  virtual const Frame &frame() const = 0;
   virtual PathSolver &solver() = 0;
   virtual PathCondition path() const = 0;
   /// What is known to be at \p Address now; opaque or unset if nothing is.
@@ -84,6 +100,8 @@ public:
   /// Whether the program's own values reach \p Fault here.
   virtual void concludeOnNumbers(const NumberFault &Fault,
                                  NumberJudge Conclude) = 0;
+  /// Whether the inputs that the code means to handle reach \p Fault here.
+  virtual void concludeOnAccess(AccessFault Fault, NumberJudge Conclude) = 0;
 
 protected:
   ~FlowPoint() = default;
@@ -105,12 +123,15 @@ public:
   /// A virtual call, or a use of a virtual base.
   virtual void onTableUse(FlowPoint &, const Value & /*Table*/,
                           bool /*IsForBase*/) {}
-  /// One that may go either way.
-  virtual void onBranch(FlowPoint &, const Term * /*Condition*/) {}
+  /// Host code branches on a number that is not fixed, or keeps it for later.
+  virtual void onDecision(FlowPoint &, const Term * /*Number*/) {}
   /// A statement of inline PTX.
   virtual void onAsm(FlowPoint &, const AsmVisit &) {}
   /// Host code hands a pointer to a kernel or puts it in the device's memory.
   virtual void onTransfer(FlowPoint &, const Value & /*Pointer*/) {}
+
+  /// After all else. The walk's terms and regions are gone from here on.
+  virtual void onWalkEnd() {}
 
   // These two come when the walk ends, and return whether they have reported.
   /// The host reads a buffer that earlier work may still be writing.

@@ -141,6 +141,7 @@ void Launcher::launchKernel(Launch Described, Call C) {
         Kernel && Kernel.S->isKernel() ? &Kernel.S->Code.Parameters : nullptr;
     Crossing.Detail = Names && Index < Names->size() ? (*Names)[Index] : Name();
     uint32_t Bytes = Each.Written.ObjectSize;
+    Crossing.IsInObject = Bytes != 0;
     if (Bytes == 0) {
       Each.V = Cross(Each.V);
       continue;

@@ -9,13 +9,14 @@ namespace culint {
 
 /// Past these steps in one call or one launch, its loops are walked thriftily.
 static constexpr int64_t HostStepsAtEase = 200000, KernelStepsAtEase = 50000;
-/// Past these, a walk leaves the host's functions to walks of their own, so that
-/// its terms do not outgrow the memory.
+/// Past these, a walk leaves the host's functions to walks of their own, so
+/// that its terms do not outgrow the memory.
 static constexpr int64_t MaxStepsInWalk = 8000000;
 
 Walk::Walk(ProgramNotes &Notes, ArrayRef<FlowObserver *> Observers)
     : Notes(Notes), Observers(Observers), M(Notes.P, Notes.Code, *this),
-      Queues(M, Observers), Kernels(M, Notes, Queues, *this, Observers), Judge(M, Notes) {
+      Queues(M, Observers), Kernels(M, Notes, Queues, *this, Observers),
+      Judge(M, Notes) {
   Kernels.OnTransfer = [this](const Value &Pointer) {
     Judge.noteUse(Pointer);
     tell(&FlowObserver::onTransfer, Pointer);
@@ -25,14 +26,16 @@ Walk::Walk(ProgramNotes &Notes, ArrayRef<FlowObserver *> Observers)
 Call Walk::argumentsOf(Definition Entry, Side On, const Cause &Why) {
   const Body &Code = Entry.S->Code;
   Call Given;
-  Given.Result = M.Values.addressOf(M.Regions.allocate(Memory::Unknown, Contents()), On);
+  Given.Result =
+      M.Values.addressOf(M.Regions.allocate(Memory::Unknown, Contents()), On);
   Given.Arguments.resize(Code.Parameters.size());
   for (const Instruction &I : Code.Instructions) {
     if (I.Op != Opcode::Parameter)
       continue;
     Name Spelling = Code.Parameters[I.Number];
-    OpaqueSource From{.Gives = {.K = Why.Is == Reason::Caller ? FreeVariable::Kind::Input
-                                                              : FreeVariable::Kind::Unknown,
+    OpaqueSource From{.Gives = {.K = Why.Is == Reason::Caller
+                                         ? FreeVariable::Kind::Input
+                                         : FreeVariable::Kind::Unknown,
                                 .Spelling = Spelling,
                                 .Why = Why},
                       .Key = keyOfParameter(I.Number),
@@ -43,7 +46,8 @@ Call Walk::argumentsOf(Definition Entry, Side On, const Cause &Why) {
     if (IsArgumentCount)
       From.Gives.Usual = 1;
     Value &V = Given.Arguments[I.Number].V;
-    V = M.Reads.typed(M.Values.newBytes(From), I.Size != 0 ? ScalarType::pointer() : I.Type);
+    V = M.Reads.typed(M.Values.newBytes(From),
+                      I.Size != 0 ? ScalarType::pointer() : I.Type);
     if (V.target() && On == Side::Device) {
       V.Taken = On;
       V.Target->IsKernelArgument = true;
@@ -59,9 +63,11 @@ void Walk::runMain(Definition Main) {
   // In an open program, the other units may belong to another `main`.
   for (const Module *Unit : Notes.P.Members)
     for (const Reached &R : Unit->reached(Side::Host))
-      if (R.S->IsRoot && !R.S->Code.empty() && (Unit == Main.In || !Notes.P.isOpen())) {
+      if (R.S->IsRoot && !R.S->Code.empty() &&
+          (Unit == Main.In || !Notes.P.isOpen())) {
         Call Given;
-        if (Region *Variable = R.S->isFunction() ? nullptr : M.Named.variable({Unit, R.S}))
+        if (Region *Variable =
+                R.S->isFunction() ? nullptr : M.Named.variable({Unit, R.S}))
           Given.Result = M.Values.addressOf(*Variable, Side::Host);
         PathState Before = M.Now;
         enter(M, {Unit, R.S}, Side::Host, Given);
@@ -70,8 +76,10 @@ void Walk::runMain(Definition Main) {
       }
   if (Notes.P.isOpen() || !Notes.P.Libraries.empty() || !Notes.P.isComplete())
     M.Named.AreFresh = false;
-  enter(M, Main, Side::Host, argumentsOf(Main, Side::Host, {Reason::Caller, Main.S->Spelling, Main.S->Where}));
-  M.Log.commit();
+  enter(M, Main, Side::Host,
+        argumentsOf(Main, Side::Host,
+                    {Reason::Caller, Main.S->Spelling, Main.S->Where}));
+  finish();
 }
 
 void Walk::runAlone(Definition Entry, Side On) {
@@ -86,7 +94,7 @@ void Walk::runAlone(Definition Entry, Side On) {
     enter(M, Entry, On, Given);
   else
     Kernels.runAlone(Entry, Given);
-  M.Log.commit();
+  finish();
 }
 
 void Walk::runPart(Definition Function, BlockId First) {
@@ -94,7 +102,13 @@ void Walk::runPart(Definition Function, BlockId First) {
   Judge.IsOfPart = true;
   Known = Notes.visitedIn(*Function.S, Side::Host);
   enter(M, Function, Side::Host, {}, nullptr, First);
+  finish();
+}
+
+void Walk::finish() {
   M.Log.commit();
+  for (FlowObserver *Observer : Observers)
+    Observer->onWalkEnd();
 }
 
 void Walk::charge() {
@@ -114,8 +128,11 @@ std::optional<Reason> Walk::refuses(Definition Callee, Side On) {
   if (IsTooDeep && !Recurses)
     Notes.Shortfalls.push_back(tooDeep(Start, here()));
   charge();
-  bool IsWalkOver = On == Side::Host && M.Steps > MaxStepsInWalk * (Budgets::isShort(*Callee.S) ? 2 : 1);
-  if (!IsRunning && !IsTooDeep && !IsWalkOver && Notes.Spending.allows(Callee, *Current.Pays))
+  bool IsWalkOver =
+      On == Side::Host &&
+      M.Steps > MaxStepsInWalk * (Budgets::isShort(*Callee.S) ? 2 : 1);
+  if (!IsRunning && !IsTooDeep && !IsWalkOver &&
+      Notes.Spending.allows(Callee, *Current.Pays))
     return std::nullopt;
   Notes.Spending.of(*Callee.S).WasRefused = true;
   return IsRunning || IsTooDeep ? Reason::Recursion : Reason::Budget;
@@ -123,9 +140,10 @@ std::optional<Reason> Walk::refuses(Definition Callee, Side On) {
 
 void Walk::account(Frame &F, function_ref<void()> Run) {
   const Symbol &Function = *F.Function.S;
-  llvm::SaveAndRestore Blocks(Visited, F.Model || (Function.IsLibrary && !Notes.Used)
-                                           ? nullptr
-                                           : &Notes.visitedIn(Function, F.On));
+  llvm::SaveAndRestore Blocks(Visited,
+                              F.Model || (Function.IsLibrary && !Notes.Used)
+                                  ? nullptr
+                                  : &Notes.visitedIn(Function, F.On));
   M.Steps += Function.Code.Instructions.size() / 8;
   if (F.Model)
     return Run();
@@ -148,11 +166,14 @@ bool Walk::entersBlock(const Frame &F, BlockId Id) {
     Visited->set(Id);
     M.Log.onRollback([Blocks = Visited, Id] { Blocks->reset(Id); });
   }
-  M.Overrun = F.On == Side::Device
-                    ? (M.Steps - Kernels.FirstStep) / KernelStepsAtEase
-                    : (Current.Pays->Spent - Current.SpentBefore + M.Steps - Charged) / HostStepsAtEase;
+  M.Overrun =
+      F.On == Side::Device
+          ? (M.Steps - Kernels.FirstStep) / KernelStepsAtEase
+          : (Current.Pays->Spent - Current.SpentBefore + M.Steps - Charged) /
+                HostStepsAtEase;
   if (const Block &B = F.code().Blocks[Id]; Notes.Used)
-    for (const Instruction &I : ArrayRef(F.code().Instructions).slice(B.Begin, B.End - B.Begin))
+    for (const Instruction &I :
+         ArrayRef(F.code().Instructions).slice(B.Begin, B.End - B.Begin))
       if (I.usesSymbol())
         Notes.Used->Symbols.insert(I.Label);
   return true;
@@ -166,7 +187,8 @@ void Walk::launch(const Instruction &I, const Call &C) {
 std::optional<Value> Walk::onEffect(const EffectCall &E) {
   if (E.Is.By != Performer::Container && !E.Is.IsInContainer) {
     if (side() == Side::Host &&
-        (E.does(Primitive::Copy) || E.does(Primitive::Fill) || E.does(Primitive::Free))) {
+        (E.does(Primitive::Copy) || E.does(Primitive::Fill) ||
+         E.does(Primitive::Free))) {
       Judge.noteUse(E.subject());
       Judge.noteUse(E[Operand::From]);
     }
@@ -194,30 +216,37 @@ void Walk::onUse(const MemoryUse &Used) {
     return;
   if (memoryAt(Used.Address) != Memory::Shared && launch())
     Kernels.noteUse(Used);
-  if (Used.How == Use::Read || Used.How == Use::Unknown || Used.How == Use::Poll)
+  if (Used.How == Use::Read || Used.How == Use::Unknown ||
+      Used.How == Use::Poll)
     return;
   for (const Value &Option : Used.Address.options())
     if (Option.target())
-      Writes.add(launch(), *Option.Target,
-                 M.Regions.placeOf(Option, Used.Bytes && Used.Bytes->isConstant()
-                                               ? 8 * static_cast<int64_t>(std::min<Wide>(Used.Bytes->Number, INT32_MAX))
-                                               : Span::Far).Bits,
-                 [&](DeviceWrites::Write &New) {
-                   New.Path = M.Stack.devicePath();
-                   New.Where = here();
-                 });
+      Writes.add(
+          launch(), *Option.Target,
+          M.Regions
+              .placeOf(Option, Used.Bytes && Used.Bytes->isConstant()
+                                   ? 8 * static_cast<int64_t>(std::min<Wide>(
+                                             Used.Bytes->Number, INT32_MAX))
+                                   : Span::Far)
+              .Bits,
+          [&](DeviceWrites::Write &New) {
+            New.Path = M.Stack.devicePath();
+            New.Where = here();
+          });
 }
 
 void Walk::onPointerStored(const Value &Address, const Value &Pointer) {
   if (Notes.Used && Pointer.table() && memoryAt(Address) != Memory::DeviceStack)
     Notes.Used->EscapedTables.insert(Pointer.table()->Key);
   if (side() == Side::Host && Address.ifAlways([](const Value &Option) {
-        return memoryAt(Option) == Memory::Device || memoryAt(Option) == Memory::DeviceStatic;
+        return memoryAt(Option) == Memory::Device ||
+               memoryAt(Option) == Memory::DeviceStatic;
       }))
     Kernels.OnTransfer(Pointer);
 }
 
-void Walk::onByteOffset(const Instruction &I, const Value &Base, const Value &Index) {
+void Walk::onByteOffset(const Instruction &I, const Value &Base,
+                        const Value &Index) {
   tell(&FlowObserver::onByteOffset, I, M.Reads.feasible(Base), Index);
 }
 
@@ -235,14 +264,16 @@ void Walk::onTableUse(const Value &Table, const Instruction &By) {
     return;
   Notes.Used->CallsUnknownTable |= !Table.ifAlways(std::mem_fn(&Value::table));
   for (const Value &Option : Table.options())
-    for (const Override &Slot : Option.table() ? ArrayRef(Option.table()->Overrides) : ArrayRef<Override>())
+    for (const Override &Slot : Option.table()
+                                    ? ArrayRef(Option.table()->Overrides)
+                                    : ArrayRef<Override>())
       if (Slot.Declared == By.Label)
         Notes.Used->Symbols.insert(Slot.Final);
 }
 
-void Walk::onBranch(const Term *Condition) {
+void Walk::onDecision(const Term *Condition) {
   if (side() == Side::Host)
-    tell(&FlowObserver::onBranch, Condition);
+    tell(&FlowObserver::onDecision, Condition);
 }
 
 void Walk::onAsm(const AsmVisit &Visit) { tell(&FlowObserver::onAsm, Visit); }
@@ -256,10 +287,11 @@ Value Walk::peek(const Value &Address, int64_t Bytes) {
   Value All;
   for (const Value &Option : Address.options())
     if (!Option.isNull())
-      All = M.Values.merge(All, MemoryModel::isFollowed(Option)
-                                    ? M.Regions.contentsOf(*Option.Target)
-                                          .read(M.Regions.placeOf(Option, 8 * Bytes), M.Values)
-                                    : Value::opaque());
+      All = M.Values.merge(
+          All, MemoryModel::isFollowed(Option)
+                   ? M.Regions.contentsOf(*Option.Target)
+                         .read(M.Regions.placeOf(Option, 8 * Bytes), M.Values)
+                   : Value::opaque());
   if (All.term())
     All.Number = M.Solver.simplify(M.Now.Path, All.Number);
   return M.Reads.feasible(All);
@@ -268,25 +300,42 @@ Value Walk::peek(const Value &Address, int64_t Bytes) {
 bool Walk::isGuarded(const Value &Pointer) const {
   return llvm::any_of(Pointer.options(), [&](const Value &Option) {
     return Option.target() &&
-           llvm::any_of(assumptionsOf(M.Now.Path, lengthOf(commonPrefix(Option.Target->Born, M.Now.Path))),
+           llvm::any_of(assumptionsOf(M.Now.Path,
+                                      lengthOf(commonPrefix(Option.Target->Born,
+                                                            M.Now.Path))),
                         [](const Assumption *Each) {
-                          return Each->K != Assumption::Kind::Given && !Each->IsOnDevice &&
-                                 Each->MayGuard;
+                          return Each->K != Assumption::Kind::Given &&
+                                 !Each->IsOnDevice && Each->MayGuard;
                         });
   });
 }
 
-void Walk::concludeOnPointer(const Value &Option, bool IsMixed, PointerJudge Conclude) {
+void Walk::concludeOnPointer(const Value &Option, bool IsMixed,
+                             PointerJudge Conclude) {
   Judge.noteFault(Option);
-  M.Log.defer([this, At = Judge.here(), Option, IsMixed, Conclude = std::move(Conclude)]() mutable {
+  M.Log.defer([this, At = Judge.here(), Option, IsMixed,
+               Conclude = std::move(Conclude)]() mutable {
     Conclude([&] { return Judge.judgePointer(At, Option, IsMixed); });
+  });
+}
+
+void Walk::concludeOnAccess(AccessFault Fault, NumberJudge Conclude) {
+  Fault.Is.Path = M.Now.Path;
+  M.Log.defer([this, Run = M.Stack.launch(), Route = Judge.route(),
+               Fault = std::move(Fault),
+               Conclude = std::move(Conclude)]() mutable {
+    Conclude([&](Box &Witness) {
+      return Judge.judgeAccess(Run, Route, std::move(Fault), Witness);
+    });
   });
 }
 
 void Walk::concludeOnNumbers(const NumberFault &Fault, NumberJudge Conclude) {
   M.Log.defer([this, At = Judge.here(), Route = Judge.route(), Fault,
                Conclude = std::move(Conclude)]() mutable {
-    Conclude([&](Box &Witness) { return Judge.judgeNumbers(At, Route, Fault, Witness); });
+    Conclude([&](Box &Witness) {
+      return Judge.judgeNumbers(At, Route, Fault, Witness);
+    });
   });
 }
 

@@ -27,21 +27,33 @@ private:
   std::optional<Reason> refuses(Definition Callee, Side On) override;
   void account(Frame &F, function_ref<void()> Run) override;
   bool entersBlock(const Frame &F, BlockId Id) override;
-  bool isNeverWritten(Definition Variable) override { return Notes.isNeverWritten(Variable); }
+  bool isNeverWritten(Definition Variable) override {
+    return Notes.isNeverWritten(Variable);
+  }
   void launch(const Instruction &I, const Call &C) override;
-  void runAlgorithm(Definition Algorithm, const Call &C) override { Kernels.runAlgorithm(Algorithm, C); }
+  void runAlgorithm(Definition Algorithm, const Call &C) override {
+    Kernels.runAlgorithm(Algorithm, C);
+  }
   std::optional<Value> onEffect(const EffectCall &E) override;
-  void onUnknownCode(bool MayWait, ArrayRef<Passed> Given) override { Queues.onUnknownCode(MayWait, Given); }
+  void onUnknownCode(bool MayWait, ArrayRef<Passed> Given) override {
+    Queues.onUnknownCode(MayWait, Given);
+  }
   void onUse(const MemoryUse &Used) override;
   void onPointerStored(const Value &Address, const Value &Pointer) override;
-  void onByteOffset(const Instruction &I, const Value &Base, const Value &Index) override;
+  void onByteOffset(const Instruction &I, const Value &Base,
+                    const Value &Index) override;
   void onIndirectCall(const Value &Callee) override;
   void onTableUse(const Value &Table, const Instruction &By) override;
-  void onBranch(const Term *Condition) override;
+  void onDecision(const Term *Condition) override;
   void onAsm(const AsmVisit &Visit) override;
-  Extra join(Extra First, Extra Second) override { return Queues.Order.join(First, Second); }
-  Extra widen(Extra Head, Extra Back, const Term *Counter) override { return Queues.Order.widen(Head, Back, Counter); }
-  Extra leaveLoop(Extra Exit, Extra Back, const Term *Counter, const Term *Trips) override {
+  Extra join(Extra First, Extra Second) override {
+    return Queues.Order.join(First, Second);
+  }
+  Extra widen(Extra Head, Extra Back, const Term *Counter) override {
+    return Queues.Order.widen(Head, Back, Counter);
+  }
+  Extra leaveLoop(Extra Exit, Extra Back, const Term *Counter,
+                  const Term *Trips) override {
     return Queues.Order.leaveLoop(Exit, Back, Counter, Trips);
   }
 
@@ -50,42 +62,59 @@ private:
   const Module &module() const override { return M.Stack.module(); }
   Side side() const override { return M.side(); }
   Location here() const override { return M.Stack.here(); }
-  const Symbol &function() const override { return *M.Stack.projectFrame().Function.S; }
+  const Symbol &function() const override {
+    return *M.Stack.projectFrame().Function.S;
+  }
   std::pair<const Module *, CodePoint> position() const override {
     const Frame &F = M.Stack.projectFrame();
     return {F.Function.In, {F.Function.S, F.position()}};
   }
-  std::vector<Location> callsFrom(unsigned Depth) const override { return M.Stack.callsFrom(Depth); }
+  std::vector<Location> callsFrom(unsigned Depth) const override {
+    return M.Stack.callsFrom(Depth);
+  }
   const Launch *launch() const override;
   bool isDeadCode() override { return IsOfHost && Notes.isUnused(*Start.S); }
   bool isFromMain() const override { return Judge.StartsProgram; }
+  const Frame &frame() const override { return *M.Stack.Top; }
   PathSolver &solver() override { return M.Solver; }
   PathCondition path() const override { return M.Now.Path; }
   Value peek(const Value &Address, int64_t Bytes) override;
   Value extentOf(const Region &R) override { return M.Regions.extentOf(R); }
-  bool hasEscaped(const Region &R) override { return R.Index && M.Regions.contentsOf(R).HasEscaped; }
+  bool hasEscaped(const Region &R) override {
+    return R.Index && M.Regions.contentsOf(R).HasEscaped;
+  }
   bool isGuarded(const Value &Pointer) const override;
   bool asksForPageableAccess(const Term *Condition) const override {
-    return M.Reads.PageableAccess && mentions(Condition, M.Reads.PageableAccess);
+    return M.Reads.PageableAccess &&
+           mentions(Condition, M.Reads.PageableAccess);
   }
   const DeviceWrites &deviceWrites() const override { return Writes; }
-  void onceSettled(llvm::unique_function<void()> Action) override { M.Log.defer(std::move(Action)); }
-  void concludeOnPointer(const Value &Option, bool IsMixed, PointerJudge Conclude) override;
-  void concludeOnNumbers(const NumberFault &Fault, NumberJudge Conclude) override;
+  void onceSettled(llvm::unique_function<void()> Action) override {
+    M.Log.defer(std::move(Action));
+  }
+  void concludeOnPointer(const Value &Option, bool IsMixed,
+                         PointerJudge Conclude) override;
+  void concludeOnNumbers(const NumberFault &Fault,
+                         NumberJudge Conclude) override;
+
+  void concludeOnAccess(AccessFault Fault, NumberJudge Conclude) override;
 
   template <class... Parameters, class... Arguments>
-  void tell(void (FlowObserver::*Event)(FlowPoint &, Parameters...), const Arguments &...Given) {
+  void tell(void (FlowObserver::*Event)(FlowPoint &, Parameters...),
+            const Arguments &...Given) {
     for (FlowObserver *Observer : Observers)
       (Observer->*Event)(*this, Given...);
   }
 
-  /// The running call that pays for the steps, and for those of its short callees.
+  /// The running call that pays for the steps, and for those of its short
+  /// callees.
   struct Payer {
     Budgets::Account *Pays = nullptr;
     const Module *In = nullptr;
     /// What it had spent when this call began.
     int64_t SpentBefore = 0;
   };
+  void finish();
   void charge();
 
   ProgramNotes &Notes;

@@ -1,5 +1,6 @@
 #include "Host/Witnesses.h"
 
+#include "Kernel/Prover.h"
 #include "Support/Text.h"
 
 namespace culint {
@@ -208,15 +209,12 @@ Conclusion Witnesses::judgePointer(const Point &At, const Value &Option,
   return {Conclusion::Kind::Faulty, {}, Needed, IsMixed && !Needed.empty()};
 }
 
-bool Witnesses::replays(ArrayRef<RoutePoint> Route, const Box &Values,
-                        function_ref<bool(const Arrival &)> Faults) {
+bool Witnesses::replays(ReplayRequest Request, const Box &Values) {
   auto IsNeverWritten = [&](Definition Variable) {
     return Notes.isNeverWritten(Variable);
   };
-  ReplayRequest Request{.Route = Route,
-                        .StartsProgram = StartsProgram,
-                        .IsNeverWritten = IsNeverWritten,
-                        .Faults = Faults};
+  Request.StartsProgram = StartsProgram;
+  Request.IsNeverWritten = IsNeverWritten;
   for (auto [Key, Input] : M.Reads.Inputs)
     if (Bounds Known = evaluate(Input, Values); Known.isPoint())
       Request.Inputs[Key] = Known.Min;
@@ -225,16 +223,47 @@ bool Witnesses::replays(ArrayRef<RoutePoint> Route, const Box &Values,
   return replay(M.P, M.Code, Request);
 }
 
-/// Whether \p Holds may be a test of a size that is known, against one that is
-/// not: `bytes <= limit()`, or `fits(bytes)`.
-static bool mayTestSize(const Term *Holds) {
-  if (Holds->is(Term::Kind::Within) && Holds->hasOpaque())
-    for (Wide End : {Holds->limits().Min, Holds->limits().Max})
-      if (magnitude(End) > 2 && magnitude(End) < Bounds::Infinity)
-        return true;
-  return Holds->is(Term::Kind::Variable)
-             ? Holds->Variable->HasSeenNumber
-             : llvm::any_of(Holds->Operands, mayTestSize);
+Conclusion Witnesses::judgeAccess(const Launch *Run, ArrayRef<RoutePoint> Route,
+                                  AccessFault Fault, Box &Values) {
+  SizeFault &Is = Fault.Is;
+  if (!Fault.Margins.empty()) {
+    Prover Proofs(M.Solver, Is.Path, Fault.Guard, Is.Extent);
+    if (llvm::all_of(Fault.Margins, [&](const Term *Each) {
+          return Proofs.isNotNegative(Each);
+        }))
+      return Conclusion::safe();
+  }
+  if (IsOfPart || (Run && !Run->Where)) {
+    const Symbol &Entry = *Route.front().In.S;
+    return Conclusion::unknown(
+        {Reason::NoContext, Entry.Spelling, Entry.Where});
+  }
+  if (Fault.Guard)
+    Is.Holds = M.Terms.all({Is.Holds, Fault.Guard});
+  if (Run)
+    Is.Grid.assign(Run->Coordinates.end() - 3, Run->Coordinates.end());
+  // An assertion that is compiled out may rule other inputs out.
+  Is.NeedsOwnValues |= llvm::any_of(Route, [](const RoutePoint &Each) {
+    return Each.In.S->HasIdleAssertion;
+  });
+  FoundInputs Found = findInputs(M.Terms, Is);
+  if (!Found.isFaulty())
+    return Found.K == FoundInputs::Kind::Safe ? Conclusion::safe()
+                                              : Conclusion::unknown(Found.Why);
+
+  auto IsMet = [&](const Arrival &Has) {
+    return Fault.IsMet(Has, Found.Values);
+  };
+  ReplayRequest Request{.Route = Route, .Datum = Found.Datum, .Faults = IsMet};
+  for (size_t Axis = 0; Run && Axis != Request.Thread.size(); ++Axis)
+    Request.Thread[Axis] = evaluate(Run->Coordinates[Axis], Found.Values).Min;
+  if (!replays(Request, Found.Values))
+    return Conclusion::unknown({Reason::ReplayFailed});
+  Values = Found.Values;
+  return {Conclusion::Kind::Faulty,
+          {},
+          describeInputs(Found.Deciding),
+          Found.K == FoundInputs::Kind::SomeInputs};
 }
 
 Conclusion Witnesses::judgeNumbers(const Point &At, ArrayRef<RoutePoint> Route,
@@ -278,11 +307,12 @@ Conclusion Witnesses::judgeNumbers(const Point &At, ArrayRef<RoutePoint> Route,
          return areExclusive(At.Path, Open, Other.Path);
        })))
     return Conclusion::unknown({Reason::Branch, {}, Where});
+  auto IsMet = [&](const Arrival &Has) {
+    return Fault.IsMet(Has, Fault.Detail);
+  };
   // What a function's own constants get wrong, they get wrong in every run.
   if ((IsFromCaller || !Fault.Holds->isConstant()) &&
-      !replays(Route, Found.Values, [&](const Arrival &Has) {
-        return Fault.IsMet(Has, Fault.Detail);
-      }))
+      !replays({.Route = Route, .Faults = IsMet}, Found.Values))
     return Conclusion::unknown({Reason::ReplayFailed, {}, Where});
   Values = Found.Values;
   Found.Values.remove_if(

@@ -42,6 +42,9 @@ public:
   Conclusion judgeNumbers(const Point &At, ArrayRef<RoutePoint> Route,
                           const NumberFault &Fault, Box &Values);
 
+  Conclusion judgeAccess(const Launch *Run, ArrayRef<RoutePoint> Route,
+                         AccessFault Fault, Box &Values);
+
   /// The walk started at `main`, or in the middle of a function.
   bool StartsProgram = false, IsOfPart = false;
 
@@ -53,8 +56,8 @@ private:
                     PathCondition Other);
   bool isKeptAway(const Point &At, const Value &Option,
                   ArrayRef<const Assumption *> Open);
-  bool replays(ArrayRef<RoutePoint> Route, const Box &Values,
-               function_ref<bool(const Arrival &)> Faults);
+  /// \p Request has its route, its thread and its test.
+  bool replays(ReplayRequest Request, const Box &Values);
 
   Machine &M;
   ProgramNotes &Notes;

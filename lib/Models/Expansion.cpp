@@ -16,6 +16,7 @@ static std::optional<int64_t> factOf(StringRef Word, const Signature &Own) {
       .Case("runs_code", Container.RunsCode)
       .Case("can_construct", static_cast<bool>(Container.DefaultConstructor))
       .Case("can_emplace", static_cast<bool>(Container.Emplacer))
+      .Case("returns_object", Own.ReturnsObject)
       .Case("may_use_device", Own.MayUseDevice)
       .Default(std::nullopt);
 }

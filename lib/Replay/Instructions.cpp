@@ -223,10 +223,16 @@ static Concrete access(Run &R, const Activation &F, const Instruction &I) {
                                                         : Arrival::Range()}});
   int64_t Bits = I.isBitField() ? I.Type.Bits : 8 * int64_t{I.Size};
   unsigned FirstBit = I.isBitField() ? I.FirstBit - 1 : 0;
-  if (I.Op == Opcode::Load)
-    return I.IsVolatile && !I.isPointer()
-               ? Concrete()
-               : R.load(F[I.A], I.Type, Bits, FirstBit);
+  if (I.Op == Opcode::Load) {
+    Concrete Read = I.IsVolatile && !I.isPointer()
+                        ? Concrete()
+                        : R.load(F[I.A], I.Type, Bits, FirstBit);
+    bool IsDatum = Read.K == Kind::Poison && F.On == Side::Device &&
+                   R.Request.Datum && F[I.A].Target &&
+                   F[I.A].Target->In != Memory::DeviceStack &&
+                   I.Type.integerBits() != 0 && !I.isPointer();
+    return IsDatum ? Concrete::integer(wrap(*R.Request.Datum, I.Type)) : Read;
+  }
   if (I.Op == Opcode::Store)
     R.store(F[I.A], Bits, F[I.B], FirstBit);
   else if (I.Op == Opcode::Copy)

@@ -36,6 +36,8 @@ struct Arrival {
   SmallVector<std::optional<Wide>, 7> Numbers;
   /// For a load, a store, a copy or a fill: its destination, then its source.
   SmallVector<Range, 2> Ranges;
+  /// Of the launch that it is in.
+  std::array<std::optional<Wide>, 3> Grid;
   /// The value of a register in the function that it is in.
   function_ref<std::optional<Wide>(Register)> ValueOf;
 };
@@ -48,6 +50,8 @@ struct ReplayRequest {
   /// The threadIdx and the blockIdx of the thread to run, if the route has a
   /// launch.
   std::array<Wide, 6> Thread = {};
+  /// What that thread reads where the data in global memory is not known.
+  std::optional<Wide> Datum;
   /// The program starts here, so its global variables have their first values.
   bool StartsProgram = false;
   function_ref<bool(Definition Variable)> IsNeverWritten;

@@ -91,6 +91,8 @@ void Run::copy(const Concrete &To, const Concrete &From,
 void Run::arrive(const Activation &F, Arrival Has) {
   auto ValueOf = [&](Register R) { return F[R].asInteger(); };
   Has.ValueOf = ValueOf;
+  for (auto [Axis, Blocks] : llvm::enumerate(Has.Grid))
+    Blocks = Coordinates[Axis + 9].asInteger();
   if (Request.Faults(Has))
     State = Status::Faulted;
 }

@@ -32,14 +32,16 @@ void Check::reportByRoute(ArrayRef<Location> Route,
     F.Route = Route;
 }
 
+static std::pair<Name, uint64_t> keyOf(Location Place) {
+  return {Place.File, uint64_t{Place.Line} << 32 |
+                          uint64_t{Place.Column} << 16 | Place.Length};
+}
+
 void Check::conclude(Location Place, const Conclusion &Ended) {
   if (!Place)
     return;
   std::vector<CheckedPlace> &All = Context.Found.Checked;
-  auto [It, IsNew] =
-      Places.try_emplace({Place.File, uint64_t{Place.Line} << 32 |
-                                          Place.Column << 16 | Place.Length},
-                         All.size());
+  auto [It, IsNew] = Places.try_emplace(keyOf(Place), All.size());
   if (IsNew)
     All.push_back({Name(Context.Of.Id), Place});
   All[It->second].Ended.add(Ended);
@@ -143,6 +145,32 @@ void FlowCheck::once(FlowPoint &At, const NumberFault &Fault, Occasion On,
         if (Ended.isFaulty())
           reportOn(On, Ended, [&] {
             Report([&](const Term *T) { return evaluate(T, Values).Min; });
+          });
+      });
+}
+
+void FlowCheck::once(FlowPoint &At, AccessFault Fault, Occasion On,
+                     AccessReporter Report) {
+  if (isReported(On))
+    return;
+  At.concludeOnAccess(
+      std::move(Fault),
+      [this, Here = At.here(), On = std::move(On), Report = std::move(Report)](
+          function_ref<Conclusion(Box &)> Judge) mutable {
+        // A search that has failed once costs as much each time.
+        constexpr unsigned MaxFailures = 4;
+        Record &Own = Occasions[On];
+        if (Own.IsReported || Own.Failures == MaxFailures)
+          return;
+        Box Values;
+        Conclusion Ended =
+            tries(On) ? Judge(Values) : Conclusion::unknown({Reason::Budget});
+        conclude(Here, Ended);
+        Own.Failures += Ended.K == Conclusion::Kind::Unknown;
+        if (Ended.isFaulty())
+          reportOn(On, {.NeedsInputs = Ended.NeedsInputs}, [&] {
+            Report([&](const Term *T) { return evaluate(T, Values).Min; },
+                   Ended.Inputs);
           });
       });
 }

@@ -117,6 +117,13 @@ protected:
   void once(FlowPoint &At, const NumberFault &Fault, Occasion On,
             llvm::unique_function<void(Valuation)> Report);
 
+  /// Only if inputs that the code means to handle give \p Fault. \p Report
+  /// shows them itself.
+  using AccessReporter =
+      llvm::unique_function<void(Valuation, StringRef Inputs)>;
+  void once(FlowPoint &At, AccessFault Fault, Occasion On,
+            AccessReporter Report);
+
   bool isReported(const Occasion &On) const;
   /// Reports at once, and shows the inputs that \p Ended has.
   void reportOn(const Occasion &On, const Conclusion &Ended,
@@ -127,7 +134,7 @@ protected:
 
 private:
   struct Record {
-    unsigned Searches = 0;
+    unsigned Searches = 0, Failures = 0;
     bool IsReported = false;
   };
   std::map<Occasion, Record> Occasions;

@@ -22,7 +22,7 @@ public:
     excuse(PinsAny);
   }
 
-  void onBranch(FlowPoint &At, const Term *Condition) override {
+  void onDecision(FlowPoint &At, const Term *Condition) override {
     if (At.asksForPageableAccess(Condition))
       excuse(AsksDevice);
   }

@@ -53,6 +53,11 @@ public:
 
   void onAccess(FlowPoint &At, const MemoryUse &Used) override {
     const Launch *Run = At.launch();
+    // The optimiser drops an array that is never read.
+    if (Run && Used.How == Use::Read &&
+        memoryAt(Used.Address) == Memory::Shared &&
+        Used.Address.Target->Variable)
+      StaticShared[Run->Kernel.S->Key].insert(Used.Address.Target->Variable.S);
     if (!Run || !Run->SharedBytes.isNull())
       return;
     if (const Value *Dynamic = Used.Address.ifAlways([](const Value &V) {
@@ -95,14 +100,21 @@ public:
   /// not known.
   void finish() override {
     auto OptIn = [](Name Kernel) { return ("opts in " + Kernel.str()).str(); };
-    for (const auto &[Kernel, Bytes] : Configured)
-      if (Bytes > MostSharedByDefault)
-        excuse(OptIn(Kernel));
-    for (const SharedRequest &Each : LargeShared) {
-      int64_t Most = std::max({MostSharedByDefault, Configured.lookup(Each.Key),
-                               Configured.lookup(Name())});
+    for (Name Kernel : llvm::make_first_range(Configured))
+      excuse(OptIn(Kernel));
+    for (const SharedRequest &Each : Requests) {
+      bool HasOptedIn =
+          Configured.contains(Each.Key) || Configured.contains(Name());
+      int64_t Most = MostSharedByDefault;
+      for (const Symbol *Array : StaticShared.lookup(Each.Key))
+        Most -= Array->IsDefined ? Array->Bytes : 0;
+      if (HasOptedIn)
+        Most =
+            std::max({Configured.contains(Each.Key) ? 0 : Most,
+                      Configured.lookup(Each.Key), Configured.lookup(Name())});
       if (Each.Bytes <= Most || !Build.isComplete())
         continue;
+      conclude(Each.Where, {Conclusion::Kind::Faulty});
       Finding &F =
           report("shared-memory-limit", Each.Where,
                  formatv("kernel {0} is launched with {1} bytes of dynamic "
@@ -115,7 +127,13 @@ public:
           formatv("opt in before the launch:\ncudaFuncSetAttribute({0}, "
                   "cudaFuncAttributeMaxDynamicSharedMemorySize, {1});",
                   Each.Spelling.str(), Each.Bytes));
-      if (Most == MostSharedByDefault)
+      if (!HasOptedIn && Most != MostSharedByDefault)
+        F.Notes.push_back(
+            {{},
+             formatv("its static shared memory takes {0} of the {1} bytes that "
+                     "it has by default",
+                     MostSharedByDefault - Most, MostSharedByDefault)});
+      if (!HasOptedIn)
         F.Unless = {OptIn(Each.Key), OptIn(Name())};
     }
   }
@@ -204,19 +222,20 @@ private:
   void checkShared(FlowPoint &At, const Launch &Run) {
     TermPool &Terms = At.solver().Terms;
     const Value &Bytes = Run.SharedBytes;
-    const Term *IsLarge =
-        Terms.less(Terms.constant(MostSharedByDefault), Bytes.Number);
+    // The limit of a kernel is known only at the end, and may be a lower one.
+    int64_t Least = Bytes.asInteger() ? 0 : MostSharedByDefault;
+    const Term *IsLarge = Terms.less(Terms.constant(Least), Bytes.Number);
     if (!Run.Kernel || At.solver().decide(At.path(), IsLarge) == false)
       return;
     At.concludeOnNumbers(
-        {IsLarge, Bytes.Counts, hasMoreShared, MostSharedByDefault},
+        {IsLarge, Bytes.Counts, hasMoreShared, Least},
         [this, &Run, Calls = At.callsFrom(Bytes.Counts.Depth)](
             function_ref<Conclusion(Box &)> Judge) {
           Box Witness;
           Conclusion Ended = Judge(Witness);
           if (!Ended.isFaulty())
             return conclude(Run.Where, Ended);
-          LargeShared.push_back(
+          Requests.push_back(
               {Run.Where, Run.Kernel.S->Key, Run.Spelling,
                static_cast<int64_t>(std::min<Wide>(
                    evaluate(Run.SharedBytes.Number, Witness).Min, INT64_MAX)),
@@ -267,9 +286,10 @@ private:
     std::vector<Location> Calls;
     std::string Inputs;
   };
-  std::vector<SharedRequest> LargeShared;
+  std::vector<SharedRequest> Requests;
   /// The most that each kernel has opted in to; no name for any kernel.
   DenseMap<Name, int64_t> Configured;
+  DenseMap<Name, DenseSet<const Symbol *>> StaticShared;
   std::set<Location> TestsGrid;
 };
 

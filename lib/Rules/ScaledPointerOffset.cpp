@@ -1,3 +1,4 @@
+#include "Rules/AccessWording.h"
 #include "Rules/Check.h"
 #include "Rules/Repairs.h"
 #include "Rules/Wording.h"
@@ -36,6 +37,9 @@ public:
       excuse(voteOn(Topic, Element.Where, IsOwnSize ? "unscale" : ""));
     if (Size < 2 || Index.isNull() || IsLookup || (!IsPitch && !IsOwnSize))
       return;
+    for (const Value &Option : Base.options())
+      if (Option.Trace)
+        excuse(overrunIsExplained(Option));
     std::vector<Location> Calls = At.callsFrom(Counts.UnitDepth);
     once(
         At, {Element.Where, Calls},

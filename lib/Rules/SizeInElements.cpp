@@ -1,3 +1,4 @@
+#include "Rules/AccessWording.h"
 #include "Rules/Check.h"
 #include "Rules/Repairs.h"
 #include "Rules/Wording.h"
@@ -155,6 +156,7 @@ private:
           formatv("{0}*{1}", Size.term() ? llvm::to_string(*Size.Number) : "",
                   Size.Counts.sizeofFactor())));
     excuse(voteOn(Topic, Site.Where, "scale"));
+    excuse(overrunIsExplained(Site.Where));
     once(At, {Site.Where}, [this, Made, Element] {
       const CallSite &Site = Made.Site;
       Finding &F = report("allocation", Site.Where,
@@ -248,6 +250,7 @@ private:
   void reportAllocation(FlowPoint &At, const Value &Start, uint32_t Element,
                         bool IsCertain) {
     IsCertain &= !At.isGuarded(Start);
+    excuse(overrunIsExplained(Start));
     std::vector<Step> Steps = stepsTo(Start.Trace);
     Step Origin = Steps.front();
     if (Origin.K != Step::Kind::Allocated)

@@ -218,16 +218,16 @@ private:
 Solution solve(const Query &Q) { return Searcher(Q).run(); }
 
 Solution solveForAnySizes(const Query &Q, const Term *Fault,
-                          ArrayRef<const Term *> Sizes, Wide Small,
-                          Wide Large) {
+                          ArrayRef<TrialSize> Sizes) {
   Solution First{Solution::Kind::Impossible};
   // Past the last size, it is none that is apart.
   for (size_t Apart = Sizes.size() + 1; Apart-- != (Sizes.size() == 1 ? 1 : 0);)
-    for (auto [Most, One] : {std::pair(Small, Large), {Large, Small}}) {
+    for (bool AreSmall : {true, false}) {
       Query Reached = Q;
       for (auto [Index, Size] : llvm::enumerate(Sizes))
-        Reached.Chosen[Size] = Bounds::exactly(std::clamp(
-            Index == Apart ? One : Most, Size->Range.Min, Size->Range.Max));
+        Reached.Chosen[Size.Variable] = Bounds::exactly(
+            std::clamp(AreSmall == (Index != Apart) ? Size.Small : Size.Large,
+                       Size.Variable->Range.Min, Size.Variable->Range.Max));
       Query Faulty = Reached;
       Faulty.Required.push_back(Fault);
       Solution Found = solve(Faulty);

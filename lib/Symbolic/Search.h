@@ -34,7 +34,7 @@ struct Query {
   SmallVector<const Term *, 8> Required;
   SmallVector<const Term *, 8> Possible;
   /// What may be chosen, in the order in which it is kept small.
-  Box Chosen;
+  Box Chosen = Box();
 };
 
 struct Solution {
@@ -44,19 +44,24 @@ struct Solution {
 
   Kind K = Kind::Undecided;
   /// Each is one number.
-  Box Values;
+  Box Values = Box();
   /// If undecided for want of a variable that may not be chosen: that one.
   const Term *Blocker = nullptr;
 };
 
 Solution solve(const Query &Q);
 
+struct TrialSize {
+  const Term *Variable;
+  Wide Small, Large;
+};
+
 /// Solves \p Q together with \p Fault for several values of \p Sizes: all
-/// \p Small, all \p Large, and each one apart from the rest. Succeeds only if
+/// small, all large, and each one apart from the rest. Succeeds only if
 /// each that satisfies \p Q gives the fault. A fault that needs one size to be
 /// above another breaks a promise of the caller's, and is not the code's.
 Solution solveForAnySizes(const Query &Q, const Term *Fault,
-                          ArrayRef<const Term *> Sizes, Wide Small, Wide Large);
+                          ArrayRef<TrialSize> Sizes);
 
 } // namespace culint
 

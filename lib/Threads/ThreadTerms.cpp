@@ -95,8 +95,9 @@ static int64_t apply(BinaryOperator Operator, int64_t A, int64_t B,
     return IsSigned ? A < B : X < Y;
   case LessOrEqual:
     return IsSigned ? A <= B : X <= Y;
+  default:
+    llvm_unreachable("only models have the other operators");
   }
-  return 0;
 }
 
 template <class F> Exact ThreadTerms::tabulate(F ValueIn) {

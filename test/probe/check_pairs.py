@@ -45,6 +45,9 @@ def problem(side: Path, rules: str) -> str:
     results = json.loads(run.stdout)["runs"][0]["results"]
     found = {result["properties"]["probe"] for result in results}
     wanted = {"/".join(side.parts[-3:-1])} if side.name == "faulty" else set()
+    if wanted and side.parts[-3] == "unchecked-launch":
+        # A launch can only be refused for a cause, which has a rule of its own.
+        wanted.add("invalid-launch-config/block-size")
     if found != wanted:
         return f"found {sorted(found)}, not {sorted(wanted)}"
     return problem_with_fix(side, check) if any("fixes" in result for result in results) else ""

@@ -6,7 +6,8 @@ set_target_properties(culint-unit-tests PROPERTIES
 target_compile_options(culint-unit-tests PRIVATE -O0)
 set_source_files_properties(ProbePairsTest.cpp PROPERTIES
   COMPILE_DEFINITIONS CULINT_SOURCE_ROOT="${PROJECT_SOURCE_DIR}")
-set_source_files_properties(IntegerProgramsTest.cpp PROPERTIES
+set_source_files_properties(IntegerProgramsTest.cpp KernelBoundsTest.cpp
+  PROPERTIES
   COMPILE_DEFINITIONS CULINT_HOST_COMPILER="${CMAKE_CXX_COMPILER}")
 
 get_directory_property(libraries DIRECTORY ${PROJECT_SOURCE_DIR}/lib

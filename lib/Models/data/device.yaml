@@ -2,6 +2,10 @@
 version: 1
 
 steps:
+  # A number may be a class, as `half` is.
+  result:
+    - {write: result, holds: data, if: returns_object}
+    - {return: old, if: returns_object == 0}
   # Coordinates 0 to 11 are the axes of threadIdx, blockIdx, blockDim and gridDim.
   thread:
     - {coordinate: 0, as: x}
@@ -23,10 +27,10 @@ steps:
 models:
   - name: [atomic*]
     params: [address]
-    effects: [{update: address}, {escape: rest}, {value: unknown, as: old}, {return: old}]
+    effects: [{update: address}, {escape: rest}, {value: unknown, as: old}, result]
   - name: [__ldg, __ldca, __ldcg, __ldcs, __ldlu, __ldcv]
     params: [ptr]
-    effects: [{touch: ptr}, {read: ptr}, {write: result, holds: data}, {value: data, as: read}, {return: read}]
+    effects: [{read: ptr}, {value: data, as: old}, result]
   - name: [__stwb, __stcg, __stcs, __stwt]
     params: [ptr]
     effects: [{write: ptr, holds: data}, {escape: rest}]

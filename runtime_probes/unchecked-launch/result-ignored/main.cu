@@ -2,9 +2,9 @@
 
 __global__ void mark(int *Out) { *Out = 1; }
 
-int main() {
+int main(int Count, char **) {
   int *Out = probe::allocate();
-  volatile int Threads = 4096;
+  int Threads = 4096 * Count;
   void *Arguments[] = {&Out};
   cudaLaunchKernel((void *)mark, 1, Threads, Arguments);
   probe::check(cudaDeviceSynchronize());

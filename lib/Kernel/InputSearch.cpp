@@ -1,0 +1,296 @@
+#include "Kernel/InputSearch.h"
+
+#include "Exec/ValuePool.h"
+#include "Kernel/Grid.h"
+
+namespace culint {
+
+using Kind = Term::Kind;
+using VariableKind = FreeVariable::Kind;
+using Result = FoundInputs::Kind;
+
+/// A multiple of every usual size of a block or a tile, that still fits along
+/// each axis of a grid.
+static constexpr Wide RoundSize = 61440, SmallSize = 4;
+
+bool mayTestSize(const Term *Holds) {
+  if (Holds->is(Kind::Within) && Holds->hasOpaque())
+    for (Wide End : {Holds->limits().Min, Holds->limits().Max})
+      if (magnitude(End) > (Holds->limits().isPoint() ? 0 : 2) &&
+          magnitude(End) < Bounds::Infinity)
+        return true;
+  return Holds->is(Kind::Variable) ? Holds->Variable->HasSeenNumber
+                                   : llvm::any_of(Holds->Operands, mayTestSize);
+}
+
+/// Whether \p T has \p Datum only under a mask, as in `x & 63`.
+static bool isMasked(const Term *T, const Term *Datum) {
+  if ((T->is(BinaryOperator::Remainder) || T->is(BinaryOperator::And)) &&
+      (T->Operands[0]->isConstant() || T->Operands[1]->isConstant()))
+    return T->Range.Min >= 0 && T->Range.Max < UINT16_MAX;
+  return T != Datum && llvm::all_of(T->Operands, [&](const Term *Each) {
+           return isMasked(Each, Datum);
+         });
+}
+
+/// Whether \p T asks if \p Input is above or below something, as of a size.
+static bool isOrdered(const Term *T, const Term *Input) {
+  if (T->is(Kind::Within) && T->Operands[0] == Input)
+    return !T->limits().isPoint();
+  return llvm::any_of(T->Operands,
+                      [&](const Term *Each) { return isOrdered(Each, Input); });
+}
+
+namespace {
+
+class InputSearch {
+public:
+  InputSearch(TermPool &Terms, const SizeFault &Fault)
+      : Terms(Terms), Fault(Fault) {
+    Reached.addPath(Fault.Path);
+    collectVariables(Fault.Holds, Bearing);
+    for (const Assumption *Each : assumptionsOf(Fault.Path)) {
+      if (Each->IsOnDevice || Each->Holds->has(VariableKind::Iteration))
+        collectVariables(Each->Holds, Bearing);
+      // Of a grid that is not known, only the first thread is sure to run.
+      if (Each->Introduces && Each->Holds->hasOpaque() &&
+          !hasDefaults(Each->Holds))
+        Reached.Chosen[Each->Introduces] = Bounds::exactly(0);
+    }
+    llvm::erase_if(Bearing, [](const Term *V) {
+      return V->Variable->K != VariableKind::Input;
+    });
+    // The ranges of a device's properties have many a GPU that was never made.
+    for (const Term *V : Bearing)
+      if (V->Variable->Usual && !V->IsOpenEnded)
+        Reached.Chosen[V] = Bounds::exactly(*V->Variable->Usual);
+    Datum = findVariable(Fault.Holds, [](const Term &V) {
+      return V.Variable->K == VariableKind::Data;
+    });
+    if (Datum && isMasked(Fault.Holds, Datum))
+      Reached.Chosen[Datum] = Datum->Range.meet({0, INT32_MAX});
+    else
+      Datum = nullptr;
+  }
+
+  FoundInputs run() {
+    const Term *Opaque = findVariable(Fault.Holds, [&](const Term &V) {
+      return V.Variable->K != VariableKind::Input &&
+             !Reached.Chosen.contains(&V);
+    });
+    if (!Opaque || hasDefaults(Fault.Holds))
+      if (Solution Found = withOwnValues())
+        return accept(Result::OwnValues, std::move(Found.Values));
+    if (Opaque)
+      return {Result::Unknown, Opaque->Variable->Why};
+
+    Query Any = faulty();
+    Any.chooseInputs();
+    for (const Term *Size : sizesIn(Fault.Extent))
+      if (Any.Chosen.contains(Size))
+        Any.Chosen[Size].Min =
+            std::clamp<Wide>(1, Any.Chosen[Size].Min, Any.Chosen[Size].Max);
+    Solution Least = solve(Any);
+    if (!Least)
+      return {Least.K == Solution::Kind::Impossible && !isNarrowed()
+                  ? Result::Safe
+                  : Result::Unknown,
+              {Reason::Undecided}};
+    if (Fault.NeedsOwnValues)
+      return {Result::Unknown, {Reason::LargeInput}};
+    Result How = blame(Any.Chosen, Least.Values);
+    return How == Result::Unknown ? FoundInputs{How, {Reason::LargeInput}}
+                                  : accept(How, std::move(Least.Values));
+  }
+
+private:
+  static bool hasDefaults(const Term *T) {
+    return findVariable(
+        T, [](const Term &V) { return V.Variable->Usual.has_value(); });
+  }
+
+  /// Whether some threads or iterations have been left out of the search.
+  bool isNarrowed() const {
+    return llvm::any_of(Reached.Chosen, [](const auto &Each) {
+      return Each.second != Each.first->Range;
+    });
+  }
+
+  Query faulty() const {
+    Query Q = Reached;
+    Q.Required.push_back(Fault.Holds);
+    return Q;
+  }
+
+  Solution withOwnValues() const {
+    Query Q = faulty();
+    Q.chooseInputs();
+    Q.Chosen.remove_if([&](const auto &Each) {
+      return llvm::is_contained(Bearing, Each.first);
+    });
+    Q.useDefaults();
+    // An input that no default takes the place of leaves no own values.
+    Box Defaults = Q.Chosen;
+    for (auto &[V, Range] : Defaults)
+      Range.Max = Range.Min;
+    for (const Term *Each :
+         llvm::concat<const Term *const>(Fault.Grid, ArrayRef(Fault.Extent)))
+      if (!evaluate(Each, Defaults).isPoint())
+        return {};
+    return solve(Q);
+  }
+
+  /// Says whether the code means to handle inputs like those of \p Least.
+  Result blame(const Box &Allowed, const Box &Least) {
+    SmallVector<const Term *> Modes;
+    bool HasOtherMode = false;
+    for (const auto &[V, Range] : Allowed) {
+      const FreeVariable &Is = *V->Variable;
+      if (Is.K != VariableKind::Input)
+        continue;
+      bool Bears = llvm::is_contained(Bearing, V);
+      if (Bears && !sizesIn(V).empty() &&
+          (Range.Min == 1 || mentions(Fault.Offset, V) ||
+           mentions(Fault.Extent, V) || isOrdered(Fault.Holds, V))) {
+        Sizes.push_back({V, SmallSize, RoundSize});
+        continue;
+      }
+      Reached.Chosen[V] = Bears ? Least.lookup(V) : Range;
+      if (Bears && !Is.Usual)
+        Modes.push_back(V);
+      else if (!Is.Usual)
+        HasOtherMode |= picksBranch(V);
+    }
+    // Two flags may be related by a promise of the caller's.
+    if (Modes.size() + HasOtherMode > 1 || needsLargeBuffer())
+      return Result::Unknown;
+    if (failsForAny(Sizes))
+      return Modes.empty() ? Result::AnySizes : Result::SomeInputs;
+    for (const Division &Each : roundedUp()) {
+      // A vector's width may still be taken to divide it.
+      Wide Share = evaluate(Each.Share, Least).Min,
+           Odd = std::min<Wide>(8, Share / 2);
+      SmallVector<TrialSize> Trial = Sizes;
+      for (TrialSize &Size : Trial)
+        if (mentions(Each.Size, Size.Variable))
+          Size = {Size.Variable, Odd, RoundSize + Odd};
+      if (Odd != 0 && Each.Share->isConstant() && !sizesIn(Each.Size).empty() &&
+          failsForAny(Trial))
+        return Result::SomeInputs;
+    }
+    return Result::Unknown;
+  }
+
+  bool picksBranch(const Term *Input) const {
+    return llvm::any_of(assumptionsOf(Fault.Path), [&](const Assumption *Each) {
+      return Each->K == Assumption::Kind::Branch &&
+             mentions(Each->Holds, Input);
+    });
+  }
+
+  /// Whether a size only says how large the buffer is, and nothing that uses it
+  /// goes by that size.
+  bool needsLargeBuffer() const {
+    auto IsHeeded = [&](const Term *Size) {
+      return mentions(Fault.Offset, Size) ||
+             llvm::any_of(
+                 assumptionsOf(Fault.Path), [&](const Assumption *Each) {
+                   return (Each->IsOnDevice ||
+                           Each->Holds->has(VariableKind::Iteration)) &&
+                          mentions(Each->Holds, Size);
+                 });
+    };
+    SmallVector<const Term *, 4> Own = sizesIn(Fault.Extent);
+    return !Own.empty() && llvm::none_of(Own, IsHeeded);
+  }
+
+  bool failsForAny(ArrayRef<TrialSize> Trial) {
+    const Term *Holds = Terms.withoutWraps(Fault.Holds);
+    if (!solveForAnySizes(Reached, Holds, Trial))
+      return false;
+    // What is not in the extent may be an offset that is meant to be 0, or a
+    // stride that is meant to be 1.
+    for (const TrialSize &Each : Trial)
+      for (Wide Value : {0, 1}) {
+        if (mentions(Fault.Extent, Each.Variable) ||
+            !mentions(Fault.Offset, Each.Variable))
+          continue;
+        SmallVector<TrialSize> Fixed(Trial);
+        Fixed[&Each - Trial.data()] = {Each.Variable, Value, Value};
+        if (!solveForAnySizes(Reached, Holds, Fixed) &&
+            (Value == 1 || isOffset(Each.Variable)))
+          return false;
+      }
+    return true;
+  }
+
+  bool isOffset(const Term *Size) const {
+    return llvm::any_of(Polynomial(Terms.withoutWraps(Fault.Offset)).Addends,
+                        [&](const Polynomial::Addend &Each) {
+                          return mentions(Each.Monomial, Size) &&
+                                 !Each.Monomial->has(
+                                     VariableKind::Coordinate) &&
+                                 !Each.Monomial->has(VariableKind::Iteration);
+                        });
+  }
+
+  SmallVector<Division> roundedUp() const {
+    SmallVector<Division> All;
+    if (Fault.OddSize)
+      All.push_back({Fault.OddSize, Fault.OddShare, true});
+    for (const Term *Blocks : Fault.Grid)
+      if (std::optional<Division> Found = asDivision(Terms, Blocks);
+          Found && Found->RoundsUp)
+        All.push_back(*Found);
+    return All;
+  }
+
+  /// The first branch that \p Values do not decide, and that may be a guard.
+  const Assumption *findGuard(const Box &Values) const {
+    for (const Assumption *Each : assumptionsOf(Fault.Path)) {
+      const Term *Holds = Each->Holds;
+      if (Each->K == Assumption::Kind::Given ||
+          evaluate(Holds, Values).Min != 0 ||
+          (Each->K == Assumption::Kind::Check && !Each->MayGuard &&
+           Each->IsOnDevice))
+        continue;
+      if (Each->IsOnDevice || mayTestSize(Holds) ||
+          Holds->has(VariableKind::Iteration) ||
+          llvm::any_of(Bearing, [&](const Term *V) {
+            return !V->Variable->Usual && mentions(Holds, V);
+          }))
+        return Each;
+    }
+    return nullptr;
+  }
+
+  FoundInputs accept(Result How, Box Values) const {
+    if (const Assumption *Guard = findGuard(Values))
+      return {Result::Unknown, Guard->Holds->hasOpaque() ? causeOf(Guard->Holds)
+                                                         : Cause{Reason::Loop}};
+    FoundInputs Found{How, {}, std::move(Values)};
+    for (const auto &Each : Found.Values)
+      if (llvm::is_contained(Bearing, Each.first) || picksBranch(Each.first))
+        Found.Deciding.insert(Each);
+    if (Datum)
+      Found.Datum = Found.Values[Datum].Min;
+    return Found;
+  }
+
+  TermPool &Terms;
+  const SizeFault &Fault;
+  /// That a thread comes to the place.
+  Query Reached;
+  /// The inputs in the fault, in the launch, and in the loops around it.
+  SmallVector<const Term *> Bearing;
+  SmallVector<TrialSize> Sizes;
+  const Term *Datum = nullptr;
+};
+
+} // namespace
+
+FoundInputs findInputs(TermPool &Terms, const SizeFault &Fault) {
+  return InputSearch(Terms, Fault).run();
+}
+
+} // namespace culint

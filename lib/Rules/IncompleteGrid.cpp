@@ -1,0 +1,230 @@
+#include "Exec/Placement.h"
+#include "Kernel/Grid.h"
+#include "Replay/Replay.h"
+#include "Rules/AccessWording.h"
+#include "Rules/Check.h"
+#include "Rules/Wording.h"
+
+#include "llvm/ADT/SetVector.h"
+
+namespace culint {
+namespace {
+
+using VariableKind = FreeVariable::Kind;
+
+/// The elements along one axis that a kernel is meant for, and those that its
+/// grid comes to.
+struct AxisCover {
+  const Term *Wanted, *Share, *Covered;
+  /// The kernel's guard says so, and not only the size of its output.
+  bool IsGuarded;
+};
+
+bool variesByThread(const Term *T) {
+  return T->has(VariableKind::Coordinate) || T->has(VariableKind::Iteration);
+}
+
+/// \p T in the first thread of the first block.
+const Term *atOrigin(TermPool &Terms, const Term *T, const Launch &Run) {
+  for (const Term *Each : ArrayRef(Run.Coordinates).take_front(6))
+    T = Each->isConstant() ? T : Terms.substitute(T, Each, Terms.Zero);
+  return T;
+}
+
+/// From the guard `share * block + thread < n`, if that is all that \p Path
+/// says of the block.
+std::optional<AxisCover> spanByGuard(TermPool &Terms, PathCondition Path,
+                                     const Launch &Run, size_t Axis) {
+  const Term *Block = Run.Coordinates[Axis + 3],
+             *Thread = Run.Coordinates[Axis],
+             *Blocks = Run.Coordinates[Axis + 9];
+  std::optional<AxisCover> Found;
+  for (const Assumption *Each : assumptionsOf(Path, lengthOf(Run.Path))) {
+    const Term *Holds = Terms.withoutWraps(Each->Holds);
+    if (Each->K == Assumption::Kind::Given || Thread->isConstant() ||
+        !mentions(Holds, Thread))
+      continue;
+    if (Found || !Each->MayGuard || !Holds->is(Term::Kind::Within))
+      return std::nullopt;
+    // It holds while Room is above zero.
+    auto [Min, Max] = Holds->limits();
+    const Term *Room =
+        Max < Bounds::Infinity
+            ? Terms.subtract(Terms.constant(Max + 1), Holds->Operands[0])
+            : Terms.add(Holds->Operands[0], 1 - Min);
+    const Term *Wanted = atOrigin(Terms, Room, Run),
+               *Threads = Run.Coordinates[Axis + 6];
+    const Term *Index =
+        Terms.add(Terms.multiply(Block, Terms.withoutWraps(Threads)), Thread);
+    const Term *Step = Terms.subtract(
+        Wanted,
+        atOrigin(Terms, Terms.substitute(Room, Thread, Terms.One), Run));
+    if (!Step->isConstant() || Step->Number < 1 || variesByThread(Wanted) ||
+        Terms.subtract(Wanted, Room) != Terms.multiply(Step, Index))
+      return std::nullopt;
+    const Term *Share = Terms.multiply(Step, Threads);
+    Found = {Wanted, Share, Terms.multiply(Share, Blocks), true};
+  }
+  return Found;
+}
+
+/// From a grid that is rounded down from the size of the output.
+std::optional<AxisCover> spanByOutput(FlowPoint &At, const Launch &Run,
+                                      size_t Axis, const Value &Pointer) {
+  TermPool &Terms = At.solver().Terms;
+  const Term *Extent = At.extentOf(*Pointer.Target).term(),
+             *Blocks = Run.Coordinates[Axis + 9],
+             *Share = Run.Coordinates[Axis + 6];
+  std::optional<Division> Grid = asDivision(Terms, Blocks);
+  if (Blocks->isConstant() && Run.Grid[Axis].Counts.Remainder != 0)
+    Grid = {Terms.add(Terms.multiply(Blocks, Share),
+                      Run.Grid[Axis].Counts.Remainder),
+            Share, false};
+  if (!Extent || !Grid || Grid->RoundsUp || Grid->Share != Share)
+    return std::nullopt;
+  std::optional<AxisPosition> Position = positionAlong(
+      At.solver(), At.path(), Pointer.Number, Run.Coordinates[Axis + 3], Share);
+  const Term *Rows =
+      Position
+          ? Terms.divideExactly(Terms.withoutWraps(Extent),
+                                Terms.multiply(Position->Stride, Grid->Size))
+          : nullptr;
+  if (!Rows || (Blocks->isConstant() && Rows != Terms.One))
+    return std::nullopt;
+  return AxisCover{Grid->Size, Share, Terms.multiply(Share, Blocks), false};
+}
+
+/// Whether the grid is meant for those elements, and not for a part of them.
+bool isMadeFor(const AxisCover &Axis, const Value &Blocks) {
+  if (Blocks.asInteger())
+    return Axis.Wanted->isConstant() && Axis.Share->isConstant() &&
+           Axis.Wanted->Number - Axis.Covered->Number < Axis.Share->Number;
+  SmallVector<const Term *, 4> Own = sizesIn(Blocks.Number),
+                               Theirs = sizesIn(Axis.Wanted);
+  return !Own.empty() && !variesByThread(Blocks.Number) &&
+         std::ranges::is_permutation(Own, Theirs);
+}
+
+class GridCheck : public FlowCheck {
+public:
+  using FlowCheck::FlowCheck;
+
+  void onAccess(FlowPoint &At, const MemoryUse &Used) override {
+    const Value &Pointer = Used.Address;
+    if (!Pointer.target() || Pointer.Target->In >= Memory::DeviceHeap ||
+        (Used.How != Use::Write && Used.How != Use::Signal))
+      return;
+    const Launch *Run = At.launch();
+    TermPool &Terms = At.solver().Terms;
+    noteWrite(Pointer,
+              Run ? atOrigin(Terms, Pointer.Number, *Run) : Pointer.Number);
+    if (!Run || !Run->SharedBytes.term() || Run->ReadsGridSize ||
+        Pointer.Number->has(VariableKind::Iteration))
+      return;
+    for (size_t Axis = 0; Axis != 3; ++Axis) {
+      std::optional<AxisCover> Found =
+          spanByGuard(Terms, At.path(), *Run, Axis);
+      if (!Found && llvm::all_of(assumptionsOf(At.path(), lengthOf(Run->Path)),
+                                 [](const Assumption *Each) {
+                                   return Each->K == Assumption::Kind::Given;
+                                 }))
+        Found = spanByOutput(At, *Run, Axis, Pointer);
+      if (Found && mentions(Pointer.Number, Run->Coordinates[Axis]) &&
+          isMadeFor(*Found, Run->Grid[Axis]))
+        check(At, *Run, Axis, *Found, Pointer);
+    }
+  }
+
+  void onEffect(FlowPoint &, const EffectCall &E) override {
+    if ((E.does(Primitive::Copy) || E.does(Primitive::Fill)) &&
+        E.subject().target())
+      noteWrite(E.subject(), E.subject().Number);
+  }
+
+  void onWalkEnd() override { Starts.clear(); }
+
+private:
+  void noteWrite(const Value &Pointer, const Term *Start) {
+    if (!Start->equals(0))
+      Starts[Pointer.Target].insert(Start);
+  }
+
+  /// Whether other code writes the buffer from where the grid may have ended.
+  bool hasOwnTail(TermPool &Terms, const Region *Buffer, const AxisCover &Axis,
+                  Valuation ValueOf) const {
+    auto Known = Starts.find(Buffer);
+    return Known != Starts.end() &&
+           llvm::any_of(Known->second, [&](const Term *Start) {
+             Start = Terms.withoutWraps(Start);
+             // Another plane of the same buffer, or another member of an
+             // element.
+             return Start->isConstant()
+                        ? Start->Number >= ValueOf(Axis.Covered)
+                        : !Terms.divideExactly(Start, Axis.Wanted);
+           });
+  }
+
+  void check(FlowPoint &At, const Launch &Run, size_t Axis,
+             const AxisCover &Found, const Value &Pointer) {
+    TermPool &Terms = At.solver().Terms;
+    AccessFault Fault{
+        .Is = {.Holds = Terms.less(Found.Covered, Found.Wanted),
+               .Offset = Found.Covered,
+               .Extent = Found.Wanted,
+               .OddSize = Found.Wanted,
+               .OddShare = Found.Share,
+               .NeedsOwnValues = !Found.IsGuarded},
+        .Margins = {Terms.subtract(Found.Covered, Found.Wanted)},
+        .IsMet = [&Run, Axis](const Arrival &Has, const Box &Witness) {
+          return Has.Grid[Axis] ==
+                 evaluate(Run.Coordinates[Axis + 9], Witness).Min;
+        }};
+    once(At, std::move(Fault), {Run.Where},
+         [=, this, &Run, &Terms, Where = At.here()](Valuation ValueOf,
+                                                    StringRef Inputs) {
+           if (Run.ReadsGridSize ||
+               hasOwnTail(Terms, Pointer.Target, Found, ValueOf))
+             return;
+           Wide Covered = ValueOf(Found.Covered),
+                Wanted = ValueOf(Found.Wanted);
+           std::optional<Division> Grid =
+               asDivision(Terms, Run.Coordinates[Axis + 9]);
+           bool IsRoundedDown = Wanted - Covered < ValueOf(Found.Share) &&
+                                !(Grid && Grid->RoundsUp);
+           Finding &F = report(
+               IsRoundedDown ? "rounded-down" : "too-few-blocks", Run.Where,
+               "kernel " + quoted(Run.Spelling) +
+                   " is launched with too few blocks for " +
+                   describeBuffer(Pointer));
+           F.Notes.push_back(
+               {{},
+                formatv("{0}the grid covers {1} of {2} elements along {3}",
+                        withInputs(Inputs), toString(Covered), toString(Wanted),
+                        "xyz"[Axis])});
+           F.Notes.push_back({Where, "no thread comes here for the others"});
+           F.Help.push_back(formatv("compute the grid from the block that is "
+                                    "launched, and round it up:\n"
+                                    "(n + {0}) / {1}",
+                                    toString(ValueOf(Found.Share) - 1),
+                                    toString(ValueOf(Found.Share))));
+           F.Help.emplace_back(
+               Found.IsGuarded
+                   ? "or loop in the kernel, by steps of blockDim * gridDim"
+                   : "then return early in the threads that are past the end");
+         });
+  }
+
+  /// Where the writes to each buffer begin, unless that is its start.
+  DenseMap<const Region *, llvm::SmallSetVector<const Term *, 4>> Starts;
+};
+
+constexpr StringLiteral Patterns[] = {"rounded-down", "too-few-blocks"};
+
+} // namespace
+
+extern const Rule IncompleteGrid = {"incomplete-grid", Level::Error,
+                                    "A launch has too few threads for the "
+                                    "elements that its kernel is meant for",
+                                    Patterns, create<GridCheck>};
+
+} // namespace culint

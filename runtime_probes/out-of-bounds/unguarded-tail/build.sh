@@ -1,0 +1,2 @@
+nvcc -c main.cu -o main.o
+nvcc -Xlinker --export-dynamic main.o -o app
