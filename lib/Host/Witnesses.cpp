@@ -282,7 +282,7 @@ Conclusion Witnesses::judgeNumbers(const Point &At, ArrayRef<RoutePoint> Route,
       IsCertain ? SmallVector<const Term *>() : inputsIn(Fault.Holds);
   Q.Required.push_back(Fault.Holds);
   Q.chooseInputs();
-  Q.Chosen.remove_if(
+  Q.Chosen.removeIf(
       [&](const auto &Each) { return llvm::is_contained(Free, Each.first); });
   Q.useDefaults();
   Solution Found = IsCertain ? solveWithDefaults(Any) : solve(Q);
@@ -315,7 +315,7 @@ Conclusion Witnesses::judgeNumbers(const Point &At, ArrayRef<RoutePoint> Route,
       !replays({.Route = Route, .Faults = IsMet}, Found.Values))
     return Conclusion::unknown({Reason::ReplayFailed, {}, Where});
   Values = Found.Values;
-  Found.Values.remove_if(
+  Found.Values.removeIf(
       [&](const auto &Each) { return !mentions(Fault.Holds, Each.first); });
   return {Conclusion::Kind::Faulty, {}, describeInputs(Found.Values)};
 }

@@ -125,7 +125,7 @@ private:
   Solution withOwnValues() const {
     Query Q = faulty();
     Q.chooseInputs();
-    Q.Chosen.remove_if([&](const auto &Each) {
+    Q.Chosen.removeIf([&](const auto &Each) {
       return llvm::is_contained(Bearing, Each.first);
     });
     Q.useDefaults();
@@ -155,7 +155,7 @@ private:
         Sizes.push_back({V, SmallSize, RoundSize});
         continue;
       }
-      Reached.Chosen[V] = Bears ? Least.lookup(V) : Range;
+      Reached.Chosen[V] = Bears ? Least.rangeOf(V) : Range;
       if (Bears && !Is.Usual)
         Modes.push_back(V);
       else if (!Is.Usual)
@@ -163,6 +163,9 @@ private:
     }
     // Two flags may be related by a promise of the caller's.
     if (Modes.size() + HasOtherMode > 1 || needsLargeBuffer())
+      return Result::Unknown;
+    if (!llvm::all_of(Sizes,
+                      [&](TrialSize &Each) { return chooseLarge(Each); }))
       return Result::Unknown;
     if (failsForAny(Sizes))
       return Modes.empty() ? Result::AnySizes : Result::SomeInputs;
@@ -173,12 +176,25 @@ private:
       SmallVector<TrialSize> Trial = Sizes;
       for (TrialSize &Size : Trial)
         if (mentions(Each.Size, Size.Variable))
-          Size = {Size.Variable, Odd, RoundSize + Odd};
+          Size = {Size.Variable, Odd, Size.Large + Odd};
       if (Odd != 0 && Each.Share->isConstant() && !sizesIn(Each.Size).empty() &&
           failsForAny(Trial))
         return Result::SomeInputs;
     }
     return Result::Unknown;
+  }
+
+  /// The code may take only powers of two, or none above some limit.
+  bool chooseLarge(TrialSize &Size) const {
+    Query Q = Reached;
+    for (Wide Large :
+         std::array<Wide, 6>{RoundSize, 65536, 4096, 1024, 256, 64}) {
+      Size.Large = std::min(Large, Size.Variable->Range.Max);
+      Q.Chosen[Size.Variable] = Bounds::exactly(Size.Large);
+      if (solve(Q).K != Solution::Kind::Impossible)
+        return true;
+    }
+    return false;
   }
 
   bool picksBranch(const Term *Input) const {

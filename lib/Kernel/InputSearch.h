@@ -34,9 +34,9 @@ struct FoundInputs {
   Kind K = Kind::Safe;
   Cause Why;
   /// The inputs, coordinates and iterations of the least witness.
-  Box Values = Box();
+  Box Values;
   /// Those of its inputs that bear on the fault.
-  Box Deciding = Box();
+  Box Deciding;
   /// The value of the one datum that its address comes from, if there is one.
   std::optional<Wide> Datum;
 };

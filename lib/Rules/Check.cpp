@@ -104,6 +104,12 @@ void FlowCheck::reportOn(const Occasion &On, const Conclusion &Ended,
   }
 }
 
+void FlowCheck::concludeOn(const Occasion &On, Location Place,
+                           const Conclusion &Ended) {
+  conclude(Place,
+           Ended.isFaulty() && !isReported(On) ? Conclusion::safe() : Ended);
+}
+
 void FlowCheck::once(FlowPoint &At, Occasion On, Reporter Report) {
   if (!isReported(On))
     At.onceSettled(
@@ -123,9 +129,9 @@ void FlowCheck::once(FlowPoint &At, const Suspect &Wrong, Occasion On,
                                                 : Conclusion::Kind::Unknown,
                                  {Reason::Budget, {}, Here}});
         Conclusion Ended = Judge();
-        conclude(Here, Ended);
         if (Ended.isFaulty())
           reportOn(On, Ended, Report);
+        concludeOn(On, Here, Ended);
       });
 }
 
@@ -165,13 +171,13 @@ void FlowCheck::once(FlowPoint &At, AccessFault Fault, Occasion On,
         Box Values;
         Conclusion Ended =
             tries(On) ? Judge(Values) : Conclusion::unknown({Reason::Budget});
-        conclude(Here, Ended);
         Own.Failures += Ended.K == Conclusion::Kind::Unknown;
         if (Ended.isFaulty())
           reportOn(On, {.NeedsInputs = Ended.NeedsInputs}, [&] {
             Report([&](const Term *T) { return evaluate(T, Values).Min; },
                    Ended.Inputs);
           });
+        concludeOn(On, Here, Ended);
       });
 }
 

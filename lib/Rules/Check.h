@@ -133,6 +133,10 @@ protected:
   bool tries(const Occasion &On);
 
 private:
+  /// A rule may find, once the walk has ended, that there is no fault after
+  /// all.
+  void concludeOn(const Occasion &On, Location Place, const Conclusion &Ended);
+
   struct Record {
     unsigned Searches = 0, Failures = 0;
     bool IsReported = false;

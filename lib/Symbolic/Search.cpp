@@ -9,10 +9,8 @@ using VariableKind = FreeVariable::Kind;
 static constexpr int64_t MaxWork = 150000;
 
 Bounds evaluate(const Term *T, const Box &Values) {
-  if (T->is(Kind::Variable)) {
-    const auto *Known = Values.find(T);
-    return Known == Values.end() ? T->Range : Known->second;
-  }
+  if (T->is(Kind::Variable))
+    return Values.rangeOf(T);
   return combineBounds(*T, [&](const Term *Part) {
     return Part->isConstant() ? Part->Range : evaluate(Part, Values);
   });
@@ -36,8 +34,8 @@ void Query::addPath(PathCondition Path,
     Truths.push_back(Each->Holds);
     if (const Term *New = Each->Introduces;
         New && (!MayChoose || MayChoose(*Each))) {
-      Chosen.try_emplace(New, New->Variable->MayEndEarly ? Bounds::exactly(0)
-                                                         : New->Range);
+      Chosen.insert(
+          {New, New->Variable->MayEndEarly ? Bounds::exactly(0) : New->Range});
       if (New->Variable->Constraint)
         Truths.push_back(New->Variable->Constraint);
     }

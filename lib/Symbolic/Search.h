@@ -6,14 +6,10 @@
 #ifndef CULINT_SYMBOLIC_SEARCH_H
 #define CULINT_SYMBOLIC_SEARCH_H
 
+#include "Symbolic/Box.h"
 #include "Symbolic/PathCondition.h"
 
-#include "llvm/ADT/MapVector.h"
-
 namespace culint {
-
-/// An interval for each of some variables. The others have their own ranges.
-using Box = llvm::SmallMapVector<const Term *, Bounds, 8>;
 
 Bounds evaluate(const Term *T, const Box &Values);
 
@@ -34,7 +30,7 @@ struct Query {
   SmallVector<const Term *, 8> Required;
   SmallVector<const Term *, 8> Possible;
   /// What may be chosen, in the order in which it is kept small.
-  Box Chosen = Box();
+  Box Chosen;
 };
 
 struct Solution {
@@ -44,7 +40,7 @@ struct Solution {
 
   Kind K = Kind::Undecided;
   /// Each is one number.
-  Box Values = Box();
+  Box Values;
   /// If undecided for want of a variable that may not be chosen: that one.
   const Term *Blocker = nullptr;
 };

@@ -168,7 +168,7 @@ TEST_P(TermsTest, AJoinHoldsOnBothPathsAndTellsThemApart) {
 TEST_P(TermsTest, TheSearchAgreesWithTryingEveryPoint) {
   for (int Round = 0; Round != 100; ++Round) {
     Sample A = definedTruth(), B = definedTruth();
-    Query Q{.Required = {A.Is, B.Is}, .Chosen = Box()};
+    Query Q{.Required = {A.Is, B.Is}};
     for (const Term *V : Variables)
       Q.Chosen[V] = V->Range;
     auto Satisfies = [&](const Box &Point) {
