@@ -73,8 +73,10 @@ for variable in ("CC", "CXX", "NVCC_PREPEND_FLAGS"):
 
 config.substitutions += [
     ("%project", "rm -rf %t && split-file --leading-lines %s %t && cd %t"),
-    ("%findings", "%exits 1 culint check --commands"),
-    ("%silent", "%exits 0 culint check --commands"),
+    ("%findings", "%exits 1 %culint_check --commands"),
+    ("%silent", "%exits 0 %culint_check --commands"),
+    # Most examples give a kernel null for each buffer that plays no part in them.
+    ("%culint_check", "culint check --disable null-device-pointer"),
     ("%matches", "FileCheck %s --implicit-check-not='{{error|warning}}:'"),
 ]
 substitutions: dict[str, list[object]] = {

@@ -98,7 +98,7 @@ static bool runPtx(Machine &M, const ptx::Instruction &I,
     }
     Visit.Accesses.back().Bits =
         Address.target()
-            ? M.Regions.placeOf(Address, 8 * std::max(A.Bytes, 1U)).Bits
+            ? M.Regions.placeOf(Address, 8 * std::max<int64_t>(A.Bytes, 1)).Bits
             : Contents::Everywhere;
     M.Env.onUse(
         {Address,

@@ -80,8 +80,8 @@ static std::optional<Value> coordinateAt(Machine &M, const Instruction &I) {
     return std::nullopt;
   M.Stack.launch()->ReadsGridSize |= Is == Coordinate::GridSize;
   return Value::number(
-      M.Stack.launch()->Coordinates[3 * (llvm::to_underlying(Is) - 1) +
-                                    Offset / sizeof(uint32_t) % 3]);
+      M.Stack.launch()
+          ->Coordinates[firstAxisOf(Is) + Offset / sizeof(uint32_t) % 3]);
 }
 
 static Value newSlot(Machine &M, int64_t Bytes) {
@@ -112,8 +112,7 @@ static Value coordinates(Machine &M, Coordinate Is) {
   for (int64_t Axis = 0; Axis != 3; ++Axis)
     M.Regions.write(
         M.Values.advance(Address, Axis * sizeof(uint32_t)), 32,
-        Value::number(
-            F.Under->Coordinates[3 * (llvm::to_underlying(Is) - 1) + Axis]));
+        Value::number(F.Under->Coordinates[firstAxisOf(Is) + Axis]));
   return Address;
 }
 

@@ -20,6 +20,10 @@ enum class Coordinate : uint8_t {
 };
 
 Coordinate coordinateOf(StringRef Identifier);
+/// Among the axes of threadIdx, blockIdx, blockDim and gridDim.
+inline size_t firstAxisOf(Coordinate Is) {
+  return 3 * (static_cast<size_t>(Is) - 1);
+}
 
 /// What a library function does for the threads of a block.
 enum class ThreadRole : uint8_t {

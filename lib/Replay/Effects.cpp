@@ -184,7 +184,7 @@ private:
       if (I.Op != Opcode::Parameter)
         continue;
       Concrete Table = (*this)[Operand::Arguments];
-      Table.Number += I.Number * PointerSize;
+      Table.Number += Wide{I.Number} * PointerSize;
       Concrete Address =
           Is.IsOnRest ? (*F.Given)[F.Model->From->Parameters.size() + I.Number]
                       : R.load(Table, ScalarType::pointer(), 64);

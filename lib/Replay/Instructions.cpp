@@ -44,7 +44,7 @@ static Concrete addressOfVariable(Run &R, const Activation &F,
       Own->write(32 * Axis, 32,
                  Is == Coordinate::WarpSize
                      ? Concrete::integer(32)
-                     : R.Coordinates[3 * (llvm::to_underlying(Is) - 1) + Axis]);
+                     : R.Coordinates[firstAxisOf(Is) + Axis]);
     return Concrete::pointer(*Own);
   }
   Definition Variable = R.P.resolve(*F.Function.In, I.Label, F.On);

@@ -3,6 +3,8 @@
 #include "Report/Report.h"
 #include "Support/Text.h"
 
+#include "llvm/ADT/StringExtras.h"
+
 namespace culint {
 namespace {
 
@@ -87,9 +89,9 @@ size_t percent(size_t Part, size_t All) { return 100 * Part / All; }
 StringRef idOf(Reason Why) { return textOf({Why}).Id; }
 
 std::string describe(const Cause &Why) {
-  return Why.Subject
-             ? formatv(textOf(Why).WithSubject.data(), Why.Subject.str()).str()
-             : textOf(Why).Plain.str();
+  auto [Before, After] = textOf(Why).WithSubject.split("{0}");
+  return Why.Subject ? (Before + Why.Subject.str() + After).str()
+                     : textOf(Why).Plain.str();
 }
 
 std::string summarise(const CoverageCount &Covered) {

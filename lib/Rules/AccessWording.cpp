@@ -4,6 +4,8 @@
 #include "Rules/Wording.h"
 #include "Support/Text.h"
 
+#include "llvm/ADT/StringExtras.h"
+
 namespace culint {
 
 /// The last that gives the pointer a name.

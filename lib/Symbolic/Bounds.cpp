@@ -8,13 +8,11 @@ static Wide saturate(Wide Number) {
   return std::clamp(Number, -Infinity, Infinity);
 }
 
-static bool isSmall(Wide Number) {
-  return Number == static_cast<int32_t>(Number);
-}
-
 static Wide product(Wide A, Wide B) {
-  if (isSmall(A) && isSmall(B))
-    return static_cast<int64_t>(A) * static_cast<int64_t>(B);
+  // One instruction, where the general case is a call.
+  if (auto X = static_cast<int64_t>(A), Y = static_cast<int64_t>(B);
+      X == A && Y == B)
+    return saturate(Wide{X} * Y);
   Wide Result = 0;
   if (__builtin_mul_overflow(A, B, &Result))
     return (A < 0) == (B < 0) ? Infinity : -Infinity;

@@ -1,14 +1,17 @@
 #include "probe.h"
 
-__global__ void corner(int *Out) {
-  __shared__ int Tile[8][4];
-  Tile[threadIdx.y][threadIdx.x] = threadIdx.x + 8 * threadIdx.y;
-  __syncthreads();
-  atomicAdd(Out, Tile[threadIdx.y][threadIdx.x]);
+__global__ void sum(int *Out) {
+  int Tile[8][4];
+  for (int Y = 0; Y < 4; ++Y)
+    for (int X = 0; X < 8; ++X)
+      Tile[Y][X] = X + 8 * Y;
+  for (int Y = 0; Y < 4; ++Y)
+    for (int X = 0; X < 8; ++X)
+      *Out += Tile[Y][X];
 }
 
 int main() {
   int *Out = probe::allocate();
-  corner<<<1, dim3(8, 4)>>>(Out);
+  sum<<<1, 1>>>(Out);
   return probe::expect("the sum", probe::collect(Out), 496);
 }
