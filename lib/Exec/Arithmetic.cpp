@@ -145,6 +145,20 @@ static std::optional<Wide> gapBetween(Machine &M, const Instruction &I,
   return magnitude(Apart->Number) + (I.is(LessOrEqual) && Apart->Number >= 0);
 }
 
+static void noteIdleGuard(Machine &M, BinaryOperator Operator, const Term *A,
+                          const Term *B) {
+  const Launch *Run = M.Stack.launch();
+  bool IsBelow = B->isConstant();
+  const Term *Index = IsBelow ? A : B, *Bound = IsBelow ? B : A;
+  if (!Run || Run->IdleGuard || !Bound->isConstant() ||
+      !Index->has(FreeVariable::Kind::Coordinate))
+    return;
+  // `i <= n` and `n < i` both let `i` be `n`.
+  Wide Limit = Bound->Number + ((Operator == LessOrEqual) == IsBelow);
+  if (Index->Range.Max < Limit)
+    Run->IdleGuard = M.Terms.subtract(M.Terms.constant(Limit), Index);
+}
+
 Value binary(Machine &M, const Instruction &I, const Value &A, const Value &B) {
   BinaryOperator Operator = I.binaryOperator();
   if (!I.Type)
@@ -164,6 +178,9 @@ Value binary(Machine &M, const Instruction &I, const Value &A, const Value &B) {
   const Term *Result =
       M.Solver.compute(M.Now.Path, Operator, I.Type, M.Reads.termOf(A, I.Type),
                        M.Reads.termOf(B, I.Type));
+  if ((Operator == Less || Operator == LessOrEqual) && Result->isConstant() &&
+      A.term() && B.term() && !I.Type.isFloat())
+    noteIdleGuard(M, Operator, A.Number, B.Number);
   bool HasEight = (A.Counts.countsBytes() ? B : A).asInteger() == 8;
   Units Counts = combine(Operator, A.Counts, B.Counts, HasEight);
   if (Operator == Divide && !I.Type.isFloat() && A.asInteger() > 0 &&

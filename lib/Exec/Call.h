@@ -92,6 +92,9 @@ struct Launch {
   std::array<const Term *, 12> Coordinates = {};
   /// The kernel reads the size of its grid, as a grid-stride loop does.
   mutable bool ReadsGridSize = false;
+  /// `n - i`, of the first guard `i < n` that every thread passes. It leaves no
+  /// trace in the path.
+  mutable const Term *IdleGuard = nullptr;
 };
 
 enum class Use : uint8_t {

@@ -69,7 +69,7 @@ bool overlaps(TermPool &Terms, const BufferUse &Earlier, const BufferUse &Later,
   SmallVector<TrialSize> Sizes;
   for (const Term *Each : sizesIn(Q, Meet))
     Sizes.push_back({Each, SmallSize, LargeSize});
-  Solution Found = solveForAnySizes(Q, Meet, Sizes);
+  Solution Found = solveForAnySizes(Q, Meet, Sizes, Q);
   // Two branches that cannot be decided may be there to keep the uses apart.
   return Found && !(isInDoubt(Earlier, Later, Found.Values) &&
                     isInDoubt(Later, Earlier, Found.Values));

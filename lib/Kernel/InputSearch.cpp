@@ -12,6 +12,8 @@ using Result = FoundInputs::Kind;
 /// A multiple of every usual size of a block or a tile, that still fits along
 /// each axis of a grid.
 static constexpr Wide RoundSize = 61440, SmallSize = 4;
+/// Any grid covers a size that is less than this.
+static constexpr Wide SeveralBlocks = 4096;
 
 bool mayTestSize(const Term *Holds) {
   if (Holds->is(Kind::Within) && Holds->hasOpaque())
@@ -48,10 +50,14 @@ public:
   InputSearch(TermPool &Terms, const SizeFault &Fault)
       : Terms(Terms), Fault(Fault) {
     Reached.addPath(Fault.Path);
+    Launched.Chosen = Reached.Chosen;
     collectVariables(Fault.Holds, Bearing);
     for (const Assumption *Each : assumptionsOf(Fault.Path)) {
       if (Each->IsOnDevice || Each->Holds->has(VariableKind::Iteration))
         collectVariables(Each->Holds, Bearing);
+      if (!Each->Holds->has(VariableKind::Iteration) &&
+          (!Each->IsOnDevice || Each->K == Assumption::Kind::Given))
+        Launched.add(Each->Holds);
       // Of a grid that is not known, only the first thread is sure to run.
       if (Each->Introduces && Each->Holds->hasOpaque() &&
           !hasDefaults(Each->Holds))
@@ -152,7 +158,8 @@ private:
       if (Bears && !sizesIn(V).empty() &&
           (Range.Min == 1 || mentions(Fault.Offset, V) ||
            mentions(Fault.Extent, V) || isOrdered(Fault.Holds, V))) {
-        Sizes.push_back({V, SmallSize, RoundSize});
+        Sizes.push_back(
+            {V, Fault.OddSize ? SeveralBlocks : SmallSize, RoundSize});
         continue;
       }
       Reached.Chosen[V] = Bears ? Least.rangeOf(V) : Range;
@@ -167,6 +174,7 @@ private:
     if (!llvm::all_of(Sizes,
                       [&](TrialSize &Each) { return chooseLarge(Each); }))
       return Result::Unknown;
+    reachLaterIterations();
     if (failsForAny(Sizes))
       return Modes.empty() ? Result::AnySizes : Result::SomeInputs;
     for (const Division &Each : roundedUp()) {
@@ -175,8 +183,9 @@ private:
            Odd = std::min<Wide>(8, Share / 2);
       SmallVector<TrialSize> Trial = Sizes;
       for (TrialSize &Size : Trial)
-        if (mentions(Each.Size, Size.Variable))
-          Size = {Size.Variable, Odd, Size.Large + Odd};
+        if (Odd != 0 && mentions(Each.Size, Size.Variable))
+          Size = {Size.Variable, Size.Small / Share * Share + Odd,
+                  Size.Large + Odd};
       if (Odd != 0 && Each.Share->isConstant() && !sizesIn(Each.Size).empty() &&
           failsForAny(Trial))
         return Result::SomeInputs;
@@ -195,6 +204,23 @@ private:
         return true;
     }
     return false;
+  }
+
+  /// A loop's first iteration is checked apart, and small sizes have no other.
+  /// For the rest, a size is small if it is the least that comes to them.
+  void reachLaterIterations() {
+    if (!Fault.Holds->has(VariableKind::Iteration))
+      return;
+    Query Q = Reached;
+    Q.Chosen = {};
+    for (const TrialSize &Each : Sizes)
+      Q.Chosen[Each.Variable] = {std::min(Each.Small, Each.Large), Each.Large};
+    for (const auto &Each : Reached.Chosen)
+      Q.Chosen.insert(Each);
+    if (Solution Least = solve(Q))
+      for (TrialSize &Each : Sizes)
+        Each.Small =
+            ceilDivide(Least.Values[Each.Variable].Min, SmallSize) * SmallSize;
   }
 
   bool picksBranch(const Term *Input) const {
@@ -222,7 +248,7 @@ private:
 
   bool failsForAny(ArrayRef<TrialSize> Trial) {
     const Term *Holds = Terms.withoutWraps(Fault.Holds);
-    if (!solveForAnySizes(Reached, Holds, Trial))
+    if (!solveForAnySizes(Reached, Holds, Trial, Launched))
       return false;
     // What is not in the extent may be an offset that is meant to be 0, or a
     // stride that is meant to be 1.
@@ -233,7 +259,7 @@ private:
           continue;
         SmallVector<TrialSize> Fixed(Trial);
         Fixed[&Each - Trial.data()] = {Each.Variable, Value, Value};
-        if (!solveForAnySizes(Reached, Holds, Fixed) &&
+        if (!solveForAnySizes(Reached, Holds, Fixed, Launched) &&
             (Value == 1 || isOffset(Each.Variable)))
           return false;
       }
@@ -295,8 +321,8 @@ private:
 
   TermPool &Terms;
   const SizeFault &Fault;
-  /// That a thread comes to the place.
-  Query Reached;
+  /// That a thread comes to the place, and that the host's checks let it start.
+  Query Reached, Launched;
   /// The inputs in the fault, in the launch, and in the loops around it.
   SmallVector<const Term *> Bearing;
   SmallVector<TrialSize> Sizes;

@@ -31,46 +31,52 @@ const Term *atOrigin(TermPool &Terms, const Term *T, const Launch &Run) {
   return T;
 }
 
-/// From the guard `share * block + thread < n`, if that is all that \p Path
-/// says of the block.
-std::optional<AxisCover> spanByGuard(TermPool &Terms, PathCondition Path,
-                                     const Launch &Run, size_t Axis) {
-  const Term *Block = Run.Coordinates[Axis + 3],
-             *Thread = Run.Coordinates[Axis],
-             *Blocks = Run.Coordinates[Axis + 9];
-  std::optional<AxisCover> Found;
+/// From a guard that holds while \p Room is above zero, if that is
+/// `n - (share * block + thread)`.
+std::optional<AxisCover> coverOf(TermPool &Terms, const Term *Room,
+                                 const Launch &Run, size_t Axis) {
+  const Term *Thread = Run.Coordinates[Axis],
+             *Threads = Run.Coordinates[Axis + 6];
+  const Term *Wanted = atOrigin(Terms, Room, Run);
+  const Term *Index = Terms.add(
+      Terms.multiply(Run.Coordinates[Axis + 3], Terms.withoutWraps(Threads)),
+      Thread);
+  const Term *Step = Terms.subtract(
+      Wanted, atOrigin(Terms, Terms.substitute(Room, Thread, Terms.One), Run));
+  if (!Step->isConstant() || Step->Number < 1 || variesByThread(Wanted) ||
+      Terms.subtract(Wanted, Room) != Terms.multiply(Step, Index))
+    return std::nullopt;
+  const Term *Share = Terms.multiply(Step, Threads);
+  return AxisCover{Wanted, Share,
+                   Terms.multiply(Share, Run.Coordinates[Axis + 9]), true};
+}
+
+/// From the kernel's guard, if that is all that \p Path says of the thread.
+std::optional<AxisCover> coverByGuard(TermPool &Terms, PathCondition Path,
+                                      const Launch &Run, size_t Axis) {
+  const Term *Thread = Run.Coordinates[Axis], *Room = nullptr;
+  if (Thread->isConstant())
+    return std::nullopt;
   for (const Assumption *Each : assumptionsOf(Path, lengthOf(Run.Path))) {
     const Term *Holds = Terms.withoutWraps(Each->Holds);
-    if (Each->K == Assumption::Kind::Given || Thread->isConstant() ||
-        !mentions(Holds, Thread))
+    if (Each->K == Assumption::Kind::Given || !mentions(Holds, Thread))
       continue;
-    if (Found || !Each->MayGuard || !Holds->is(Term::Kind::Within))
+    if (Room || !Each->MayGuard || !Holds->is(Term::Kind::Within))
       return std::nullopt;
-    // It holds while Room is above zero.
     auto [Min, Max] = Holds->limits();
-    const Term *Room =
-        Max < Bounds::Infinity
-            ? Terms.subtract(Terms.constant(Max + 1), Holds->Operands[0])
-            : Terms.add(Holds->Operands[0], 1 - Min);
-    const Term *Wanted = atOrigin(Terms, Room, Run),
-               *Threads = Run.Coordinates[Axis + 6];
-    const Term *Index =
-        Terms.add(Terms.multiply(Block, Terms.withoutWraps(Threads)), Thread);
-    const Term *Step = Terms.subtract(
-        Wanted,
-        atOrigin(Terms, Terms.substitute(Room, Thread, Terms.One), Run));
-    if (!Step->isConstant() || Step->Number < 1 || variesByThread(Wanted) ||
-        Terms.subtract(Wanted, Room) != Terms.multiply(Step, Index))
-      return std::nullopt;
-    const Term *Share = Terms.multiply(Step, Threads);
-    Found = {Wanted, Share, Terms.multiply(Share, Blocks), true};
+    Room = Max < Bounds::Infinity
+               ? Terms.subtract(Terms.constant(Max + 1), Holds->Operands[0])
+               : Terms.add(Holds->Operands[0], 1 - Min);
   }
-  return Found;
+  // One block alone may well be meant for fewer elements than a guard allows.
+  if (!Room && !Run.Coordinates[Axis + 3]->isConstant())
+    Room = Run.IdleGuard;
+  return Room ? coverOf(Terms, Room, Run, Axis) : std::nullopt;
 }
 
 /// From a grid that is rounded down from the size of the output.
-std::optional<AxisCover> spanByOutput(FlowPoint &At, const Launch &Run,
-                                      size_t Axis, const Value &Pointer) {
+std::optional<AxisCover> coverByOutput(FlowPoint &At, const Launch &Run,
+                                       size_t Axis, const Value &Pointer) {
   TermPool &Terms = At.solver().Terms;
   const Term *Extent = At.extentOf(*Pointer.Target).term(),
              *Blocks = Run.Coordinates[Axis + 9],
@@ -123,12 +129,12 @@ public:
       return;
     for (size_t Axis = 0; Axis != 3; ++Axis) {
       std::optional<AxisCover> Found =
-          spanByGuard(Terms, At.path(), *Run, Axis);
+          coverByGuard(Terms, At.path(), *Run, Axis);
       if (!Found && llvm::all_of(assumptionsOf(At.path(), lengthOf(Run->Path)),
                                  [](const Assumption *Each) {
                                    return Each->K == Assumption::Kind::Given;
                                  }))
-        Found = spanByOutput(At, *Run, Axis, Pointer);
+        Found = coverByOutput(At, *Run, Axis, Pointer);
       if (Found && mentions(Pointer.Number, Run->Coordinates[Axis]) &&
           isMadeFor(*Found, Run->Grid[Axis]))
         check(At, *Run, Axis, *Found, Pointer);

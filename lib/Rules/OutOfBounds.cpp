@@ -84,13 +84,20 @@ public:
     for (Operand End : {Operand::Subject, Operand::From})
       if (E.Is.has(End))
         for (const Value &Option : distinctOptions(At, E[End]))
-          checkTransfer(At, E, End, Option);
+          // Another rule reports a symbol that is no device variable.
+          if (E.Is.SymbolEnd != End || !Option.Target->isPageable())
+            checkTransfer(At, E, End, Option);
   }
 
 private:
   /// Null if it is not known.
   static const Term *extentOf(FlowPoint &At, const Value &Option) {
     const Region &Buffer = *Option.Target;
+    // An argument has the host's size, which is arch-dependent-layout's
+    // concern.
+    if (Buffer.In == Memory::DeviceStack && !Option.Trace &&
+        Option.Number->isConstant())
+      return At.solver().Terms.constant(INT64_MAX);
     if (Buffer.In != Memory::Shared || !Buffer.Variable ||
         Buffer.Variable.S->IsDefined)
       return At.extentOf(Buffer).term();

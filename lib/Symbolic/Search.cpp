@@ -216,17 +216,18 @@ private:
 Solution solve(const Query &Q) { return Searcher(Q).run(); }
 
 Solution solveForAnySizes(const Query &Q, const Term *Fault,
-                          ArrayRef<TrialSize> Sizes) {
+                          ArrayRef<TrialSize> Sizes, const Query &Admitted) {
   Solution First{Solution::Kind::Impossible};
   // Past the last size, it is none that is apart.
   for (size_t Apart = Sizes.size() + 1; Apart-- != (Sizes.size() == 1 ? 1 : 0);)
     for (bool AreSmall : {true, false}) {
-      Query Reached = Q;
+      Query Reached = Admitted, Faulty = Q;
+      Reached.Chosen = Q.Chosen;
       for (auto [Index, Size] : llvm::enumerate(Sizes))
         Reached.Chosen[Size.Variable] = Bounds::exactly(
             std::clamp(AreSmall == (Index != Apart) ? Size.Small : Size.Large,
                        Size.Variable->Range.Min, Size.Variable->Range.Max));
-      Query Faulty = Reached;
+      Faulty.Chosen = Reached.Chosen;
       Faulty.Required.push_back(Fault);
       Solution Found = solve(Faulty);
       if (Sizes.empty() ||

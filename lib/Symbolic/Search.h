@@ -54,10 +54,10 @@ struct TrialSize {
 
 /// Solves \p Q together with \p Fault for several values of \p Sizes: all
 /// small, all large, and each one apart from the rest. Succeeds only if
-/// each that satisfies \p Q gives the fault. A fault that needs one size to be
-/// above another breaks a promise of the caller's, and is not the code's.
+/// each that satisfies \p Admitted gives the fault. A fault that needs one size
+/// to be above another breaks a promise of the caller's, and is not the code's.
 Solution solveForAnySizes(const Query &Q, const Term *Fault,
-                          ArrayRef<TrialSize> Sizes);
+                          ArrayRef<TrialSize> Sizes, const Query &Admitted);
 
 } // namespace culint
 
