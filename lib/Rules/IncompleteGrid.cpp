@@ -100,11 +100,17 @@ std::optional<AxisCover> coverByOutput(FlowPoint &At, const Launch &Run,
   return AxisCover{Grid->Size, Share, Terms.multiply(Share, Blocks), false};
 }
 
-/// Whether the grid is meant for those elements, and not for a part of them.
-bool isMadeFor(const AxisCover &Axis, const Value &Blocks) {
+/// Whether the grid is meant for those elements, and not for a part of them. If
+/// it is one short, it is more likely the guard that is off by one.
+bool isMadeFor(TermPool &Terms, const AxisCover &Axis, const Value &Blocks) {
   if (Blocks.asInteger())
     return Axis.Wanted->isConstant() && Axis.Share->isConstant() &&
-           Axis.Wanted->Number - Axis.Covered->Number < Axis.Share->Number;
+           Bounds{2, Axis.Share->Number - 1}.contains(Axis.Wanted->Number -
+                                                      Axis.Covered->Number);
+  if (std::optional<Division> Grid = asDivision(Terms, Blocks.Number);
+      Grid && Grid->RoundsUp && Grid->Share == Axis.Share &&
+      Terms.add(Grid->Size, 1) == Axis.Wanted)
+    return false;
   SmallVector<const Term *, 4> Own = sizesIn(Blocks.Number),
                                Theirs = sizesIn(Axis.Wanted);
   return !Own.empty() && !variesByThread(Blocks.Number) &&
@@ -136,7 +142,7 @@ public:
                                  }))
         Found = coverByOutput(At, *Run, Axis, Pointer);
       if (Found && mentions(Pointer.Number, Run->Coordinates[Axis]) &&
-          isMadeFor(*Found, Run->Grid[Axis]))
+          isMadeFor(Terms, *Found, Run->Grid[Axis]))
         check(At, *Run, Axis, *Found, Pointer);
     }
   }
