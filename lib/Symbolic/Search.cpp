@@ -95,9 +95,7 @@ public:
     if (search(Result.Values, Q.Required))
       return {Solution::Kind::Found, std::move(Result.Values)};
     return {IsExhaustive ? Solution::Kind::Impossible
-                         : Solution::Kind::Undecided,
-            {},
-            Blocker};
+                         : Solution::Kind::Undecided};
   }
 
 private:
@@ -196,19 +194,15 @@ private:
     }
     if (refutes(Open, Values, ~uint64_t{0}))
       return false;
-    // Other choices would most likely meet the same variable.
+    // A variable that may not be chosen is in the way, and most likely is for
+    // other choices too.
     Work += MaxWork / 8;
-    for (const Term *Each : Open)
-      if (!Blocker && evaluate(Each, Values).Min == 0)
-        Blocker = findVariable(
-            Each, [&](const Term &V) { return !Values.contains(&V); });
     return IsExhaustive = false;
   }
 
   const Query &Q;
   int64_t Work = 0;
   bool IsExhaustive = true;
-  const Term *Blocker = nullptr;
 };
 
 } // namespace

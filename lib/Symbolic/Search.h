@@ -41,8 +41,6 @@ struct Solution {
   Kind K = Kind::Undecided;
   /// Each is one number.
   Box Values;
-  /// If undecided for want of a variable that may not be chosen: that one.
-  const Term *Blocker = nullptr;
 };
 
 Solution solve(const Query &Q);
