@@ -183,9 +183,12 @@ Value binary(Machine &M, const Instruction &I, const Value &A, const Value &B) {
     noteIdleGuard(M, Operator, A.Number, B.Number);
   bool HasEight = (A.Counts.countsBytes() ? B : A).asInteger() == 8;
   Units Counts = combine(Operator, A.Counts, B.Counts, HasEight);
-  if (Operator == Divide && !I.Type.isFloat() && A.asInteger() > 0 &&
-      B.asInteger() > 0)
-    Counts.Remainder = *A.asInteger() % *B.asInteger();
+  if (Operator == Divide && !I.Type.isFloat() && A.term() && B.term() &&
+      !M.Regions.IsInKernel) {
+    M.Quotients.push_back({M.Stack.Top->isProjectCode() ? I.Where : Location(),
+                           A.Number, B.Number});
+    Counts.Quotient = M.Quotients.size();
+  }
   return Value::number(Result, Counts);
 }
 

@@ -65,6 +65,18 @@ static bool onlyChoosesText(const Body &Code, const Block &B) {
   });
 }
 
+static bool comparesWithLiteral(const Body &Code, Register Condition) {
+  auto IsLiteral = [&](Register R) {
+    while (R != NoRegister && Code.Instructions[R].Op == Opcode::Convert)
+      R = Code.Instructions[R].A;
+    return R != NoRegister && Code.Instructions[R].Op == Opcode::Constant;
+  };
+  return Condition != NoRegister &&
+         Code.Instructions[Condition].Op == Opcode::Binary &&
+         (IsLiteral(Code.Instructions[Condition].A) ||
+          IsLiteral(Code.Instructions[Condition].B));
+}
+
 void BlockWalker::branch(BlockId Id, Pass &P, Edges &Waiting) {
   const Block &B = F.code().Blocks[Id];
   const Term *Holds = truthOf(M, F[B.Condition]);
@@ -87,7 +99,12 @@ void BlockWalker::branch(BlockId Id, Pass &P, Edges &Waiting) {
          .IsOnDevice = M.Regions.IsInKernel,
          .MayGuard = !IsLoopTest && !Flow.endsProgram(B.Next[1 - Way]),
          .Depth = static_cast<uint16_t>(F.Depth),
-         .Edge = &B.Next[Way]});
+         .Edge = &B.Next[Way],
+         .Test = B.Condition == NoRegister
+                     ? nullptr
+                     : &F.code().Instructions[B.Condition],
+         .IsTrueSide = Way == 0,
+         .ComparesWithLiteral = comparesWithLiteral(F.code(), B.Condition)});
     if (!Path)
       continue;
     Edge Next{B.Next[Way], Before};

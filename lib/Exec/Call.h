@@ -69,6 +69,13 @@ struct EffectCall {
   }
 };
 
+/// A division of integers in the host's code.
+struct Quotient {
+  /// Nowhere, if it is a library's.
+  Location Where;
+  const Term *Dividend = nullptr, *Divisor = nullptr;
+};
+
 /// Of a kernel, or of a function object by a library's algorithm.
 struct Launch {
   Location Where;
@@ -78,6 +85,8 @@ struct Launch {
   /// Each is a number, unless the library that launches it is left to choose.
   std::array<Value, 3> Grid, Block;
   Value SharedBytes;
+  /// The division that gives each axis of the grid, if one does.
+  std::array<Quotient, 3> GridFrom;
   std::optional<Value> Stream;
   bool MayBeCooperative = false;
   bool MayRecordEvent = false;

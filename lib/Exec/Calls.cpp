@@ -46,8 +46,10 @@ static Value resultOfUnknown(Machine &M, const Call &C, const Cause &Why) {
     return M.Values.anyData();
   OpaqueSource From{.Gives = {.Why = Why}};
   SmallVector<const void *, 4> Inspected;
+  SmallVector<const Term *, 4> Numbers;
   auto See = [&](const Value &V) {
-    From.Gives.HasSeenNumber |= V.term() && V.Number->Range.Max > 1;
+    if (V.term() && V.Number->Range.Max > 1)
+      Numbers.push_back(V.Number);
     for (const Value &Option : V.options())
       if (Option.target())
         Inspected.push_back(Option.Target);
@@ -63,6 +65,7 @@ static Value resultOfUnknown(Machine &M, const Call &C, const Cause &Why) {
           .forEachValue(See, M.Regions.placeOf(Each.V, 8 * Each.reach()).Bits);
   }
   From.Gives.Inspected = M.Terms.keepAll<const void *>(Inspected);
+  From.Gives.Arguments = M.Terms.keepAll<const Term *>(Numbers);
   return Value::opaque(M.Terms.keep(From));
 }
 

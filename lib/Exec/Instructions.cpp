@@ -188,6 +188,7 @@ static Value load(Machine &M, const Instruction &I) {
   const Instruction *Member = &All[I.A];
   if (Member->Op == Opcode::Element && Member->A != NoRegister) {
     Wanted.Element = F[Member->B].asInteger().value_or(0);
+    Wanted.IsElement = F[Member->B].asInteger().has_value();
     Member = &All[Member->A];
   }
   if (Member->Op == Opcode::Field || Member->Op == Opcode::Slot)
@@ -242,6 +243,9 @@ static void setLocal(Machine &M, const Instruction &I) {
   Value V = (*M.Stack.Top)[I.A];
   if (V.term() && M.Stack.Top->isProjectCode())
     nameInputs(V.Number, I.Label);
+  if (const Term *Base = V.isAtStart() ? V.Target->Base : nullptr;
+      Base && Base->is(Term::Kind::Variable) && !Base->Variable->Alias)
+    Base->Variable->Alias = I.Label;
   M.Now.Locals.edit(I.Number) = V.is(Kind::Unset) ? Value::opaque() : V;
 }
 

@@ -46,17 +46,24 @@ private:
            });
   }
 
-  /// The fixed step of the variable that the first block tests, if it has one.
-  std::optional<int64_t> testedStep() const {
+  /// The first variable that the first block reads and that \p Fits.
+  const Loop::Carried *
+  tested(function_ref<bool(const Loop::Carried &)> Fits) const {
     const Body &Code = Walker.F.code();
     const Block &Head = Code.Blocks[L.Head];
     for (const Instruction &I :
          ArrayRef(Code.Instructions).slice(Head.Begin, Head.End - Head.Begin))
       for (const Loop::Carried &Each : L.Locals)
-        if (I.Op == Opcode::GetLocal && I.Number == Each.Local &&
-            Each.Step.value_or(0) != 0)
-          return Each.Step;
-    return std::nullopt;
+        if (I.Op == Opcode::GetLocal && I.Number == Each.Local && Fits(Each))
+          return &Each;
+    return nullptr;
+  }
+
+  /// The fixed step of the variable that the first block tests, if it has one.
+  std::optional<int64_t> testedStep() const {
+    const Loop::Carried *Found = tested(
+        [](const Loop::Carried &Each) { return Each.Step.value_or(0) != 0; });
+    return Found ? Found->Step : std::nullopt;
   }
 
   bool testsFirst() const {
@@ -115,15 +122,25 @@ private:
 
   void summarise(const std::optional<PathState> &Before, PathState Head) {
     PathState Entry = Head;
+    // A number that is shifted runs out of bits.
+    const Loop::Carried *Shifted =
+        testsFirst() && !testedStep()
+            ? tested([](const Loop::Carried &Each) { return Each.Scaling; })
+            : nullptr;
+    Wide Most = !Shifted ? INT32_MAX
+                         : (Shifted->Type.Bits - (Shifted->Shift > 0 ? 2 : 0)) /
+                               std::abs(Shifted->Shift);
     const Term *Counter =
         M.Terms.variable({.K = FreeVariable::Kind::Iteration,
                           .Why = {Reason::Loop, {}, M.Stack.here()}},
-                         {0, INT32_MAX});
+                         {0, std::max<Wide>(Most, 1)});
     Widening Any(M, L, Start, Counter);
     if (Before)
       Any.extrapolate(*Before, Head);
     else
       Any.extrapolate(Head);
+    if (Shifted)
+      Any.extrapolateShifts(Entry, Head);
     Head.Path = *M.Solver.assume(Head.Path, {.Holds = M.Terms.One,
                                              .K = Assumption::Kind::Given,
                                              .IsOnDevice = M.Regions.IsInKernel,

@@ -57,6 +57,7 @@ struct Machine {
   std::optional<Wide> LastGap;
   /// The loops that are being walked for any iteration at once.
   unsigned OpenSummaries = 0;
+  std::vector<Quotient> Quotients;
   /// The places at which an input has been read.
   DenseSet<uint64_t> InputSites;
   /// How each two texts compare, by their keys.

@@ -195,7 +195,13 @@ Value OpaqueReads::materialise(const Value &Fill, const Region &In,
     if (IsInput && From->HasProperties && !Property)
       New = {.Why = From->Gives.Why};
     if (IsInput && Wanted.Member)
-      New.Spelling = Wanted.Member;
+      New.Spelling =
+          !Wanted.IsElement
+              ? Wanted.Member
+              : Name(formatv("{0}[{1}]", Wanted.Member.str(), Wanted.Element)
+                         .str());
+    if (IsInput && In.Base && In.Base->is(Term::Kind::Variable))
+      New.Owner = In.Base;
     Known->second = Property ? propertyOf(*Property)
                              : newVariable(Terms, New, From, Wanted.Type);
     if (IsInput)

@@ -22,6 +22,7 @@ public:
     /// The member that is read, and its element. An input is named for it.
     Name Member;
     unsigned Element = 0;
+    bool IsElement = false;
   };
   Value load(const Value &Address, const Request &Wanted);
 

@@ -36,8 +36,9 @@ struct Units {
   uint8_t Depth = NoDepth, UnitDepth = NoDepth;
   uint32_t ElementSize = 0;
   Provenance From;
-  /// Of the division of two constants that it is the quotient of, if it is one.
-  uint32_t Remainder = 0;
+  /// If it is the result of a division on the host: that one's place among
+  /// Machine::Quotients, from 1.
+  uint32_t Quotient = 0;
 
   bool countsBytes() const { return K == Kind::Bytes || K == Kind::Pitch; }
   /// The `sizeof` that it was multiplied by; zero if there is none.

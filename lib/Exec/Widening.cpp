@@ -103,6 +103,30 @@ void Widening::extrapolate(PathState &Head) {
   }
 }
 
+void Widening::extrapolateShifts(const PathState &Entry, PathState &Head) {
+  for (const Loop::Carried &Each : L.Locals) {
+    Value First = Entry.Locals[Each.Local];
+    if (!Each.Scaling || !First.term() || isNew(First.Number))
+      continue;
+    Shifted[{Locals, Each.Local}] = First;
+    Head.Locals.edit(Each.Local) = Value::number(M.Terms.apply(
+        Each.Shift > 0 ? BinaryOperator::ShiftLeft : BinaryOperator::ShiftRight,
+        First.Number, M.Terms.scale(Counter, std::abs(Each.Shift))));
+  }
+}
+
+bool Widening::shiftsOnce(const Loop::Carried &Local, const Value &Head,
+                          const Value &Back) {
+  BinaryOperator Operator = Local.Scaling->binaryOperator();
+  bool IsShift = Operator == BinaryOperator::ShiftLeft ||
+                 Operator == BinaryOperator::ShiftRight;
+  Wide Bits = std::abs(Local.Shift);
+  const Term *Next =
+      M.Terms.apply(Operator, M.Terms.withoutWraps(Head.Number),
+                    M.Terms.constant(IsShift ? Bits : Wide{1} << Bits));
+  return Back.term() && M.Terms.withoutWraps(Back.Number) == Next;
+}
+
 /// Whether \p Head is a variable of this loop's, scaled, that can be \p Back.
 bool Widening::covers(const Term *Head, const Term *Back, bool IsWeak) {
   if (Head == Back)
@@ -193,6 +217,14 @@ Value Widening::widenPointer(const Value &Head, const Value &Back,
 
 Value Widening::widen(Where At, const Value &Head, const Value &Back,
                       bool IsWeak) {
+  if (auto Known = Shifted.find(At); Known != Shifted.end()) {
+    if (shiftsOnce(*localAt(At), Head, Back))
+      return Head;
+    Value First = Known->second;
+    Shifted.erase(Known);
+    HasChanged = true;
+    return Back.term() ? widenNumber(At, First, Back) : unknown(At, Back);
+  }
   if (auto Known = Steps.find(At); Known != Steps.end() && !IsWeak) {
     auto [First, By] = Known->second;
     if (Head.K == Back.K && Head.target() == Back.target() &&

@@ -30,6 +30,9 @@ public:
   void extrapolate(const PathState &Before, PathState &Head);
   /// With no iteration to go by: from the steps that the code shows.
   void extrapolate(PathState &Head);
+  /// For a loop that ends by halving or doubling, after either of those:
+  /// `s >>= 1` gives `s0 >> k`, if it is `s0` in \p Entry.
+  void extrapolateShifts(const PathState &Entry, PathState &Head);
 
   /// Makes \p Head hold for the iteration after one that began at \p Pass and
   /// ended in \p Back. Returns false if it did already. With \p GivesUp, all
@@ -51,6 +54,8 @@ private:
   Value advancing(Where At, const Value &From, const Term *By);
   /// Returns \p Head if that takes in \p Back.
   Value widen(Where At, const Value &Head, const Value &Back, bool IsWeak);
+  bool shiftsOnce(const Loop::Carried &Local, const Value &Head,
+                  const Value &Back);
   Value widenNumber(Where At, const Value &Head, const Value &Back);
   Value widenPointer(const Value &Head, const Value &Back, bool IsWeak);
   bool covers(const Term *Head, const Term *Back, bool IsWeak);
@@ -72,6 +77,8 @@ private:
   const Term *Counter;
   /// What is guessed to advance: its first value, and by how much.
   std::map<Where, std::pair<Value, const Term *>> Steps;
+  /// The first value of each local that is guessed to halve or double.
+  std::map<Where, Value> Shifted;
   /// By Region::Key.
   DenseMap<uint64_t, Region *> Summaries;
   DenseSet<const OpaqueSource *> OwnSources;

@@ -17,6 +17,10 @@ static bool makeEdits(const TokenFile &File, const Change &C, Fix &Into) {
     return editDeallocation(File, C, Into);
   case RemoveSizeof:
     return editOffset(File, C, Into);
+  case RoundUp:
+    return editDivision(File, C, Into);
+  case ToggleStrictness:
+    return editComparison(File, C, Into);
   case ReplaceFunction:
   case ReplaceVariable:
     return editAddress(File, C, Into);

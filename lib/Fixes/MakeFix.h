@@ -18,6 +18,8 @@ std::optional<Fix> makeFix(const Repair &Wanted,
 bool editCall(const TokenFile &File, const Change &C, Fix &Into);
 bool editDeallocation(const TokenFile &File, const Change &C, Fix &Into);
 bool editOffset(const TokenFile &File, const Change &C, Fix &Into);
+bool editDivision(const TokenFile &File, const Change &C, Fix &Into);
+bool editComparison(const TokenFile &File, const Change &C, Fix &Into);
 bool editAddress(const TokenFile &File, const Change &C, Fix &Into);
 bool addDeclaration(const TokenFile &File, const Change &C, Fix &Into);
 bool editAsm(const TokenFile &File, const Change &C, Fix &Into);

@@ -42,6 +42,8 @@ struct AccessFault {
   /// null. With none, only the search can show that.
   SmallVector<const Term *, 2> Margins;
   const Term *Guard = nullptr;
+  /// Unless null, the replay needs a value for each input in this too.
+  const Term *Address = nullptr;
   /// Whether the replay of a witness has met it.
   std::function<bool(const Arrival &, const Box &Witness)> IsMet;
 };

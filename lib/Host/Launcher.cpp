@@ -23,6 +23,9 @@ Launch Launcher::configuration(const Value &Grid, const Value &Block,
       (*Into)[Axis] = Settled(
           M.read(M.Values.advance(*From, Axis * sizeof(uint32_t)), UInt32Type),
           UInt32Type);
+  for (auto [Blocks, From] : llvm::zip_equal(How.Grid, How.GridFrom))
+    if (Blocks.Counts.Quotient != 0)
+      From = M.Quotients[Blocks.Counts.Quotient - 1];
   return How;
 }
 

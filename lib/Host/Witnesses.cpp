@@ -24,6 +24,16 @@ static SmallVector<const Term *> inputsIn(const Term *T) {
   return All;
 }
 
+/// "rows", or "matrix.rows" for a member of a caller's object.
+static std::string spellingOf(const FreeVariable &Input) {
+  const FreeVariable *Owner = Input.Owner ? Input.Owner->Variable : nullptr;
+  StringRef Object =
+      !Owner ? "" : (Owner->Alias ? Owner->Alias : Owner->Spelling).str();
+  return Object.empty() || Object == "this"
+             ? Input.Spelling.str().str()
+             : (Object + "." + Input.Spelling.str()).str();
+}
+
 std::string describeInputs(const Box &Values) {
   std::vector<std::string> Parts;
   for (const auto &[V, Value] : Values)
@@ -32,7 +42,7 @@ std::string describeInputs(const Box &Values) {
         V->Range.Max <= UINT64_MAX && !(Is.Usual && *Is.Usual == Value.Min) &&
         !Is.IsPointer)
       Parts.push_back(
-          Is.Spelling.str().str() + " = " +
+          spellingOf(Is) + " = " +
           (Is.Float ? formatv("{0:g}", toDouble(Value.Min, Is.Float)).str()
                     : toString(Value.Min)));
   return Parts.empty() ? "" : listOf(Parts);
@@ -246,11 +256,14 @@ Conclusion Witnesses::judgeAccess(const Launch *Run, ArrayRef<RoutePoint> Route,
   Is.NeedsOwnValues |= llvm::any_of(Route, [](const RoutePoint &Each) {
     return Each.In.S->HasIdleAssertion;
   });
-  FoundInputs Found = findInputs(M.Terms, Is);
+  FoundInputs Found = findInputs(M.Solver, Is);
   if (!Found.isFaulty())
     return Found.K == FoundInputs::Kind::Safe ? Conclusion::safe()
                                               : Conclusion::unknown(Found.Why);
 
+  for (const Term *V : inputsIn(Fault.Address ? Fault.Address : M.Terms.Zero))
+    Found.Values.insert(
+        {V, Bounds::exactly(std::clamp<Wide>(1, V->Range.Min, V->Range.Max))});
   auto IsMet = [&](const Arrival &Has) {
     return Fault.IsMet(Has, Found.Values);
   };

@@ -27,6 +27,27 @@ static void describeUpdate(const Body &Code, const Instruction &Set,
     Into.Step = By->Number * Scale;
 }
 
+static void describeScaling(const Body &Code, const Instruction &Set,
+                            Loop::Carried &Into) {
+  using enum BinaryOperator;
+  const Instruction *New = withoutConversions(Code, Set.A);
+  if (!New || New->Op != Opcode::Binary || Set.Type.integerBits() == 0)
+    return;
+  const Instruction *Old = withoutConversions(Code, New->A),
+                    *By = withoutConversions(Code, New->B);
+  if (!Old || Old->Op != Opcode::GetLocal || Old->Number != Set.Number || !By ||
+      By->Op != Opcode::Constant || By->Number < 1 || By->Number > 32)
+    return;
+  if (New->is(ShiftLeft) || New->is(ShiftRight))
+    Into.Shift = static_cast<int>(By->Number);
+  else if ((New->is(Multiply) || New->is(Divide)) &&
+           llvm::isPowerOf2_64(By->Number))
+    Into.Shift = static_cast<int>(llvm::Log2_64(By->Number));
+  if (New->is(ShiftRight) || New->is(Divide))
+    Into.Shift = -Into.Shift;
+  Into.Scaling = Into.Shift != 0 ? New : nullptr;
+}
+
 static void findCarried(const Body &Code, Loop &L) {
   Register Begin = Code.Blocks[L.Head].Begin, End = Code.Blocks[L.Last].End;
   llvm::SmallDenseSet<int64_t, 16> Inner;
@@ -41,8 +62,11 @@ static void findCarried(const Body &Code, Loop &L) {
     if (IsFirst)
       L.Locals.push_back({static_cast<uint32_t>(I.Number), I.Type, I.Label});
     describeUpdate(Code, I, L.Locals[It->second]);
-    if (!IsFirst)
+    describeScaling(Code, I, L.Locals[It->second]);
+    if (!IsFirst) {
       L.Locals[It->second].Step.reset();
+      L.Locals[It->second].Scaling = nullptr;
+    }
   }
 }
 

@@ -18,6 +18,10 @@ struct Loop {
     std::optional<int64_t> Step;
     /// It is set to itself plus something.
     bool Advances = false;
+    /// If it is only ever set by `s /= 2`, `s <<= 1` or the like: that
+    /// operation, and the bits by which it moves to the left.
+    const Instruction *Scaling = nullptr;
+    int Shift = 0;
   };
 
   BlockId Head = NoBlock, Last = NoBlock;

@@ -31,6 +31,28 @@ std::optional<Division> asDivision(TermPool &Terms, const Term *Blocks) {
   return std::nullopt;
 }
 
+/// With `8 * (stride / 8)` as `stride`: a stride in bytes is meant to divide.
+static const Term *withExactQuotients(TermPool &Terms, const Term *Offset) {
+  const Term *Result = Terms.constant(Polynomial(Offset).Constant);
+  for (const auto &[Monomial, Factor] : Polynomial(Offset).Addends) {
+    Wide Scale = Factor;
+    const Term *Product = Terms.One;
+    for (const Term *Each : factorsOf(Monomial)) {
+      if (Each->is(BinaryOperator::Divide) &&
+          Each->Operands[0]->is(Kind::Variable) &&
+          Each->has(FreeVariable::Kind::Input) &&
+          Each->Operands[1]->isConstant() &&
+          Scale % Each->Operands[1]->Number == 0) {
+        Scale /= Each->Operands[1]->Number;
+        Each = Each->Operands[0];
+      }
+      Product = Terms.multiply(Product, Each);
+    }
+    Result = Terms.add(Result, Product, Scale);
+  }
+  return Result;
+}
+
 std::optional<AxisPosition> positionAlong(PathSolver &Solver,
                                           PathCondition Path,
                                           const Term *Offset, const Term *Block,
@@ -38,7 +60,10 @@ std::optional<AxisPosition> positionAlong(PathSolver &Solver,
   TermPool &Terms = Solver.Terms;
   if (Block->isConstant())
     return std::nullopt;
-  Offset = Terms.withoutWraps(Offset);
+  Offset = withExactQuotients(Terms, Terms.withoutWraps(Offset));
+  // Where the host chooses between two, a kernel is made for the larger.
+  if (Share->is(Kind::Select) && !Share->IsOpenEnded)
+    Share = Terms.constant(Share->Range.Max);
   const Term *InFirst = Terms.substitute(Offset, Block, Terms.Zero);
   const Term *Step =
       Terms.divideExactly(Terms.subtract(Offset, InFirst), Block);
@@ -66,6 +91,26 @@ std::optional<AxisPosition> positionAlong(PathSolver &Solver,
   if (!IsDense)
     return std::nullopt;
   return AxisPosition{Terms.add(Terms.multiply(Block, Share), Within), Stride};
+}
+
+static bool rounds(const Term *T, const Term *Size) {
+  if (T->is(BinaryOperator::Divide) || T->is(BinaryOperator::ShiftRight))
+    return llvm::all_of(sizesIn(Size),
+                        [&](const Term *V) { return mentions(T, V); });
+  return llvm::any_of(T->Operands,
+                      [&](const Term *Each) { return rounds(Each, Size); });
+}
+
+bool showsPadding(PathCondition Path, const Term *Size, const Term &Pointer) {
+  return Pointer.is(Kind::Variable) &&
+         llvm::any_of(assumptionsOf(Path), [&](const Assumption *Each) {
+           return Each->K == Assumption::Kind::Check &&
+                  rounds(Each->Holds, Size) &&
+                  llvm::any_of(sizesIn(Each->Holds), [&](const Term *V) {
+                    return V->Variable->Owner == Pointer.Variable->Owner &&
+                           !mentions(Size, V);
+                  });
+         });
 }
 
 SmallVector<const Term *, 4> sizesIn(const Term *T) {

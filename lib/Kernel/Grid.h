@@ -29,6 +29,10 @@ std::optional<AxisPosition> positionAlong(PathSolver &Solver,
                                           const Term *Offset, const Term *Block,
                                           const Term *Share);
 
+/// Whether \p Path holds \p Size, rounded up, against another input that comes
+/// with the caller's \p Pointer. That buffer is then padded.
+bool showsPadding(PathCondition Path, const Term *Size, const Term &Pointer);
+
 /// The inputs in \p T that have no usual value.
 SmallVector<const Term *, 4> sizesIn(const Term *T);
 

@@ -3,6 +3,8 @@
 #include "Exec/ValuePool.h"
 #include "Kernel/Grid.h"
 
+#include <set>
+
 namespace culint {
 
 using Kind = Term::Kind;
@@ -21,8 +23,18 @@ bool mayTestSize(const Term *Holds) {
       if (magnitude(End) > (Holds->limits().isPoint() ? 0 : 2) &&
           magnitude(End) < Bounds::Infinity)
         return true;
-  return Holds->is(Kind::Variable) ? Holds->Variable->HasSeenNumber
+  return Holds->is(Kind::Variable) ? !Holds->Variable->Arguments.empty()
                                    : llvm::any_of(Holds->Operands, mayTestSize);
+}
+
+/// A comparison with a number that is written out, as in `kind == 2`, is no
+/// test of a size that comes from elsewhere.
+static bool mayGuardSize(const Assumption &Branch) {
+  if (!Branch.ComparesWithLiteral)
+    return mayTestSize(Branch.Holds);
+  return findVariable(Branch.Holds, [](const Term &V) {
+    return !V.Variable->Arguments.empty();
+  });
 }
 
 /// Whether \p T has \p Datum only under a mask, as in `x & 63`.
@@ -33,6 +45,25 @@ static bool isMasked(const Term *T, const Term *Datum) {
   return T != Datum && llvm::all_of(T->Operands, [&](const Term *Each) {
            return isMasked(Each, Datum);
          });
+}
+
+/// Whether \p T has \p Input other than as what is taken away, as `begin` is in
+/// `end - begin`.
+static bool growsWith(const Term *T, const Term *Input) {
+  return llvm::any_of(
+      Polynomial(T).Addends, [&](const Polynomial::Addend &Each) {
+        return Each.Factor > 0 && mentions(Each.Monomial, Input);
+      });
+}
+
+/// Whether \p T has \p Input in it, or the result of code that was given it.
+static bool dependsOn(const Term *T, const Term *Input) {
+  return findVariable(T, [&](const Term &V) {
+    return &V == Input ||
+           llvm::any_of(V.Variable->Arguments, [&](const Term *Given) {
+             return mentions(Given, Input);
+           });
+  });
 }
 
 /// Whether \p T asks if \p Input is above or below something, as of a size.
@@ -183,7 +214,7 @@ private:
            Odd = std::min<Wide>(8, Share / 2);
       SmallVector<TrialSize> Trial = Sizes;
       for (TrialSize &Size : Trial)
-        if (Odd != 0 && mentions(Each.Size, Size.Variable))
+        if (Odd != 0 && growsWith(Each.Size, Size.Variable))
           Size = {Size.Variable, Size.Small / Share * Share + Odd,
                   Size.Large + Odd};
       if (Odd != 0 && Each.Share->isConstant() && !sizesIn(Each.Size).empty() &&
@@ -209,7 +240,12 @@ private:
   /// A loop's first iteration is checked apart, and small sizes have no other.
   /// For the rest, a size is small if it is the least that comes to them.
   void reachLaterIterations() {
-    if (!Fault.Holds->has(VariableKind::Iteration))
+    // A loop of the host's that takes a size in chunks shows that one above a
+    // chunk is expected.
+    if (!Fault.Holds->has(VariableKind::Iteration) &&
+        llvm::none_of(assumptionsOf(Fault.Path), [](const Assumption *Each) {
+          return !Each->IsOnDevice && Each->Holds->has(VariableKind::Iteration);
+        }))
       return;
     Query Q = Reached;
     Q.Chosen = {};
@@ -257,6 +293,11 @@ private:
         if (mentions(Fault.Extent, Each.Variable) ||
             !mentions(Fault.Offset, Each.Variable))
           continue;
+        Query Small = Reached;
+        Small.Chosen[Each.Variable] = Bounds::exactly(Value);
+        Small.chooseInputs();
+        if (solve(Small).K == Solution::Kind::Impossible)
+          continue;
         SmallVector<TrialSize> Fixed(Trial);
         Fixed[&Each - Trial.data()] = {Each.Variable, Value, Value};
         if (!solveForAnySizes(Reached, Holds, Fixed, Launched) &&
@@ -296,10 +337,11 @@ private:
           (Each->K == Assumption::Kind::Check && !Each->MayGuard &&
            Each->IsOnDevice))
         continue;
-      if (Each->IsOnDevice || mayTestSize(Holds) ||
+      // A check that ends the program cannot make known sizes fit.
+      if (Each->IsOnDevice || (Each->MayGuard && mayGuardSize(*Each)) ||
           Holds->has(VariableKind::Iteration) ||
           llvm::any_of(Bearing, [&](const Term *V) {
-            return !V->Variable->Usual && mentions(Holds, V);
+            return !V->Variable->Usual && dependsOn(Holds, V);
           }))
         return Each;
     }
@@ -331,8 +373,59 @@ private:
 
 } // namespace
 
-FoundInputs findInputs(TermPool &Terms, const SizeFault &Fault) {
-  return InputSearch(Terms, Fault).run();
+/// Adds a value for each side of each test of \p Variable in \p T. Returns
+/// false if it is also computed with.
+static bool findCases(const Term *T, const Term *Variable,
+                      std::set<Wide> &Into) {
+  if (!T->is(Kind::Within) || T->Operands[0] != Variable)
+    return T != Variable && llvm::all_of(T->Operands, [&](const Term *Each) {
+             return findCases(Each, Variable, Into);
+           });
+  auto [Min, Max] = T->limits();
+  for (Wide Each : {Min - 1, Min, Max, Max + 1})
+    if (Variable->Range.contains(Each))
+      Into.insert(Each);
+  return true;
+}
+
+FoundInputs findInputs(PathSolver &Solver, const SizeFault &Fault) {
+  constexpr size_t MaxCases = 4;
+  TermPool &Terms = Solver.Terms;
+  FoundInputs Whole = InputSearch(Terms, Fault).run();
+  // An unknown may only choose between grids, as the kind of GPU often does. A
+  // fault with each of those is one whatever its value.
+  const Term *Chooser = nullptr;
+  std::set<Wide> Cases;
+  for (const Term *Blocks : Fault.Grid)
+    Chooser = Chooser ? Chooser : findVariable(Blocks, [&](const Term &V) {
+      Cases.clear();
+      return V.hasOpaque() && findCases(Blocks, &V, Cases) &&
+             Cases.size() <= MaxCases;
+    });
+  if (Whole.K != Result::Unknown || !Chooser)
+    return Whole;
+  std::optional<FoundInputs> First;
+  for (Wide Case : Cases) {
+    const Term *By = Terms.constant(Case);
+    std::optional<PathCondition> Path =
+        Solver.substitute(Fault.Path, Chooser, By);
+    if (!Path)
+      continue;
+    SizeFault Own = Fault;
+    Own.Path = *Path;
+    for (const Term **Each :
+         {&Own.Holds, &Own.Offset, &Own.Extent, &Own.OddSize, &Own.OddShare})
+      *Each = *Each ? Terms.substitute(*Each, Chooser, By) : nullptr;
+    for (const Term *&Blocks : Own.Grid)
+      Blocks = Terms.substitute(Blocks, Chooser, By);
+    FoundInputs Found = InputSearch(Terms, Own).run();
+    if (!Found.isFaulty())
+      return Whole;
+    Found.Values[Chooser] = Bounds::exactly(Case);
+    if (!First || Found.K > First->K)
+      First = std::move(Found);
+  }
+  return First.value_or(Whole);
 }
 
 } // namespace culint

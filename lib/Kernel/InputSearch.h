@@ -41,7 +41,7 @@ struct FoundInputs {
   std::optional<Wide> Datum;
 };
 
-FoundInputs findInputs(TermPool &Terms, const SizeFault &Fault);
+FoundInputs findInputs(PathSolver &Solver, const SizeFault &Fault);
 
 /// Whether \p Holds may be a test of a size that is known, against one that is
 /// not: `bytes <= limit()`, or `fits(bytes)`.

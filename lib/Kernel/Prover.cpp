@@ -1,4 +1,5 @@
 #include "Kernel/Prover.h"
+#include "IR/IR.h"
 
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -220,6 +221,25 @@ bool Prover::proveByCases(const Term *Goal, const Term *Atom) {
       return false;
   }
   return true;
+}
+
+const Instruction *findGuardOffByOne(PathSolver &Solver, PathCondition Path,
+                                     ArrayRef<const Term *> Margins,
+                                     const Term *Extent) {
+  for (const Assumption *Each : assumptionsOf(Path)) {
+    if (!Each->IsOnDevice || !Each->Test || !Each->Holds->is(Kind::Within) ||
+        !Each->Test->is(Each->IsTrueSide ? LessOrEqual : Less))
+      continue;
+    const Term *Stricter = Solver.Terms.within(
+        Each->Holds->Operands[0], Each->Holds->limits() + Bounds{1, -1});
+    Prover Proofs(Solver, Path, Stricter, Extent);
+    if (Stricter != Solver.Terms.Zero &&
+        llvm::all_of(Margins, [&](const Term *Margin) {
+          return Proofs.isNotNegative(Margin);
+        }))
+      return Each->Test;
+  }
+  return nullptr;
 }
 
 } // namespace culint

@@ -44,6 +44,12 @@ private:
   int StepsLeft = 0;
 };
 
+/// The comparison in a kernel that would keep each of \p Margins from being
+/// negative if it let one value less through; null if there is none.
+const Instruction *findGuardOffByOne(PathSolver &Solver, PathCondition Path,
+                                     ArrayRef<const Term *> Margins,
+                                     const Term *Extent);
+
 } // namespace culint
 
 #endif

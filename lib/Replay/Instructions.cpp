@@ -20,6 +20,9 @@ static Concrete advance(Concrete Address, std::optional<Wide> Bytes) {
 static Concrete binary(const Instruction &I, const Concrete &A,
                        const Concrete &B) {
   using enum BinaryOperator;
+  if (I.is(Multiply) && !I.Type.isFloat() &&
+      (A.asInteger() == 0 || B.asInteger() == 0))
+    return Concrete::integer(0);
   if (!I.Type || A.K == Kind::Poison || B.K == Kind::Poison)
     return {};
   if (A.Target == B.Target &&

@@ -173,9 +173,13 @@ void FlowCheck::once(FlowPoint &At, AccessFault Fault, Occasion On,
             tries(On) ? Judge(Values) : Conclusion::unknown({Reason::Budget});
         Own.Failures += Ended.K == Conclusion::Kind::Unknown;
         if (Ended.isFaulty())
-          reportOn(On, {.NeedsInputs = Ended.NeedsInputs}, [&] {
+          reportOn(On, {}, [&] {
+            size_t Before = Context.Found.Findings.size();
             Report([&](const Term *T) { return evaluate(T, Values).Min; },
                    Ended.Inputs);
+            for (Finding &F : llvm::drop_begin(Context.Found.Findings, Before))
+              if (Ended.NeedsInputs)
+                F.Severity = Level::Warning;
           });
         concludeOn(On, Here, Ended);
       });

@@ -82,10 +82,9 @@ std::optional<AxisCover> coverByOutput(FlowPoint &At, const Launch &Run,
              *Blocks = Run.Coordinates[Axis + 9],
              *Share = Run.Coordinates[Axis + 6];
   std::optional<Division> Grid = asDivision(Terms, Blocks);
-  if (Blocks->isConstant() && Run.Grid[Axis].Counts.Remainder != 0)
-    Grid = {Terms.add(Terms.multiply(Blocks, Share),
-                      Run.Grid[Axis].Counts.Remainder),
-            Share, false};
+  if (const Quotient &From = Run.GridFrom[Axis];
+      Blocks->isConstant() && From.Dividend && From.Dividend->isConstant())
+    Grid = {From.Dividend, From.Divisor, false};
   if (!Extent || !Grid || Grid->RoundsUp || Grid->Share != Share)
     return std::nullopt;
   std::optional<AxisPosition> Position = positionAlong(
@@ -223,6 +222,13 @@ private:
                Found.IsGuarded
                    ? "or loop in the kernel, by steps of blockDim * gridDim"
                    : "then return early in the threads that are past the end");
+           if (const Quotient &From = Run.GridFrom[Axis];
+               Found.IsGuarded && From.Where &&
+               Terms.withoutWraps(From.Dividend) == Found.Wanted &&
+               Terms.withoutWraps(From.Divisor) ==
+                   Terms.withoutWraps(Found.Share))
+             F.Proposal = {.Title = "round the division up",
+                           .Changes = {{Change::Kind::RoundUp, From.Where}}};
          });
   }
 

@@ -1,6 +1,7 @@
 #include "Exec/Placement.h"
 #include "Exec/ValuePool.h"
 #include "Kernel/Grid.h"
+#include "Kernel/Prover.h"
 #include "Replay/Replay.h"
 #include "Rules/AccessWording.h"
 #include "Rules/Check.h"
@@ -59,6 +60,32 @@ std::string describeReach(const Reach &Made, StringRef Verb,
                  describeBuffer(Made.Pointer),
                  countOf(static_cast<size_t>(Extent), "byte"));
 }
+
+/// Offers to mend a guard such as `i <= n`, if that is all that is wrong.
+struct GuardAdvice {
+  GuardAdvice(FlowPoint &At, const AccessFault &Fault)
+      : Solver(&At.solver()), Path(At.path()), Margins(Fault.Margins),
+        Extent(Fault.Is.Extent) {}
+
+  void addTo(Finding &F) const {
+    const Instruction *Guard =
+        findGuardOffByOne(*Solver, Path, Margins, Extent);
+    if (!Guard || !Guard->Where)
+      return;
+    F.Notes.push_back(
+        {Guard->Where, "this guard lets one index too many through"});
+    F.Help = {Guard->is(BinaryOperator::Less)
+                  ? "skip the access where the two sides are equal, too"
+                  : "make the comparison strict"};
+    F.Proposal = {.Title = "leave out the last index",
+                  .Changes = {{Change::Kind::ToggleStrictness, Guard->Where}}};
+  }
+
+  PathSolver *Solver;
+  PathCondition Path;
+  SmallVector<const Term *, 2> Margins;
+  const Term *Extent;
+};
 
 class BoundsCheck : public FlowCheck {
 public:
@@ -160,6 +187,7 @@ private:
     AccessFault Fault = Made.fault(At.solver().Terms);
     if (isPlainlySafe(At, Fault))
       return;
+    GuardAdvice Guard(At, Fault);
     once(At, std::move(Fault), occasionOf(At),
          [=, this, Run = At.launch(), Where = At.here()](Valuation ValueOf,
                                                          StringRef Inputs) {
@@ -188,6 +216,7 @@ private:
                      "the access in the threads that are past its end"
                    : "pass the number of elements to the kernel, and skip the "
                      "access unless the index is below it; or allocate more");
+           Guard.addTo(F);
          });
   }
 
@@ -207,7 +236,8 @@ private:
       std::optional<Division> Grid =
           asDivision(Terms, Run->Coordinates[Axis + 9]);
       if (!Grid || !Grid->RoundsUp || Grid->Size->hasOpaque() ||
-          Polynomial(Grid->Size).Constant != 0)
+          Polynomial(Grid->Size).Constant != 0 ||
+          showsPadding(Run->Path, Grid->Size, *Buffer.Base))
         continue;
       std::optional<AxisPosition> Position =
           positionAlong(At.solver(), At.path(), Pointer.Number,
@@ -215,22 +245,22 @@ private:
       if (!Position)
         continue;
       const Term *Index = Position->Index, *Size = Grid->Size;
-      once(At,
-           {.Is = {.Holds = Terms.lessOrEqual(Size, Index),
-                   .Offset = Index,
-                   .Extent = Size},
-            .Margins = {Terms.add(Terms.subtract(Size, Index), -1)},
-            .Guard = Pointer.Guard,
-            .IsMet =
-                [Offset = Pointer.Number](const Arrival &Has,
-                                          const Box &Witness) {
-                  return llvm::any_of(
-                      Has.Ranges, [&](const Arrival::Range &Each) {
-                        return Each.Offset &&
-                               evaluate(Offset, Witness).contains(*Each.Offset);
-                      });
-                }},
-           occasionOf(At),
+      AccessFault Fault{
+          .Is = {.Holds = Terms.lessOrEqual(Size, Index),
+                 .Offset = Index,
+                 .Extent = Size},
+          .Margins = {Terms.add(Terms.subtract(Size, Index), -1)},
+          .Guard = Pointer.Guard,
+          .Address = Pointer.Number,
+          .IsMet = [Offset = Pointer.Number](const Arrival &Has,
+                                             const Box &Witness) {
+            return llvm::any_of(Has.Ranges, [&](const Arrival::Range &Each) {
+              return Each.Offset &&
+                     evaluate(Offset, Witness).contains(*Each.Offset);
+            });
+          }};
+      GuardAdvice Guard(At, Fault);
+      once(At, std::move(Fault), occasionOf(At),
            [=, this, Where = At.here()](Valuation ValueOf, StringRef Inputs) {
              Finding &F = reportInKernel(
                  "unguarded-tail", Where, *Run,
@@ -249,6 +279,7 @@ private:
                  "skip the access unless the index is below that size, or "
                  "check on the host "
                  "that the size is a multiple of the block's share");
+             Guard.addTo(F);
            });
     }
   }

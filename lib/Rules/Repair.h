@@ -29,6 +29,10 @@ struct Change {
 
     /// At is a pointer with an offset.
     RemoveSizeof,
+    /// At is a division.
+    RoundUp,
+    /// At is a comparison. `<` and `<=` trade places, as do `>` and `>=`.
+    ToggleStrictness,
     /// At names the function or variable Subject, and New gives its address.
     ReplaceFunction,
     ReplaceVariable,

@@ -171,6 +171,19 @@ const Term *PathSolver::simplify(PathCondition Path, const Term *T) {
   });
 }
 
+std::optional<PathCondition> PathSolver::substitute(PathCondition Path,
+                                                    const Term *Variable,
+                                                    const Term *By) {
+  SmallVector<const Assumption *, 8> All = assumptionsOf(Path);
+  std::optional<PathCondition> Result(std::in_place);
+  for (const Assumption *Each : llvm::reverse(All)) {
+    Assumption New = *Each;
+    New.Holds = Terms.substitute(New.Holds, Variable, By);
+    Result = Result ? assume(*Result, New) : Result;
+  }
+  return Result;
+}
+
 namespace {
 
 /// What one path has assumed since it parted from another.
@@ -228,6 +241,7 @@ PathSolver::Joined PathSolver::join(PathCondition First, PathCondition Second) {
   uint32_t Before = Terms.lastId();
   Either.Holds = A.All && B.All ? Terms.either(A.All, B.All) : AnyTruth();
   Either.Introduces = nullptr;
+  Either.IsTrueSide = false;
   // Where the paths are too many to list, they are most often all that parted.
   bool IsWhole = Either.Holds->Newest > Before ||
                  Terms.either(A.Branches, B.Branches) == Terms.One;

@@ -8,6 +8,8 @@
 
 namespace culint {
 
+struct Instruction;
+
 /// One truth in a path condition, and with Previous all of those before it.
 struct Assumption {
   enum class Kind : uint8_t {
@@ -29,6 +31,10 @@ struct Assumption {
   uint16_t Depth = 0;
   /// Stands for the branch in the source, with the way that it went.
   const void *Edge = nullptr;
+  /// What gives that branch its condition, and whether this is its true side.
+  const Instruction *Test = nullptr;
+  bool IsTrueSide = false;
+  bool ComparesWithLiteral = false;
   /// The coordinate or iteration that may be chosen from here on, if any.
   const Term *Introduces = nullptr;
 
@@ -67,6 +73,9 @@ public:
   Bounds boundsOf(PathCondition Path, const Term *T, unsigned Depth = 0);
   /// \p T without the choices that \p Path has settled.
   const Term *simplify(PathCondition Path, const Term *T);
+  /// \p Path with \p By for \p Variable; none if no run takes it then.
+  std::optional<PathCondition> substitute(PathCondition Path,
+                                          const Term *Variable, const Term *By);
 
   struct Joined {
     PathCondition Path;

@@ -31,9 +31,6 @@ struct FreeVariable {
   };
 
   Kind K = Kind::Unknown;
-  /// It is the result of code that was given a number above 1, and so may be a
-  /// test of that number.
-  bool HasSeenNumber = false;
   /// Of an input that is no integer.
   bool IsPointer = false;
   ScalarType Float;
@@ -50,6 +47,13 @@ struct FreeVariable {
   mutable bool MayEndEarly = false;
   /// The memory that the code which made it was given.
   ArrayRef<const void *> Inspected;
+  /// The numbers that this code was given, as far as they may be above 1. It
+  /// may be a test of those.
+  ArrayRef<const Term *> Arguments;
+  /// For a member of a caller's object: the input that points to that.
+  const Term *Owner = nullptr;
+  /// For such a pointer: the first variable that has held it.
+  mutable Name Alias;
 };
 
 struct Term {
