@@ -28,8 +28,7 @@ culint_library(Exec culintLink culintSymbolic culintPtx)
 culint_library(Replay culintLink)
 culint_library(Kernel culintExec)
 culint_library(Host culintKernel culintReplay)
-culint_library(Threads culintHost)
-culint_library(Rules culintThreads culintBuild)
+culint_library(Rules culintHost culintBuild)
 # GCC 12 warns wrongly when a string made from a literal is moved.
 target_compile_options(culintRules PRIVATE
   "$<$<CXX_COMPILER_ID:GNU>:-Wno-array-bounds;-Wno-stringop-overread>")

@@ -75,8 +75,9 @@ config.substitutions += [
     ("%project", "rm -rf %t && split-file --leading-lines %s %t && cd %t"),
     ("%findings", "%exits 1 %culint_check --commands"),
     ("%silent", "%exits 0 %culint_check --commands"),
-    # Most examples give a kernel null for each buffer that plays no part in them.
-    ("%culint_check", "culint check --disable null-device-pointer"),
+    # Most examples give a kernel null for each buffer that plays no part in them,
+    # and let all its threads write one place.
+    ("%culint_check", "culint check --disable null-device-pointer,global-race"),
     ("%matches", "FileCheck %s --implicit-check-not='{{error|warning}}:'"),
 ]
 substitutions: dict[str, list[object]] = {

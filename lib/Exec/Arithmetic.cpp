@@ -123,8 +123,23 @@ static Value onPointer(Machine &M, const Instruction &I, const Value &A,
                                         M.Reads.termOf(B, I.Type)));
 }
 
-/// What a kernel computes from floats that are not known.
-static Value opaqueFrom(Machine &M, const Value &A, const Value &B) {
+const Term *sourceOf(const Value &V) {
+  const Term *Source =
+      V.is(Kind::Opaque) && V.From ? V.From->Gives.Source : V.term();
+  return Source && !Source->varies(Unclear) ? Source : nullptr;
+}
+
+Value opaqueFrom(Machine &M, const Value &A, const Value &B) {
+  for (const Value *Each : {&A, &B})
+    if (Each->is(Kind::Opaque) && Each->From &&
+        (Each->From->Gives.Varies & Polled) != 0)
+      return Value::opaque(Each->From);
+  if (const Term *First = sourceOf(A), *Second = sourceOf(B);
+      First && Second && M.Regions.isInKernel())
+    return M.Values.dataFrom((Second->Varies & ~First->Varies) == 0 ? First
+                             : (First->Varies & ~Second->Varies) == 0
+                                 ? Second
+                                 : M.Terms.add(First, Second));
   auto IsData = [](const Value &V) {
     return V.is(Kind::Number) ? !V.Number->has(FreeVariable::Kind::Unknown)
                               : V.is(Kind::Opaque) && V.From &&
@@ -159,16 +174,48 @@ static void noteIdleGuard(Machine &M, BinaryOperator Operator, const Term *A,
     Run->IdleGuard = M.Terms.subtract(M.Terms.constant(Limit), Index);
 }
 
+/// Gives \p Counts the operation that a rule may want to point to.
+static void noteOrigin(Machine &M, const Instruction &I, const Value &A,
+                       const Value &B, Units &Counts) {
+  if (I.Type.isFloat() || !A.term() || !B.term())
+    return;
+  bool IsNarrow = M.Stack.launch() && I.Type.Bits == 32;
+  bool IsProduct = IsNarrow && (I.is(Multiply) || I.is(ShiftLeft));
+  if ((IsProduct && (A.Number->has(FreeVariable::Kind::Coordinate) ||
+                     B.Number->has(FreeVariable::Kind::Coordinate) ||
+                     M.Stack.launch()->ReadsGridSize)) ||
+      (I.is(Divide) && !M.Regions.isInKernel())) {
+    M.Operations.push_back({M.Stack.Top->isProjectCode() ? I.Where : Location(),
+                            A.Number, B.Number, IsProduct});
+    Counts.Origin = M.Operations.size();
+  } else if (IsNarrow && (I.is(Add) || I.is(Subtract))) {
+    const Units &Part = A.Counts.Origin > B.Counts.Origin ? A.Counts : B.Counts;
+    Counts.Origin = Part.Origin;
+    Counts.IsKept = Part.IsKept;
+  }
+}
+
+static void noteWidening(Machine &M, const Value &V, ScalarType From,
+                         bool IsSubscript) {
+  if (V.Counts.Origin != 0 && V.term() && From.integerBits() == 32 &&
+      M.Regions.isInKernel() && M.Operations[V.Counts.Origin - 1].IsProduct)
+    M.Env.onWidening(V, From, M.Operations[V.Counts.Origin - 1], IsSubscript);
+}
+
 Value binary(Machine &M, const Instruction &I, const Value &A, const Value &B) {
   BinaryOperator Operator = I.binaryOperator();
   if (!I.Type)
     return Value::opaque();
+  if (M.Traced) {
+    recordUse(M, A);
+    recordUse(M, B);
+  }
   // A test of a truth, as in `!(a == b)`, leaves the gap of what it tests.
   if (isComparison(Operator) && I.Type != ScalarType::boolean())
     M.LastGap = gapBetween(M, I, A, B);
   if (I.Type.isFloat()) {
     auto IsKnown = [&](const Value &V) {
-      return V.term() && (!M.Regions.IsInKernel || !V.Number->hasOpaque());
+      return V.term() && (!M.Regions.isInKernel() || !V.Number->hasOpaque());
     };
     if (!IsKnown(A) || !IsKnown(B))
       return opaqueFrom(M, A, B);
@@ -183,12 +230,7 @@ Value binary(Machine &M, const Instruction &I, const Value &A, const Value &B) {
     noteIdleGuard(M, Operator, A.Number, B.Number);
   bool HasEight = (A.Counts.countsBytes() ? B : A).asInteger() == 8;
   Units Counts = combine(Operator, A.Counts, B.Counts, HasEight);
-  if (Operator == Divide && !I.Type.isFloat() && A.term() && B.term() &&
-      !M.Regions.IsInKernel) {
-    M.Quotients.push_back({M.Stack.Top->isProjectCode() ? I.Where : Location(),
-                           A.Number, B.Number});
-    Counts.Quotient = M.Quotients.size();
-  }
+  noteOrigin(M, I, A, B, Counts);
   return Value::number(Result, Counts);
 }
 
@@ -202,12 +244,14 @@ Value conversion(Machine &M, const Value &V, ScalarType From, ScalarType To) {
   }
   bool HasFloat = From.isFloat() || To.isFloat();
   if (!V.is(Kind::Number) ||
-      (HasFloat && M.Regions.IsInKernel && V.Number->hasOpaque())) {
+      (HasFloat && M.Regions.isInKernel() && V.Number->hasOpaque())) {
     Value Unknown = V.is(Kind::Opaque) && !HasFloat ? Value::opaque(V.From)
                                                     : opaqueFrom(M, V, V);
     Unknown.Counts = V.Counts;
     return M.Reads.typed(Unknown, To);
   }
+  if (!HasFloat && To.Bits == 64)
+    noteWidening(M, V, From, /*IsSubscript=*/false);
   if (!HasFloat)
     return Value::number(M.Solver.fit(M.Now.Path, V.Number, To), V.Counts);
   const Term *Result = M.Terms.convert(V.Number, From, To);
@@ -232,6 +276,7 @@ Value difference(Machine &M, const Value &A, const Value &B, int64_t Stride) {
 
 Value element(Machine &M, const Instruction &I, const Value &Base,
               const Value &Index) {
+  noteWidening(M, Index, M.Stack.Top->code().typeOf(I.B), /*IsSubscript=*/true);
   const Term *Bytes =
       M.Terms.scale(asOffset(M, Index.isPointer() ? Value::opaque() : Index,
                              M.Stack.Top->code().typeOf(I.B)),

@@ -87,6 +87,8 @@ void BlockWalker::branch(BlockId Id, Pass &P, Edges &Waiting) {
                 Waiting);
   if (!onlyChoosesText(F.code(), B))
     M.Env.onDecision(Holds);
+  if (Holds->varies(Polled))
+    record(M, {.K = ThreadEvent::Kind::Poll});
   bool IsLoopTest = P.Of && Id == P.Of->Head &&
                     P.Of->contains(B.Next[0]) != P.Of->contains(B.Next[1]);
   PathState Before = std::move(M.Now);
@@ -96,7 +98,7 @@ void BlockWalker::branch(BlockId Id, Pass &P, Edges &Waiting) {
         Before.Path,
         {.Holds = Way == 0 ? Holds : M.Terms.negate(Holds),
          .K = IsCheck ? Assumption::Kind::Check : Assumption::Kind::Branch,
-         .IsOnDevice = M.Regions.IsInKernel,
+         .IsOnDevice = M.Regions.isInKernel(),
          .MayGuard = !IsLoopTest && !Flow.endsProgram(B.Next[1 - Way]),
          .Depth = static_cast<uint16_t>(F.Depth),
          .Edge = &B.Next[Way],

@@ -2,6 +2,7 @@
 #define CULINT_EXEC_CALL_H
 
 #include "Exec/Value.h"
+#include "Models/Coordinates.h"
 #include "Models/Model.h"
 
 namespace culint {
@@ -69,11 +70,12 @@ struct EffectCall {
   }
 };
 
-/// A division of integers in the host's code.
-struct Quotient {
+/// A division on the host, or a 32-bit product of an index in a kernel.
+struct Operation {
   /// Nowhere, if it is a library's.
   Location Where;
-  const Term *Dividend = nullptr, *Divisor = nullptr;
+  const Term *Left = nullptr, *Right = nullptr;
+  bool IsProduct = false;
 };
 
 /// Of a kernel, or of a function object by a library's algorithm.
@@ -86,10 +88,14 @@ struct Launch {
   std::array<Value, 3> Grid, Block;
   Value SharedBytes;
   /// The division that gives each axis of the grid, if one does.
-  std::array<Quotient, 3> GridFrom;
+  std::array<Operation, 3> GridFrom;
   std::optional<Value> Stream;
   bool MayBeCooperative = false;
   bool MayRecordEvent = false;
+  /// It may start before the kernel before it in its stream has ended.
+  bool StartsEarly = false;
+  /// If it does: the buffers that this one writes; none if it is not known.
+  std::optional<ArrayRef<const Region *>> WrittenBefore;
   /// It is a node of a graph, and runs whenever that is launched.
   bool IsInGraph = false;
   /// The kernel's own. They last only as long as FlowObserver::onLaunch runs.
@@ -104,6 +110,10 @@ struct Launch {
   /// `n - i`, of the first guard `i < n` that every thread passes. It leaves no
   /// trace in the path.
   mutable const Term *IdleGuard = nullptr;
+  /// The latest barrier of the block that the walk has come to.
+  mutable Location LastBarrier;
+  /// It has divided a cooperative group other than the block.
+  mutable bool HasNestedTiles = false;
 };
 
 enum class Use : uint8_t {
@@ -130,6 +140,12 @@ struct MemoryUse {
   /// The code itself follows the pointer. Otherwise only the order of work
   /// looks at it.
   bool IsDereference = true;
+  bool IsVolatile = false;
+  /// Of an atomic operation.
+  ThreadScope Scope = ThreadScope::Grid;
+  /// What the hardware asks of the address.
+  uint32_t Alignment = 1;
+  Value Stored;
 };
 
 } // namespace culint

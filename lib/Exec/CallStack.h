@@ -7,6 +7,8 @@
 
 namespace culint {
 
+struct Site;
+
 /// One call that is running.
 struct Frame {
   Definition Function;
@@ -23,6 +25,8 @@ struct Frame {
   const Instruction *At = nullptr;
   std::vector<Value> Registers;
   SmallVector<Region *, 8> Slots;
+  /// In a kernel, once an event has needed it.
+  const Site *CalledAt = nullptr;
 
   const Body &code() const { return Function.S->Code; }
   Register position() const { return At - code().Instructions.data(); }

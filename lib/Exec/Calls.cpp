@@ -39,11 +39,15 @@ static Value resultOfUnknown(Machine &M, const Call &C, const Cause &Why) {
                ? V.From && V.From->Gives.K == FreeVariable::Kind::Data
                : V.term() && V.Number->isConstant();
   };
-  if (M.Regions.IsInKernel && !C.Arguments.empty() &&
+  if (M.Regions.isInKernel() && !C.Arguments.empty() &&
       llvm::all_of(C.Arguments, IsData) &&
       !llvm::all_of(C.Arguments,
-                    [](const Passed &Each) { return Each.V.term(); }))
-    return M.Values.anyData();
+                    [](const Passed &Each) { return Each.V.term(); })) {
+    Value Result = C[0];
+    for (const Passed &Each : C.Arguments)
+      Result = opaqueFrom(M, Result, Each.V);
+    return Result;
+  }
   OpaqueSource From{.Gives = {.Why = Why}};
   SmallVector<const void *, 4> Inspected;
   SmallVector<const Term *, 4> Numbers;
@@ -55,7 +59,7 @@ static Value resultOfUnknown(Machine &M, const Call &C, const Cause &Why) {
         Inspected.push_back(Option.Target);
   };
   for (const Passed &Each :
-       M.Regions.IsInKernel ? ArrayRef<Passed>() : ArrayRef(C.Arguments)) {
+       M.Regions.isInKernel() ? ArrayRef<Passed>() : ArrayRef(C.Arguments)) {
     See(Each.V);
     // A key or a pointer that is passed by reference.
     if (Each.Written.ReferentSize != 0 &&
@@ -122,10 +126,35 @@ static CodeKind kindOfUnseen(const Machine &M, const Symbol &S, bool HasModel) {
                                                           : CodeKind::Foreign;
 }
 
+/// Whether the device function \p S, whose code is not followed, may have a
+/// barrier in it. The toolkit's plain functions have a model if they do.
+static bool mayWait(const Symbol &S, const Instruction &By, const Call &C) {
+  if (S.IsLibrary)
+    return S.LibraryName.str().contains("::");
+  bool OnlyComputes = By.Type && !C.Arguments.empty() &&
+                      llvm::none_of(C.Arguments, [](const Passed &Each) {
+                        return Each.V.isPointer();
+                      });
+  return !S.Code.empty() || !OnlyComputes;
+}
+
+Definition variantOf(Machine &M, Definition Function) {
+  if (Function.In->deviceVariants(Function.S->Key).size() < 2)
+    return Function;
+  M.Variants.insert({Function.In, Function.S->Key});
+  return {Function.In, Function.In->findInView(Function.S->Key, M.DeviceView)};
+}
+
 Value callFunction(Machine &M, Definition Callee, Call C) {
-  if (!Callee)
+  constexpr ThreadEvent MayWait{.K = ThreadEvent::Kind::Barrier,
+                                .Scope = ThreadScope::Unknown};
+  if (!Callee) {
+    record(M, MayWait);
     return callUnknown(M, C, CodeKind::Project,
                        {Reason::UnknownCallee, {}, M.Stack.here()});
+  }
+  if (M.side() == Side::Device)
+    Callee = variantOf(M, Callee);
   const Symbol &S = *Callee.S;
   auto Unseen = [&](Reason Why) {
     return Cause{Why, S.Spelling, M.Stack.here()};
@@ -151,6 +180,8 @@ Value callFunction(Machine &M, Definition Callee, Call C) {
                                       ? Reason::UnseenCode
                                       : M.Env.refuses(Callee, M.side());
   if (Refused) {
+    if (!Model && mayWait(S, *M.Stack.Top->At, C))
+      record(M, MayWait);
     Value Result = callUnknown(M, C, kindOfUnseen(M, S, Model && !IsAlgorithm),
                                Unseen(*Refused));
     return S.Declared.ReturnsStatus && M.side() == Side::Host

@@ -40,7 +40,17 @@ static Value newBytes(Machine &M, const EffectCall &E, unsigned Part = 0) {
   From.Gives.Inspected = M.Terms.keepAll<const void *>(Inspected);
 
   if (E.Is.Leaves == Holds::Data) {
-    From.Gives = {.K = VariableKind::Data, .Why = {Reason::Data}};
+    From.Gives = {.K = VariableKind::Data,
+                  .Why = {Reason::Data},
+                  .Source = Of.target() ? Of.Number : nullptr};
+  } else if (E.Is.Leaves == Holds::Uniform) {
+    From.Gives = {.K = VariableKind::Data,
+                  .Why = {Reason::Data},
+                  .Varies = ByBlock,
+                  .Source = M.Terms.Zero};
+  } else if (E.Is.Leaves == Holds::Polled) {
+    From.Gives.Why.Is = Reason::OtherThread;
+    From.Gives.Varies = Polled;
   } else if (E.Is.Leaves != Holds::Unknown) {
     // A place that is read again gives an input that the replay could not name.
     From.Key = keyOfText(Of);
@@ -205,6 +215,13 @@ static const Term *sizeOfSubject(Machine &M, const EffectCall &E,
   return Size != 0 ? M.Terms.constant(Size) : nullptr;
 }
 
+/// That of a library's load or store of one element.
+static uint32_t alignmentOf(Machine &M, const EffectCall &E, const Term *Size) {
+  bool IsElement = M.side() == Side::Device && !E.Is.has(Operand::Bytes) &&
+                   Size && Size->isConstant() && Size->Number <= 16;
+  return IsElement && llvm::isPowerOf2_64(Size->Number) ? Size->Number : 1;
+}
+
 static void write(Machine &M, const EffectCall &E) {
   SmallVector<Passed, 4> All = subjectsOf(E);
   for (auto [Index, Each] : llvm::enumerate(All)) {
@@ -212,7 +229,12 @@ static void write(Machine &M, const EffectCall &E) {
       continue;
     const Term *Size = sizeOfSubject(M, E, Each);
     if (E.Is.By != Performer::Container)
-      use(M, {Each.V, Size, Use::Write});
+      use(M, {.Address = Each.V,
+              .Bytes = Size,
+              .How = Use::Write,
+              .Alignment = memoryAt(Each.V) == Memory::DeviceStack
+                               ? 1
+                               : alignmentOf(M, E, Size)});
     Value Bytes = newBytes(M, E, Index);
     // A number that is read is the start of its input, however much follows.
     if (!Size && E.Is.Leaves == Holds::Input)
@@ -224,13 +246,20 @@ static void write(Machine &M, const EffectCall &E) {
 static void touch(Machine &M, const EffectCall &E) {
   // Only a number's members are known to follow their references too.
   bool IsNumber = E.Is.By == Performer::Caller;
-  for (const Passed &Each : subjectsOf(E))
+  for (const Passed &Each : subjectsOf(E)) {
+    const Term *Size = IsNumber && Each.reach() != 0
+                           ? M.Terms.constant(Each.reach())
+                           : nullptr;
     if (Each.V.isPointer() && (Each.Written.PointeeSize != 0 || IsNumber))
-      use(M,
-          {Each.V,
-           IsNumber && Each.reach() != 0 ? M.Terms.constant(Each.reach())
-                                         : nullptr,
-           IsNumber && Each.Written.PointsToConst ? Use::Read : Use::Unknown});
+      use(M, {.Address = Each.V,
+              .Bytes = Size,
+              .How = IsNumber && Each.Written.PointsToConst ? Use::Read
+                     : Size && Each.Written.ReferentSize != 0 &&
+                             M.side() == Side::Device
+                         ? Use::Write
+                         : Use::Unknown,
+              .Alignment = alignmentOf(M, E, Size)});
+  }
 }
 
 static void read(Machine &M, const EffectCall &E) {
@@ -238,18 +267,25 @@ static void read(Machine &M, const EffectCall &E) {
   if (uint32_t Own = E.written(Operand::Subject).PointeeSize; !Size && Own != 0)
     Size = M.Terms.constant(Own);
   if (E.subject().isPointer() && Size != M.Terms.Zero)
-    use(M, {E.subject(),
-            Size,
-            Use::Read,
-            {},
-            /*IsDereference=*/M.Regions.IsInKernel});
+    use(M, {.Address = E.subject(),
+            .Bytes = Size,
+            .How = Use::Read,
+            .IsDereference = M.Regions.isInKernel(),
+            .Alignment = alignmentOf(M, E, Size)});
 }
 
 static void update(Machine &M, const EffectCall &E) {
   uint32_t Size = E.written(Operand::Subject).PointeeSize;
   Size = Size != 0 ? Size : sizeof(int);
-  M.Regions.write(use(M, {E.subject(), M.Terms.constant(Size), Use::Signal}),
-                  8 * int64_t{Size}, M.Values.anyData());
+  const Term *Bytes = M.Terms.constant(Size);
+  M.Regions.write(
+      use(M, {.Address = E.subject(),
+              .Bytes = Bytes,
+              .How = Use::Signal,
+              .Scope = E.Is.has(Operand::Scope) ? scopeOf(E[Operand::Scope])
+                                                : ThreadScope::Grid,
+              .Alignment = alignmentOf(M, E, Bytes)}),
+      8 * int64_t{Size}, M.Values.anyData());
 }
 
 static Value compareText(Machine &M, const EffectCall &E) {
@@ -357,9 +393,22 @@ static Value applyEffect(Machine &M, const EffectCall &E) {
     for (const Passed &Each : subjectsOf(E))
       M.Regions.escape(Each.V);
     break;
+  case Primitive::Barrier:
+  case Primitive::Fence:
+  case Primitive::WarpCall:
+  case Primitive::Partition:
+  case Primitive::Scratch:
+  case Primitive::Collective:
+  case Primitive::WaitForDependency:
+  case Primitive::Trap:
+    return runThreadEffect(M, E);
   case Primitive::Wait:
+  case Primitive::WaitForDevice:
     if (M.side() == Side::Host)
       M.Regions.startEpoch(M.Now);
+    else
+      record(M,
+             {.K = ThreadEvent::Kind::Barrier, .Scope = ThreadScope::Unknown});
     break;
   case Primitive::Reserve:
   case Primitive::Register:

@@ -30,10 +30,15 @@ public:
   virtual void onUnknownCode(bool MayWait, ArrayRef<Passed> Given) = 0;
 
   virtual void onUse(const MemoryUse &) = 0;
+  /// A use by device code whose address has to be aligned.
+  virtual void onAlignedUse(const MemoryUse &) = 0;
   /// \p Pointer is put in the memory at \p Address.
   virtual void onPointerStored(const Value &Address, const Value &Pointer) = 0;
   virtual void onByteOffset(const Instruction &, const Value &Base,
                             const Value &Index) = 0;
+  /// A 32-bit \p Index that comes of \p Product goes to 64 bits.
+  virtual void onWidening(const Value &Index, ScalarType Type,
+                          const Operation &Product, bool IsSubscript) = 0;
   virtual void onIndirectCall(const Value &Callee) = 0;
   virtual void onTableUse(const Value &Table, const Instruction &By) = 0;
   /// The code branches on \p Number, or keeps it where other code can.

@@ -89,7 +89,7 @@ void Globals::initialise(Region &Variable) {
   llvm::SaveAndRestore Aside(M.Now, PathState());
   llvm::SaveAndRestore Alive(M.IsAlive, true);
   llvm::SaveAndRestore Caller(M.Stack.Top, static_cast<Frame *>(nullptr));
-  llvm::SaveAndRestore Alone(M.Regions.IsInKernel, false);
+  llvm::SaveAndRestore Alone(M.Terms.IsInKernel, false);
   enter(M, {In, S}, On, {{}, M.Values.addressOf(Variable, On)});
   Variable.Initial = Unknown;
   // What it has allocated or set elsewhere, it has done for all paths.

@@ -82,10 +82,17 @@ static Use useBy(const ptx::Instruction &I) {
 /// Returns false if it may write to memory that is not known.
 static bool runPtx(Machine &M, const ptx::Instruction &I,
                    PtxRegisters &Registers, AsmVisit &Visit) {
+  bool IsSure = !I.If && llvm::none_of(Visit.Ptx.Instructions,
+                                       [&](const ptx::Instruction &Each) {
+                                         return &Each < &I && Each.Target;
+                                       });
+  std::optional<Value> FromOthers = synchronise(M, I, Registers, IsSure);
   if (I.isOpaque())
     return false;
   bool IsFollowed = true;
-  Value Result = Registers.compute(I);
+  Value Result = FromOthers
+                     ? *FromOthers
+                     : readSpecialRegister(M, I).value_or(Registers.compute(I));
   for (const ptx::Argument &A : I.Arguments) {
     if (!A.IsAddress)
       continue;
@@ -96,6 +103,8 @@ static bool runPtx(Machine &M, const ptx::Instruction &I,
       IsFollowed &= !A.Stores;
       continue;
     }
+    if (IsSure)
+      recordAccess(M, I, A, Registers);
     Visit.Accesses.back().Bits =
         Address.target()
             ? M.Regions.placeOf(Address, 8 * std::max<int64_t>(A.Bytes, 1)).Bits
@@ -106,7 +115,7 @@ static bool runPtx(Machine &M, const ptx::Instruction &I,
          A.Stores && useBy(I) == Use::Unknown ? Use::Overwrite : useBy(I),
          {},
          /*IsDereference=*/false});
-    if (I.name() == "ld" && A.Bytes == PointerSize)
+    if (I.name() == "ld" && A.Bytes == PointerSize && !FromOthers)
       Result = M.read(Address, SizeType);
     if (!A.Stores)
       continue;
@@ -128,6 +137,7 @@ static bool runPtx(Machine &M, const ptx::Instruction &I,
       Result = testAddress(M, Source, Named);
   }
   Registers.setResults(I, Result);
+  M.IsAlive &= !I.is(ptx::Ends) || !IsSure || I.name() == "ret";
   return IsFollowed;
 }
 

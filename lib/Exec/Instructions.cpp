@@ -3,7 +3,7 @@
 #include "Exec/Machine.h"
 
 #include "Exec/Placement.h"
-#include "Models/ThreadFunctions.h"
+#include "Models/Coordinates.h"
 
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -11,7 +11,8 @@ namespace culint {
 
 using Kind = Value::Kind;
 
-static constexpr int64_t WarpThreads = 32;
+/// The widest load or store of one thread.
+static constexpr uint32_t WidestAccess = 16;
 
 void Machine::assume(const Term *Holds, Assumption::Kind K,
                      const Term *Introduces) {
@@ -19,7 +20,7 @@ void Machine::assume(const Term *Holds, Assumption::Kind K,
       Now.Path,
       {.Holds = Holds,
        .K = K,
-       .IsOnDevice = Regions.IsInKernel,
+       .IsOnDevice = Regions.isInKernel(),
        .Depth = static_cast<uint16_t>(Stack.Top ? Stack.Top->Depth : 0),
        .Introduces = Introduces});
   Now.Path = Next.value_or(Now.Path);
@@ -35,11 +36,15 @@ Value use(Machine &M, MemoryUse Used) {
       Address.Number->isConstant() &&
       Address.Number->Number + (Used.Bytes ? Used.Bytes->Range.Max : 1) <=
           Address.Target->DeclaredBytes &&
-      Address.Number->Number >= 0)
+      Address.Number->Number >= 0 &&
+      (Own == Memory::HostStack || Used.Alignment <= sizeof(float)))
     return Address;
   if (const Frame &F = *M.Stack.Top; F.Model)
     Used.By = F.Function.S->Spelling;
   M.Env.onUse(Used);
+  if (Used.Alignment > 1)
+    M.Env.onAlignedUse(Used);
+  recordAccess(M, Used);
   return Used.Address;
 }
 
@@ -75,7 +80,7 @@ static std::optional<Value> coordinateAt(Machine &M, const Instruction &I) {
   Coordinate Is = Part->Op == Opcode::Global ? coordinateOf(Part->Label.str())
                                              : Coordinate::None;
   if (Is == Coordinate::WarpSize)
-    return M.Values.integer(WarpThreads);
+    return M.Values.integer(WarpSize);
   if (Is == Coordinate::None || !M.Stack.launch())
     return std::nullopt;
   M.Stack.launch()->ReadsGridSize |= Is == Coordinate::GridSize;
@@ -165,6 +170,29 @@ static unsigned firstBitOf(const Instruction &Access) {
   return Access.isBitField() ? Access.FirstBit - 1 : 0;
 }
 
+/// What the hardware asks of \p Address, whose type is aligned to \p Declared.
+static uint32_t alignmentOf(const Frame &F, Register Address,
+                            int64_t Declared) {
+  if (F.On == Side::Host)
+    return 1;
+  const std::vector<Instruction> &All = F.code().Instructions;
+  for (Register R = Address; R != NoRegister && (All[R].Op == Opcode::Field ||
+                                                 All[R].Op == Opcode::Element);
+       R = All[R].A)
+    if (All[R].IsPacked)
+      return 1;
+  return std::clamp<int64_t>(Declared, 1, WidestAccess);
+}
+
+static MemoryUse useOf(Machine &M, const Instruction &Access, Use How) {
+  const Frame &F = *M.Stack.Top;
+  return {.Address = F[Access.A],
+          .Bytes = M.Terms.constant(Access.Size),
+          .How = How,
+          .IsVolatile = Access.IsVolatile,
+          .Alignment = alignmentOf(F, Access.A, Access.Number)};
+}
+
 static Value load(Machine &M, const Instruction &I) {
   const Frame &F = *M.Stack.Top;
   if (F.On == Side::Device)
@@ -181,8 +209,7 @@ static Value load(Machine &M, const Instruction &I) {
   if (F[I.A].is(Kind::Opaque) &&
       F.code().Instructions[I.A].Op == Opcode::Global)
     return M.Reads.typed(Value::opaque(F[I.A].From), I.Type);
-  Value Address = use(M, {F[I.A], M.Terms.constant(I.Size),
-                          I.IsVolatile ? Use::Poll : Use::Read});
+  Value Address = use(M, useOf(M, I, I.IsVolatile ? Use::Poll : Use::Read));
   OpaqueReads::Request Wanted{I.Type, bitsOf(I), firstBitOf(I)};
   const std::vector<Instruction> &All = F.code().Instructions;
   const Instruction *Member = &All[I.A];
@@ -196,7 +223,10 @@ static Value load(Machine &M, const Instruction &I) {
   Value V = M.Reads.load(Address, Wanted);
   if (I.IsVolatile && !V.isPointer())
     return M.Reads.typed(
-        M.Values.anything({Reason::OtherThread, {}, M.Stack.here()}), I.Type);
+        Value::opaque(M.Terms.keep(OpaqueSource{
+            .Gives = {.Why = {Reason::OtherThread, {}, M.Stack.here()},
+                      .Varies = Polled}})),
+        I.Type);
   return V;
 }
 
@@ -204,7 +234,7 @@ static void store(Machine &M, const Instruction &I) {
   const Frame &F = *M.Stack.Top;
   Value V = F[I.B];
   if (I.isBitField() ||
-      (!V.isPointer() && !V.is(Kind::Number) && !M.Regions.IsInKernel))
+      (!V.isPointer() && !V.is(Kind::Number) && !M.Regions.isInKernel()))
     V = M.Reads.typed(V, I.Type);
   if (I.A == NoRegister) {
     M.Regions.escape(V);
@@ -218,8 +248,14 @@ static void store(Machine &M, const Instruction &I) {
       if (V.term())
         nameInputs(V.Number, Place);
     }
-  Value Address = use(M, {F[I.A], M.Terms.constant(I.Size),
-                          I.IsVolatile ? Use::Signal : Use::Write});
+  MemoryUse Written = useOf(M, I, I.IsVolatile ? Use::Signal : Use::Write);
+  Written.Stored = V;
+  Value Address = use(M, Written);
+  if (M.Traced && memoryAt(Address) != Memory::DeviceStack)
+    recordUse(M, V);
+  // Arrays of floats settle sooner if their elements are all alike.
+  if (V.is(Kind::Opaque) && V.From && V.From->Gives.Source && !F.Model)
+    V = M.Values.anyData();
   if (V.isPointer())
     M.Env.onPointerStored(Address, V);
   else if (V.term() && V.Number->has(FreeVariable::Kind::Input) &&
@@ -227,6 +263,24 @@ static void store(Machine &M, const Instruction &I) {
     M.Env.onDecision(V.Number);
   M.Regions.write(Address, bitsOf(I), V.is(Kind::Unset) ? Value::opaque() : V,
                   firstBitOf(I));
+}
+
+static void copy(Machine &M, const Instruction &I) {
+  const Frame &F = *M.Stack.Top;
+  const Term *Size = M.Terms.constant(I.Number);
+  auto UseOf = [&](Register Address, Use How) {
+    return MemoryUse{.Address = F[Address],
+                     .Bytes = Size,
+                     .How = How,
+                     .Alignment = alignmentOf(F, Address, I.Size)};
+  };
+  Value From = I.B == NoRegister ? Value() : use(M, UseOf(I.B, Use::Read));
+  Contents Bytes = I.B == NoRegister ? Contents(M.Values.anyData())
+                                     : M.Regions.extract(From, Size);
+  MemoryUse Written = UseOf(I.A, Use::Write);
+  if (M.Traced && From.target() && !From.Target->isThreadPrivate())
+    Written.Stored = M.Values.dataFrom(From.Number);
+  pasteAndTell(M, use(M, Written), Size, Bytes);
 }
 
 static Value getLocal(Machine &M, const Instruction &I) {
@@ -246,6 +300,7 @@ static void setLocal(Machine &M, const Instruction &I) {
   if (const Term *Base = V.isAtStart() ? V.Target->Base : nullptr;
       Base && Base->is(Term::Kind::Variable) && !Base->Variable->Alias)
     Base->Variable->Alias = I.Label;
+  V.Counts.IsKept = V.Counts.Origin != 0;
   M.Now.Locals.edit(I.Number) = V.is(Kind::Unset) ? Value::opaque() : V;
 }
 
@@ -266,6 +321,7 @@ Value execute(Machine &M, const Instruction &I) {
   case Opcode::Slot: {
     Value Address = newSlot(M, I.Number);
     Address.Target->DeclaredWith = I.From;
+    Address.Target->DeclaredAlignment = I.Size;
     return I.Label ? M.traced(Address, Step::Kind::AddressTaken, I.Label)
                    : Address;
   }
@@ -300,15 +356,9 @@ Value execute(Machine &M, const Instruction &I) {
   case Opcode::Store:
     store(M, I);
     return {};
-  case Opcode::Copy: {
-    const Term *Size = M.Terms.constant(I.Number);
-    Contents Bytes =
-        I.B == NoRegister
-            ? Contents(M.Values.anyData())
-            : M.Regions.extract(use(M, {F[I.B], Size, Use::Read}), Size);
-    pasteAndTell(M, use(M, {F[I.A], Size, Use::Write}), Size, Bytes);
+  case Opcode::Copy:
+    copy(M, I);
     return {};
-  }
   case Opcode::Clear: {
     const Term *Size = M.Terms.constant(I.Number);
     M.Regions.fill(use(M, {F[I.A], Size, Use::Write}), Size,

@@ -20,7 +20,7 @@ static void joinRegion(Machine &M, const Region &R, const Term *IsMine,
   Mine.HasEscaped |= Theirs.HasEscaped;
   Mine.Epoch = Epoch;
   // What one thread of a kernel has written, the others may read.
-  bool IsShared = M.Regions.IsInKernel && !R.isThreadPrivate();
+  bool IsShared = M.Regions.isInKernel() && !R.isThreadPrivate();
   Mine.combine(
       Theirs,
       [&](const Span &Where, const Value &A, const Value &B, bool IsWeak) {
@@ -29,7 +29,7 @@ static void joinRegion(Machine &M, const Region &R, const Term *IsMine,
         Value Either = M.Values.select(IsMine, A, B);
         // Until it is written again, it is at least equal to itself.
         return Either.is(Value::Kind::Opaque) && !Either.Number &&
-                       !M.Regions.IsInKernel && Where.isExact()
+                       !M.Regions.isInKernel() && Where.isExact()
                    ? M.Values.newBytes(causeOf(Either))
                    : Either;
       },

@@ -1,6 +1,8 @@
 #ifndef CULINT_EXEC_JOURNAL_H
 #define CULINT_EXEC_JOURNAL_H
 
+#include "Exec/ThreadEvent.h"
+
 #include "llvm/ADT/FunctionExtras.h"
 
 #include <vector>
@@ -14,7 +16,7 @@ class Journal {
 public:
   using Action = llvm::unique_function<void()>;
   struct Mark {
-    size_t Deferred, Undos;
+    size_t Deferred, Undos, Events;
   };
 
   /// \p Later runs when the walk ends, unless it is taken back.
@@ -22,9 +24,10 @@ public:
   /// \p Undo runs if what has just been done is taken back.
   void onRollback(Action Undo) { Undos.push_back(std::move(Undo)); }
 
-  Mark mark() const { return {Deferred.size(), Undos.size()}; }
+  Mark mark() const { return {Deferred.size(), Undos.size(), Events.size()}; }
   void rollBack(Mark To) {
     Deferred.resize(To.Deferred);
+    Events.resize(To.Events);
     for (; Undos.size() > To.Undos; Undos.pop_back())
       Undos.back()();
   }
@@ -35,6 +38,9 @@ public:
     Deferred.clear();
     Undos.clear();
   }
+
+  /// Of the kernel that is being walked.
+  std::vector<ThreadEvent> Events;
 
 private:
   std::vector<Action> Deferred, Undos;

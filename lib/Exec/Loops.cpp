@@ -141,15 +141,20 @@ private:
       Any.extrapolate(Head);
     if (Shifted)
       Any.extrapolateShifts(Entry, Head);
-    Head.Path = *M.Solver.assume(Head.Path, {.Holds = M.Terms.One,
-                                             .K = Assumption::Kind::Given,
-                                             .IsOnDevice = M.Regions.IsInKernel,
-                                             .Introduces = Counter});
+    Head.Path =
+        *M.Solver.assume(Head.Path, {.Holds = M.Terms.One,
+                                     .K = Assumption::Kind::Given,
+                                     .IsOnDevice = M.Regions.isInKernel(),
+                                     .Introduces = Counter});
     llvm::SaveAndRestore Open(M.OpenSummaries, M.OpenSummaries + 1);
     for (unsigned Passes = 1;; ++Passes) {
       Journal::Mark Mark = M.Log.mark();
       Widening::Moment Begun = Widening::now(M);
       Pass P{.Of = &L, .Counter = Counter};
+      record(M, {.K = ThreadEvent::Kind::LoopBegin,
+                 .Counter = Counter,
+                 .Path = Head.Path});
+      bool IsAbandoned = false;
       Walker.run(P, {L.Head, Head});
       PathState Tried = Head;
       if (P.Back && Any.widen(Head, *P.Back, Begun,
@@ -160,10 +165,14 @@ private:
           continue;
         }
         // What the pass has shown holds only for its first iteration.
-        Counter->Variable->MayEndEarly = true;
+        IsAbandoned = Counter->Variable->MayEndEarly = true;
         for (BlockWalker::Edge &Exit : P.Exits)
           Any.abandon(Exit.State, Tried, *P.Back);
       }
+      record(M, {.K = ThreadEvent::Kind::LoopEnd,
+                 .IsAbandoned = IsAbandoned,
+                 .Counter = Counter,
+                 .Path = P.Back ? P.Back->Path : nullptr});
       constrain(P, Head.Path, Before.has_value());
       return leave(P, Entry, Any);
     }
@@ -249,7 +258,7 @@ private:
                       .K = Index + 1 == P.Exits.size()
                                ? Assumption::Kind::Check
                                : Assumption::Kind::Branch,
-                      .IsOnDevice = M.Regions.IsInKernel,
+                      .IsOnDevice = M.Regions.isInKernel(),
                       .MayGuard = false};
       State.Path = *M.Solver.assume(Entry.Path, Left);
       Left.K = Assumption::Kind::Given;

@@ -10,6 +10,8 @@
 #include "Exec/OpaqueReads.h"
 #include "Link/Program.h"
 
+#include "llvm/ADT/SetVector.h"
+
 namespace culint {
 
 /// All that one walk keeps.
@@ -57,7 +59,14 @@ struct Machine {
   std::optional<Wide> LastGap;
   /// The loops that are being walked for any iteration at once.
   unsigned OpenSummaries = 0;
-  std::vector<Quotient> Quotients;
+  std::vector<Operation> Operations;
+  /// The launch whose thread's events are recorded, if any.
+  const Launch *Traced = nullptr;
+  /// Which of a unit's views device code is taken from; 0 is the newest
+  /// architecture's. And the functions that have been run, of those that
+  /// differ.
+  unsigned DeviceView = 0;
+  llvm::SetVector<std::pair<const Module *, Name>> Variants;
   /// The places at which an input has been read.
   DenseSet<uint64_t> InputSites;
   /// How each two texts compare, by their keys.
@@ -82,9 +91,27 @@ Value element(Machine &M, const Instruction &I, const Value &Base,
 /// That \p V is not zero.
 const Term *truthOf(Machine &M, const Value &V);
 
+/// A term by which \p V may differ between threads; null if that is not known.
+const Term *sourceOf(const Value &V);
+/// What a kernel computes from \p A and \p B, of which not both are known.
+Value opaqueFrom(Machine &M, const Value &A, const Value &B);
+
+// ThreadEvents.cpp
+/// \p New is here and on this path, unless it is of a loop.
+void record(Machine &M, ThreadEvent New);
+void recordAccess(Machine &M, const MemoryUse &Used);
+/// \p V is computed with, or stored.
+void recordUse(Machine &M, const Value &V);
+Value callWarp(Machine &M, WarpCall Call);
+ThreadScope scopeOf(const Value &Number);
+/// For the primitives from Barrier to Trap.
+Value runThreadEffect(Machine &M, const EffectCall &E);
+
 // Calls.cpp
 Value call(Machine &M, const Instruction &I);
 Value callFunction(Machine &M, Definition Callee, Call C);
+/// The device's \p Function for the architecture that the walk is of.
+Definition variantOf(Machine &M, Definition Function);
 /// Runs \p Callee's code from block \p First.
 Value enter(Machine &M, Definition Callee, Side On, const Call &C,
             const Launch *Under = nullptr, BlockId First = 0);

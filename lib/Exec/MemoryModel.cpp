@@ -140,7 +140,7 @@ void MemoryModel::update(
     }
     Region &To = *Option.Target;
     Place At = placeOf(Option, Bits, FirstBit);
-    bool IsShared = IsInKernel && !To.isThreadPrivate();
+    bool IsShared = isInKernel() && !To.isThreadPrivate();
     Contents &Own = edit(To);
     Change(Own, At, Targets == 1 && !To.IsSummary && !IsShared);
     if (Own.HasEscaped) {
@@ -180,7 +180,8 @@ void MemoryModel::write(const Value &Address, int64_t Bits, const Value &V,
                         unsigned FirstBit) {
   if (V.isPointer() && mayBeSeenByOthers(Address))
     escape(V);
-  if (IsInKernel && !V.isPointer() && Address.ifAlways([](const Value &Option) {
+  if (isInKernel() && !V.isPointer() &&
+      Address.ifAlways([](const Value &Option) {
         return isFollowed(Option) && !Option.Target->isThreadPrivate();
       })) {
     for (const Value &Option : Address.options())
@@ -223,9 +224,9 @@ Contents MemoryModel::extract(const Value &Address, const Term *Bytes) {
     Place At = IsKnown ? placeOf(Option, bitsIn(Bytes)) : Place();
     Contents Part = IsKnown ? contentsOf(*Option.Target).extract(At, Values)
                             : Contents(Values.anything(causeOf(Option)));
-    if (IsKnown && IsInKernel && Option.Target->In == Memory::Shared)
+    if (IsKnown && isInKernel() && Option.Target->In == Memory::Shared)
       Part.fillGaps(Values.anything({Reason::OtherThread}));
-    else if (IsKnown && IsInKernel && !Option.Target->isThreadPrivate() &&
+    else if (IsKnown && isInKernel() && !Option.Target->isThreadPrivate() &&
              !contentsOf(*Option.Target).isOpaque(At.Bits))
       noteKernelRead(*Option.Target, At.Bits);
     if (!Result)
@@ -248,7 +249,7 @@ void MemoryModel::paste(const Value &Address, const Term *Bytes,
   if (HasPointers && mayBeSeenByOthers(Address))
     From.forEachValue([&](const Value &V) { escape(V); });
   int64_t Bits = bitsIn(Bytes);
-  if (IsInKernel && !HasPointers && Address.target() &&
+  if (isInKernel() && !HasPointers && Address.target() &&
       !Address.Target->isThreadPrivate())
     return write(Address, Bits, Values.anyData());
   bool IsAll = isFollowed(Address) && isWhole(Address, Bytes);
@@ -339,7 +340,7 @@ void MemoryModel::havoc(const Value &Address, const Havoc &How) {
       continue;
     if (contentsOf(*R).HasEscaped)
       startEpoch(Now);
-    if (IsInKernel && !R->isThreadPrivate())
+    if (isInKernel() && !R->isThreadPrivate())
       writeFromOtherThread(*R, Bits);
     else if (Bits == Contents::Everywhere && !R->IsSummary)
       edit(*R).reset(Values.newBytes(How.Why));

@@ -68,7 +68,7 @@ public:
 
   /// While a kernel runs, other threads write to all but a thread's own memory.
   /// So numbers written there are forgotten, and pointers are only added.
-  bool IsInKernel = false;
+  bool isInKernel() const { return Values.Terms.IsInKernel; }
   /// The places whose known numbers the running kernel has read, and those that
   /// it has written.
   SmallVector<std::pair<Region *, Span>, 0> KernelReads, KernelWrites;

@@ -49,7 +49,7 @@ Value OpaqueReads::asTyped(const Term *Variable, const OpaqueSource *From,
                            uint64_t Key, ScalarType Type) {
   if (Type.isPointer() && !Variable->isConstant())
     return Values.addressOf(regionAt(Variable, From, Key),
-                            Regions.IsInKernel ? Side::Device : Side::Host);
+                            Regions.isInKernel() ? Side::Device : Side::Host);
   return Value::number(Solver.fit(Now.Path, Variable, Type));
 }
 
@@ -79,7 +79,7 @@ Value OpaqueReads::typed(const Value &V, ScalarType Type) {
                          V.Counts);
   }
   // A kernel's floats are its data, and are not worth a variable each.
-  if (Type.isFloat() && Regions.IsInKernel)
+  if (Type.isFloat() && Regions.isInKernel())
     return V.is(Kind::Opaque) ? Value::opaque(V.From) : Value::opaque();
   const OpaqueSource *From = V.is(Kind::Opaque) ? V.From : nullptr;
   FreeVariable New = From ? From->Gives : FreeVariable{.Why = causeOf(V)};
@@ -158,7 +158,7 @@ Value OpaqueReads::materialise(const Value &Fill, const Region &In,
   TermPool &Terms = Values.Terms;
   const OpaqueSource *From = Fill.is(Kind::Opaque) ? Fill.From : nullptr;
   FreeVariable New = From ? From->Gives : FreeVariable{.Why = causeOf(Fill)};
-  bool IsShared = Regions.IsInKernel && !In.isThreadPrivate() &&
+  bool IsShared = Regions.isInKernel() && !In.isThreadPrivate() &&
                   !(In.Variable && In.Variable.S->In == Space::Constant);
   const Term *Offset =
       At.Offset ? At.Offset : Terms.constant(At.Bits.First >> 3);
@@ -172,8 +172,16 @@ Value OpaqueReads::materialise(const Value &Fill, const Region &In,
   else if (!IsInput && (IsShared || New.K == VariableKind::Input))
     New = {.K = VariableKind::Data,
            .Why = Wanted.Type.isPointer() ? New.Why : Cause{Reason::Data}};
-  if (Wanted.Type.isFloat() && Regions.IsInKernel)
-    return New.K == VariableKind::Data ? Values.anyData() : Value::opaque();
+  bool IsConstant = In.Variable && In.Variable.S->In == Space::Constant;
+  if (Regions.isInKernel() &&
+      (IsShared || IsConstant || (Fill.Number && From && From->IsOfHost))) {
+    New.Source =
+        In.Base && In.Base->Varies != 0 ? Terms.add(Offset, In.Base) : Offset;
+    New.IsFunctionOfSource = true;
+  }
+  if (Wanted.Type.isFloat() && Regions.isInKernel())
+    return New.IsFunctionOfSource ? Values.dataFrom(New.Source)
+                                  : Value::opaque(From);
 
   uint64_t Identity = extendKey(
       Fill.Number ? reinterpret_cast<uintptr_t>(From)
@@ -223,7 +231,8 @@ Value OpaqueReads::loadOption(const Value &Option, const Request &Wanted) {
   Value Held = Regions.contentsOf(From).read(At, Values);
   if (Held.isPointer())
     return Held;
-  if (Held.is(Kind::Number) && Regions.IsInKernel && !From.isThreadPrivate()) {
+  if (Held.is(Kind::Number) && Regions.isInKernel() &&
+      !From.isThreadPrivate()) {
     if (From.In == Memory::Shared)
       Held = {};
     else

@@ -61,6 +61,8 @@ Value PtxRegisters::compute(const ptx::Instruction &I) const {
                               : A;
   if (I.name() == "add" && A.isPointer() != B.isPointer())
     return A.isPointer() ? advance(A, B) : advance(B, A);
+  if (I.name() == "mov" && A.term())
+    return A;
   if ((I.name() != "mov" && I.name() != "cvt") || !A.isPointer())
     return Value::opaque();
   bool IsOffset =

@@ -30,6 +30,18 @@ private:
   SmallVector<std::pair<ptx::Register, Value>, 16> Values;
 };
 
+struct Machine;
+
+// PtxThreads.cpp
+/// The result of \p I, if it reads a known one such as `%tid.x`.
+std::optional<Value> readSpecialRegister(Machine &M, const ptx::Instruction &I);
+/// Records how \p I orders threads, and gives its result if another thread has
+/// a part in that. It \p IsSure unless a predicate or a branch may skip it.
+std::optional<Value> synchronise(Machine &M, const ptx::Instruction &I,
+                                 const PtxRegisters &Registers, bool IsSure);
+void recordAccess(Machine &M, const ptx::Instruction &I, const ptx::Argument &A,
+                  const PtxRegisters &Registers);
+
 } // namespace culint
 
 #endif

@@ -22,7 +22,8 @@ Units Units::ofConstant(const Instruction &I, unsigned CallDepth) {
 /// \p Counted, with the sources of both \p A and \p B.
 static Units withSources(Units Counted, const Units &A, const Units &B) {
   Counted.From = A.From + B.From;
-  Counted.Quotient = 0;
+  Counted.Origin = 0;
+  Counted.IsKept = false;
   Counted.Depth = std::min(A.Depth, B.Depth);
   Counted.UnitDepth = std::min(A.UnitDepth, B.UnitDepth);
   Counted.IsScaledTwice = A.IsScaledTwice || B.IsScaledTwice;

@@ -31,14 +31,16 @@ struct Units {
   bool IsOfFloats = false;
   /// It has two factors that are a `sizeof` above 1.
   bool IsScaledTwice = false;
+  /// Its Origin has been kept in a variable.
+  bool IsKept = false;
   /// The depth of the outermost call whose code has one of its constants, and
   /// of the one that has its `sizeof`. Calls further out have no part in it.
   uint8_t Depth = NoDepth, UnitDepth = NoDepth;
   uint32_t ElementSize = 0;
   Provenance From;
-  /// If it is the result of a division on the host: that one's place among
-  /// Machine::Quotients, from 1.
-  uint32_t Quotient = 0;
+  /// The place among Machine::Operations, from 1, of the one that it is the
+  /// result of. A product stays that of the 32-bit sums that it is a part of.
+  uint32_t Origin = 0;
 
   bool countsBytes() const { return K == Kind::Bytes || K == Kind::Pitch; }
   /// The `sizeof` that it was multiplied by; zero if there is none.

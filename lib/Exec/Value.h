@@ -26,6 +26,8 @@ struct OpaqueSource {
   bool HasProperties = false;
   /// The pointers in it alias nothing, as those of a caller do.
   bool IsFromCaller = false;
+  /// No kernel has made it, so each thread reads the same at one offset.
+  bool IsOfHost = false;
   /// The first of the regions that those pointers have led to.
   mutable Region *FirstChild = nullptr;
 };
@@ -149,6 +151,8 @@ struct Region {
   /// with.
   int64_t DeclaredBytes = 0;
   Provenance DeclaredWith;
+  /// Of an array on a stack; zero for anything else.
+  uint32_t DeclaredAlignment = 0;
   /// The global variable, function or table.
   Definition Variable;
   /// The text of a short literal.

@@ -19,6 +19,19 @@ Value ValuePool::addressOf(Region &Target, Side Taken) {
   return V;
 }
 
+Value ValuePool::dataFrom(const Term *Source) {
+  if (!Source || Source->varies(Unclear))
+    return anyData();
+  Source = Source->Varies == 0 ? Terms.Zero : Source;
+  const OpaqueSource *&Known = DataSources[Source];
+  if (!Known) {
+    OpaqueSource New = Data;
+    New.Gives.Source = Source;
+    Known = Terms.keep(New);
+  }
+  return Value::opaque(Known);
+}
+
 Value ValuePool::choose(ArrayRef<Value> Options, bool HasExactGuards) {
   assert(!Options.empty() && "a value must be something");
   if (Options.size() == 1) {
@@ -95,7 +108,11 @@ static const OpaqueSource *commonSource(const Value &A, const Value &B) {
     return V.is(Kind::Opaque) && V.From &&
            V.From->Gives.K == FreeVariable::Kind::Data;
   };
-  for (auto Is : {+IsUnknown, +IsData})
+  auto IsUnclearData = [](const Value &V) {
+    return V.is(Kind::Opaque) && V.From &&
+           V.From->Gives.K == FreeVariable::Kind::Data && !V.From->Gives.Source;
+  };
+  for (auto Is : {+IsUnknown, +IsUnclearData, +IsData})
     for (const Value *Each : {&A, &B})
       if (Is(*Each))
         return Each->From;
@@ -110,8 +127,13 @@ Value ValuePool::select(const Term *IsFirst, const Value &A, const Value &B) {
                          A.isNull()   ? B.Counts
                          : B.isNull() ? A.Counts
                                       : join(A.Counts, B.Counts));
-  if (!A.isPointer() && !B.isPointer())
-    return merge(A, B, Reason::Branch);
+  if (!A.isPointer() && !B.isPointer()) {
+    Value Either = merge(A, B, Reason::Branch);
+    const Term *Source = Either.From ? Either.From->Gives.Source : nullptr;
+    // The branch has a part in how it differs between threads.
+    return Source && (IsFirst->Varies & ~Source->Varies) != 0 ? anyData()
+                                                              : Either;
+  }
   bool IsGuarded = A.options().size() + B.options().size() <= MaxGuardedOptions,
        IsExact = IsGuarded;
   SmallVector<Value, 4> Options;

@@ -14,7 +14,8 @@ public:
   Value addressOf(Region &Target, Side Taken);
 
   /// Bytes that differ from any other's.
-  Value newBytes(const OpaqueSource &From) {
+  Value newBytes(OpaqueSource From) {
+    From.IsOfHost |= !Terms.IsInKernel;
     return Value::opaque(Terms.keep(From), Terms.Zero);
   }
   Value newBytes(const Cause &Why) { return newBytes({.Gives = {.Why = Why}}); }
@@ -24,6 +25,8 @@ public:
   }
   /// Likewise, for a part of the program's data.
   Value anyData() const { return Value::opaque(&Data); }
+  /// Data with that FreeVariable::Source.
+  Value dataFrom(const Term *Source);
 
   /// \p A where \p IsFirst holds, and \p B where it does not.
   Value select(const Term *IsFirst, const Value &A, const Value &B);
@@ -54,6 +57,7 @@ private:
   void addOption(SmallVector<Value, 4> &Options, Value New, const Term *IsOld,
                  Reason Why);
 
+  DenseMap<const Term *, const OpaqueSource *> DataSources;
   const OpaqueSource Data = {
       .Gives = {.K = FreeVariable::Kind::Data, .Why = {Reason::Data}}};
   const OpaqueSource Element = {.Gives = {.Why = {Reason::Element}}};

@@ -21,10 +21,13 @@ Value Widening::unknown(Where At, const Value &Like) {
                   Like.From->Gives.K != FreeVariable::Kind::Input;
   if (IsOpaque)
     From.Gives = Like.From->Gives;
+  From.Gives.IsFunctionOfSource = false;
+  if (!Local || !Local->Type.isFloat())
+    From.Gives.Source = nullptr;
   Value New = M.Values.newBytes(From);
   OwnSources.insert(New.From);
   // A local gets its variable when it is first read.
-  if (Local || M.Regions.IsInKernel)
+  if (Local || M.Regions.isInKernel())
     New.Number = nullptr;
   New.Counts = Like.Counts;
   return New;
@@ -70,7 +73,7 @@ void Widening::extrapolate(const PathState &Before, PathState &Head) {
     const Region &R = M.Regions.regionAt(Index);
     // An array's first element says nothing of what the next iteration sets.
     if (R.Serial > Start.LastRegion ||
-        (M.Regions.IsInKernel && !R.isThreadPrivate()))
+        (M.Regions.isInKernel() && !R.isThreadPrivate()))
       return;
     const Contents &Old = M.Regions.contentsOf(R, Before);
     M.Regions.edit(R, Head).revise(
@@ -97,7 +100,8 @@ void Widening::extrapolate(PathState &Head) {
       Head.Locals.edit(Each.Local) =
           advancing(At, Old, M.Terms.constant(*Each.Step));
     else if (Each.Type.isFloat())
-      Head.Locals.edit(Each.Local) = unknown(At, M.Values.anyData());
+      Head.Locals.edit(Each.Local) =
+          unknown(At, M.Values.dataFrom(sourceOf(Old)));
     else if (!Old.isPointer() && !Each.Type.isPointer())
       Head.Locals.edit(Each.Local) = unknown(At, Old);
   }
@@ -161,11 +165,18 @@ Value Widening::widenNumber(Where At, const Value &Head, const Value &Back) {
                New.Max <= Old.Max ? Old.Max : All.Max};
   if (Old.isEmpty() || New.isEmpty())
     Range = All;
+  bool IsUniform =
+      M.Regions.isInKernel() &&
+      ((Head.Number->Varies | Back.Number->Varies) & ~ByBlock) == 0;
   if (Head.Number->is(Term::Kind::Variable) && isNew(Head.Number) &&
-      Head.Number->Variable->Why.Is == Reason::Loop && Range == Old)
+      Head.Number->Variable->Why.Is == Reason::Loop && Range == Old &&
+      (IsUniform || !Head.Number->Variable->Source))
     return Head;
   return Value::number(
-      M.Terms.unknown({Reason::Loop, Local->Spelling, M.Stack.here()}, Range),
+      M.Terms.variable({.Why = {Reason::Loop, Local->Spelling, M.Stack.here()},
+                        .Varies = static_cast<uint8_t>(IsUniform ? ByBlock : 0),
+                        .Source = IsUniform ? M.Terms.Zero : nullptr},
+                       Range),
       Head.isNull() ? Back.Counts : join(Head.Counts, Back.Counts));
 }
 
@@ -243,6 +254,13 @@ Value Widening::widen(Where At, const Value &Head, const Value &Back,
   }
   if (Head == Back || Back.is(Kind::Unset))
     return Head;
+  // A sum differs between threads as what is added to it does.
+  if (Head.is(Kind::Opaque) && OwnSources.contains(Head.From) &&
+      Head.From->Gives.Source) {
+    const Term *Source = sourceOf(Back);
+    Head.From->Gives.Source =
+        Source ? M.Terms.substitute(Source, Counter, M.Terms.Zero) : nullptr;
+  }
   Value Wider;
   if (Head.isPointer() || Back.isPointer())
     Wider = widenPointer(Head.is(Kind::Unset) ? M.Values.integer(0) : Head,

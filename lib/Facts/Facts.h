@@ -104,7 +104,6 @@ struct Symbol {
   /// A variable's size.
   uint32_t Bytes = 0;
   /// A kernel's `__launch_bounds__`; zero for none.
-  /// For a member of a tile of threads, how many that has.
   uint32_t MostThreads = 0;
 
   Body Code;

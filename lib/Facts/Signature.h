@@ -66,6 +66,8 @@ struct Signature {
   bool ReturnsStatus = false;
   /// It is an algorithm with an execution policy or device iterators.
   bool MayUseDevice = false;
+  /// The first template argument of its class, if that is a number.
+  uint32_t ClassNumber = 0;
   ContainerFacts Container;
 
   char shapeOf(size_t Index) const {
@@ -74,7 +76,7 @@ struct Signature {
 
   void fields(auto &Visit) {
     Visit(Shapes, Parameters, Result, ReturnsObject, ReturnsStatus,
-          MayUseDevice, Container);
+          MayUseDevice, ClassNumber, Container);
   }
 };
 

@@ -65,8 +65,11 @@ void Lowering::declare(const VarDecl &Variable) {
     Register Address = lower(Variable.getInit());
     Bound[&Variable] = Address;
   } else {
-    Register Address = Bound[&Variable] =
-        slot(Type, nameOf(Variable), Where, provenanceOfExtent(Variable));
+    Register Address = Bound[&Variable] = slot(
+        Type, nameOf(Variable), Where, provenanceOfExtent(Variable),
+        Type->isConstantArrayType() && sizeOf(Type) != 0
+            ? Context.getDeclAlign(&Variable, /*ForAlignof=*/true).getQuantity()
+            : 0);
     Declared = provenanceAsRoot(Variable);
     initialise(Address, Type, Variable.getInit());
     Declared = {};

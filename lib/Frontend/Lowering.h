@@ -133,8 +133,9 @@ private:
                : emit({.Op = Opcode::Field, .A = Address, .Number = Bytes});
   }
   Register slot(QualType Type, Name Variable, Location Where,
-                Provenance Extent = {}) {
+                Provenance Extent = {}, uint32_t Alignment = 0) {
     return emit({.Op = Opcode::Slot,
+                 .Size = Alignment,
                  .Number = sizeOf(Type),
                  .Label = Variable,
                  .Where = Where,

@@ -194,6 +194,12 @@ static void describeParameters(const FunctionDecl &F, SymbolCollector &Symbols,
   Into.Shapes = Name(Shapes);
   Into.Result = scalarTypeOf(F.getReturnType(), Symbols.Context);
   Into.ReturnsObject = isObject(F.getReturnType());
+  if (const auto *Class =
+          dyn_cast<ClassTemplateSpecializationDecl>(F.getDeclContext());
+      Class && Class->getTemplateArgs().size() != 0 &&
+      Class->getTemplateArgs()[0].getKind() == TemplateArgument::Integral)
+    Into.ClassNumber =
+        Class->getTemplateArgs()[0].getAsIntegral().getLimitedValue(UINT32_MAX);
 }
 
 /// Adds what can be called in an argument of \p Type: the argument itself, or a

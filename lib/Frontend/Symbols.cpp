@@ -3,7 +3,6 @@
 #include "Frontend/Lowering.h"
 #include "Frontend/Signatures.h"
 #include "Frontend/Spelling.h"
-#include "Models/ThreadFunctions.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
@@ -28,13 +27,6 @@ static void describeVisibility(const NamedDecl &D, Symbol &S) {
 }
 
 static uint32_t mostThreadsOf(const FunctionDecl &F) {
-  if (const auto *Class =
-          dyn_cast<ClassTemplateSpecializationDecl>(F.getDeclContext());
-      Class && Class->getTemplateArgs().size() != 0 &&
-      Class->getTemplateArgs()[0].getKind() == TemplateArgument::Integral &&
-      isThreadTile(libraryName(*Class)))
-    return Class->getTemplateArgs()[0].getAsIntegral().getLimitedValue(
-        UINT32_MAX);
   const auto *Bounds = F.getMostRecentDecl()->getAttr<CUDALaunchBoundsAttr>();
   if (!Bounds || Bounds->getMaxThreads()->isValueDependent())
     return 0;

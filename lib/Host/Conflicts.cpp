@@ -66,6 +66,28 @@ void Streams::tell(std::vector<Conflict> Found,
   });
 }
 
+void Streams::tellOfWork(const Work &What, bool IsDropped) {
+  M.Log.defer([&What, IsDropped, Observers = Observers] {
+    for (FlowObserver *Observer : Observers)
+      Observer->onWork(What, IsDropped);
+  });
+}
+
+std::optional<ArrayRef<const Region *>>
+Streams::lastWrittenIn(const Value &Handle) {
+  QueueSet Queues = Made.stream(Handle, M.Terms).Queues;
+  for (const StreamOrder::Pending &Each : llvm::reverse(Order.pending())) {
+    if (!Each.What->On.Queues.meets(Queues))
+      continue;
+    SmallVector<const Region *> Written;
+    for (const BufferUse &Own : Each.What->Uses)
+      if (Own.How != Use::Read && Each.What->IsKernel)
+        Written.push_back(Own.Buffer);
+    return M.Terms.keepAll<const Region *>(Written);
+  }
+  return std::nullopt;
+}
+
 void Streams::onHostRead(const MemoryUse &Read) {
   std::optional<BufferUse> Used =
       Order.pending().empty() ? std::nullopt : bufferUse(Read);
@@ -98,7 +120,9 @@ static bool talk(const Work &A, const Work &B) {
 void Streams::startWork(Work What) {
   if (What.On.Queues.meets(Order.capturing())) {
     for (const BufferUse &Each : What.Uses) {
-      addUse(Made.Captured.Uses, Each);
+      for (Handles::Capture &Into : Made.Captures)
+        if (Into.Streams.meets(What.On.Queues))
+          addUse(Into.Captured.Uses, Each);
       // It is written at each launch of the graph, and not now.
       if (Each.How != Use::Read)
         M.Regions.escape(M.Values.addressOf(*Each.Buffer, Side::Device));
@@ -113,10 +137,17 @@ void Streams::startWork(Work What) {
       (What.On.K == Stream::Kind::Unknown && !WritesForHost))
     return;
 
+  What.Device = Order.device();
   const Work &New = keep(std::move(What));
+  tellOfWork(New, New.Uses.size() == MaxUses);
   for (const StreamOrder::Pending &Old : llvm::reverse(Order.pending())) {
     const Stream &Theirs = Old.What->On;
-    if (Old.Followers.meets(New.On.Queues) ||
+    // Each device has a default stream of its own.
+    bool AreOfTwoDevices = Old.Device && New.Device &&
+                           Old.Device != New.Device && Theirs.isDefault() &&
+                           New.On.isDefault() && Old.What->IsKernel &&
+                           New.IsKernel;
+    if ((Old.Followers.meets(New.On.Queues) && !AreOfTwoDevices) ||
         (Theirs.MayBeNull && New.On.MayBeNull) || talk(*Old.What, New))
       continue;
     const Term *While = Old.While && New.On.IsCreated
@@ -132,7 +163,8 @@ void Streams::startWork(Work What) {
                            While, &M.Terms});
     tell(std::move(Found), &FlowObserver::onUnorderedWork);
   }
-  Order.start(New);
+  if (const Work *Dropped = Order.start(New))
+    tellOfWork(*Dropped, /*IsDropped=*/true);
 }
 
 void Streams::onKernel(const Launch &How, std::vector<BufferUse> Uses) {

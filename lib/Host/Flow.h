@@ -22,6 +22,8 @@ struct Arrival;
 struct AsmVisit;
 struct Conflict;
 class DeviceWrites;
+class KernelAnalysis;
+struct Work;
 
 /// A fault that depends on numbers.
 struct NumberFault {
@@ -115,6 +117,12 @@ public:
 
   /// Of memory that code reads or writes, itself or by a library's function.
   virtual void onAccess(FlowPoint &, const MemoryUse &) {}
+  /// Likewise by device code, if the address has to be aligned.
+  virtual void onAlignedAccess(FlowPoint &, const MemoryUse &) {}
+  /// As in Environment.
+  virtual void onWidening(FlowPoint &, const Value & /*Index*/, ScalarType,
+                          const Operation & /*Product*/, bool /*IsSubscript*/) {
+  }
   /// An Element whose index is a count of bytes.
   virtual void onByteOffset(FlowPoint &, const Instruction &,
                             const Value & /*Base*/, const Value & /*Index*/) {}
@@ -135,7 +143,14 @@ public:
   /// After all else. The walk's terms and regions are gone from here on.
   virtual void onWalkEnd() {}
 
-  // These two come when the walk ends, and return whether they have reported.
+  // The rest come when the walk ends.
+  /// Once for each launch that differs from the others, and for each kernel
+  /// that has none.
+  virtual void onKernel(KernelAnalysis &) {}
+  /// Work is put in a stream. If it \p IsDropped, later work is no longer
+  /// compared with all of it.
+  virtual void onWork(const Work &, bool /*IsDropped*/) {}
+  // These two return whether they have reported.
   /// The host reads a buffer that earlier work may still be writing.
   virtual bool onEarlyRead(const Conflict &) { return false; }
   /// Work is put in a stream while work in another may be using its buffer.

@@ -28,8 +28,13 @@ public:
     bool HasEvents = false;
   };
   DenseMap<const Region *, Graph> Graphs;
-  /// What has been captured so far.
-  Graph Captured;
+  /// One that has begun and not ended.
+  struct Capture {
+    /// The streams that have joined it, and the events recorded in those.
+    QueueSet Streams, Events;
+    Graph Captured;
+  };
+  std::vector<Capture> Captures;
 
 private:
   QueueSet add(const Region &Handle);

@@ -2,6 +2,8 @@
 
 #include "llvm/Support/SaveAndRestore.h"
 
+#include <set>
+
 namespace culint {
 
 using Kind = Value::Kind;
@@ -24,8 +26,8 @@ Launch Launcher::configuration(const Value &Grid, const Value &Block,
           M.read(M.Values.advance(*From, Axis * sizeof(uint32_t)), UInt32Type),
           UInt32Type);
   for (auto [Blocks, From] : llvm::zip_equal(How.Grid, How.GridFrom))
-    if (Blocks.Counts.Quotient != 0)
-      From = M.Quotients[Blocks.Counts.Quotient - 1];
+    if (Blocks.Counts.Origin != 0 && M.side() == Side::Host)
+      From = M.Operations[Blocks.Counts.Origin - 1];
   return How;
 }
 
@@ -37,17 +39,20 @@ bool Launcher::makeThread(Launch &How) {
   for (size_t Axis : {5, 4, 3, 2, 1, 0}) {
     const Term *Size = (Axis < 3 ? How.Block[Axis] : How.Grid[Axis - 3]).term();
     if (!Size)
-      Size = M.Terms.unknown({Reason::NoContext, How.Spelling, How.Where},
-                             {1, MaxSizes[Axis]});
+      Size =
+          M.Terms.variable({.Why = {Reason::NoContext, How.Spelling, How.Where},
+                            .Source = M.Terms.Zero},
+                           {1, MaxSizes[Axis]});
     Wide Most =
         std::min(M.Solver.boundsOf(M.Now.Path, Size).Max, MaxSizes[Axis]);
     if (Most < 1)
       return false;
-    const Term *Index = M.Terms.variable(
-        {.K = FreeVariable::Kind::Coordinate,
-         .Spelling = Name(Names[Axis]),
-         .Why = {Reason::OtherThread, How.Spelling, How.Where}},
-        {0, Most - 1});
+    const Term *Index =
+        M.Terms.variable({.K = FreeVariable::Kind::Coordinate,
+                          .Spelling = Name(Names[Axis]),
+                          .Why = {Reason::OtherThread, How.Spelling, How.Where},
+                          .Varies = Axis < 3 ? ByThread : ByBlock},
+                         {0, Most - 1});
     M.assume(M.Terms.less(Index, Size), Assumption::Kind::Given,
              Index->isConstant() ? nullptr : Index);
     How.Coordinates[Axis] = Index;
@@ -58,10 +63,23 @@ bool Launcher::makeThread(Launch &How) {
 
 /// A number that the kernel has read may be one that another of its threads has
 /// written first. Then the pass is taken back, and made again without it.
-void Launcher::runThread(Launch &How, const Call &C) {
+void Launcher::runThread(Launch &How, const Call &Given) {
   MemoryModel &Regions = M.Regions;
-  bool IsOutermost = !Regions.IsInKernel;
-  llvm::SaveAndRestore InKernel(Regions.IsInKernel, true);
+  bool IsOutermost = !Regions.isInKernel();
+  const Symbol &Kernel = *How.Kernel.S;
+  // All threads get the same arguments, whatever is known of them.
+  Call C = Given;
+  for (const Instruction &I : Kernel.Code.Instructions)
+    if (I.Op == Opcode::Parameter &&
+        static_cast<size_t>(I.Number) < C.Arguments.size())
+      C.Arguments[I.Number].V = M.Reads.typed(C[I.Number], I.Type);
+  bool IsTraced = IsOutermost && Kernel.isKernel() && !Kernel.IsLibrary &&
+                  !Observers.empty() &&
+                  (Notes.Summarised.insert(&Kernel).second || How.Where ||
+                   M.DeviceView != 0);
+  llvm::SaveAndRestore Traced(M.Traced, IsTraced ? &How : M.Traced);
+  uint32_t FirstId = M.Terms.lastId();
+  llvm::SaveAndRestore InKernel(M.Terms.IsInKernel, true);
   PathState Before = M.Now;
   if (IsOutermost) {
     FirstStep = M.Steps;
@@ -91,16 +109,47 @@ void Launcher::runThread(Launch &How, const Call &C) {
         Regions.edit(*Written).forgetNumbers(Bits, M.Values.anyData(),
                                              M.Values);
   }
+  if (IsTraced)
+    OnSummary({&How, std::exchange(M.Log.Events, {}), FirstId, M.DeviceView});
   // The host goes on whatever becomes of the kernel.
   if (!std::exchange(M.IsAlive, true))
     M.Now = Before;
   M.Now.Path = Before.Path;
 }
 
+void Launcher::runOtherViews(const Launch &How, const Call &C,
+                             const PathState &Before) {
+  auto Differing = M.Variants.takeVector();
+  if (Differing.empty() || M.Regions.isInKernel() || M.DeviceView != 0)
+    return;
+  std::set<std::vector<const Symbol *>> Seen;
+  for (unsigned View = 0; View != How.Kernel.In->deviceViewCount(); ++View) {
+    std::vector<const Symbol *> Own;
+    for (auto [In, Key] : Differing)
+      Own.push_back(In->findInView(Key, View));
+    if (!Seen.insert(std::move(Own)).second || View == 0)
+      continue;
+    llvm::SaveAndRestore Newest(M.DeviceView, View);
+    llvm::SaveAndRestore After(M.Now, Before);
+    llvm::SaveAndRestore Used(Uses);
+    Launch &Older = *M.Terms.keep(How);
+    Older.Kernel = variantOf(M, How.Kernel);
+    Older.IdleGuard = nullptr;
+    Older.LastBarrier = {};
+    if (!Older.Kernel.S->Code.empty())
+      runThread(Older, C);
+  }
+  M.Variants.clear();
+}
+
 void Launcher::runAlone(Definition Function, const Call &C) {
-  runThread(*M.Terms.keep(
-                Launch{.Spelling = Function.S->Spelling, .Kernel = Function}),
-            C);
+  Launch &How = *M.Terms.keep(
+      Launch{.Spelling = Function.S->Spelling, .Kernel = Function});
+  PathState Before = M.Now;
+  bool IsNew = !Notes.Summarised.contains(Function.S);
+  runThread(How, C);
+  if (Function.S->isKernel() && IsNew && Function == variantOf(M, Function))
+    runOtherViews(How, C, Before);
 }
 
 void Launcher::noteUse(const MemoryUse &Used) {
@@ -170,9 +219,19 @@ void Launcher::launchKernel(Launch Described, Call C) {
   if (Refused) {
     skipKernel(How, C, {*Refused, How.Spelling, How.Where});
   } else {
+    bool IsNew = !Notes.Summarised.contains(Kernel.S) ||
+                 !Notes.Launches.contains(How.Where);
     if (How.Where)
       Notes.Launches[How.Where] = Conclusion::safe();
+    if (How.StartsEarly && How.Stream)
+      How.WrittenBefore = Queues.lastWrittenIn(*How.Stream);
+    PathState Before = M.Now;
+    if (!M.Regions.isInKernel())
+      M.Variants.clear();
+    How.Kernel = variantOf(M, Kernel);
     runThread(How, C);
+    if (IsNew)
+      runOtherViews(How, C, Before);
     if (M.side() == Side::Host)
       Queues.onKernel(How, std::exchange(Uses, {}));
   }
@@ -222,6 +281,7 @@ void Launcher::launch(const EffectCall &E) {
   How.MayBeCooperative = E.Is.IsCooperative;
   How.MayRecordEvent = E.Is.MayRecord;
   How.IsInGraph = E.Is.IsInGraph;
+  How.StartsEarly = E[Operand::Early].asInteger() > 0;
   if (E.Is.has(Operand::Stream))
     How.Stream = Queues.streamHandle(E[Operand::Stream], E.Callee.LibraryName);
   launchEach(E.subject(), How, [&](const Symbol &Kernel) {

@@ -3,6 +3,7 @@
 
 #include "Host/ProgramNotes.h"
 #include "Host/Streams.h"
+#include "Kernel/Summary.h"
 
 namespace culint {
 
@@ -26,6 +27,7 @@ public:
   void noteUse(const MemoryUse &Used);
   /// Called with each pointer that the host gives to a kernel.
   llvm::unique_function<void(const Value &)> OnTransfer;
+  llvm::unique_function<void(KernelSummary)> OnSummary;
   /// The step at which the running kernel began.
   int64_t FirstStep = 0;
 
@@ -37,7 +39,9 @@ private:
   void launchKernel(Launch How, Call C);
   /// Returns false if the launch has no thread.
   bool makeThread(Launch &How);
-  void runThread(Launch &How, const Call &C);
+  void runThread(Launch &How, const Call &Given);
+  /// For each older architecture whose code for it differs.
+  void runOtherViews(const Launch &How, const Call &C, const PathState &Before);
   void skipKernel(const Launch &How, const Call &C, const Cause &Why);
 
   Machine &M;

@@ -3,6 +3,7 @@
 
 #include "Host/Budgets.h"
 #include "Host/Flow.h"
+#include "Kernel/LaneTables.h"
 #include "Link/CodeCache.h"
 
 #include "llvm/ADT/BitVector.h"
@@ -41,6 +42,10 @@ public:
 
   std::vector<Shortfall> Shortfalls;
   std::map<Location, Conclusion> Launches;
+  /// The kernels that have a summary, and the fingerprints of those checked.
+  DenseSet<const Symbol *> Summarised;
+  DenseSet<uint64_t> Fingerprints;
+  LaneTableCache Tables;
 
   const LinkedBuild &Build;
   const Program &P;

@@ -5,7 +5,7 @@ namespace culint {
 using State = StreamOrder::State;
 using Pending = StreamOrder::Pending;
 
-static constexpr size_t MaxPending = 64;
+static constexpr size_t MaxPending = 256;
 
 const Pending *EnvironmentState::find(unsigned Serial) const {
   auto It = llvm::partition_point(
@@ -35,12 +35,34 @@ void StreamOrder::drop(State &From,
   llvm::erase_if(From.All, IsOver);
 }
 
-void StreamOrder::start(const Work &New) {
+/// Whether all that conflicts with \p Old does with \p New too, as when a timer
+/// launches the same kernel again.
+static bool isRepeatedBy(const Work &Old, const Work &New) {
+  return Old.where() == New.where() && Old.Device == New.Device &&
+         Old.On.Queues.contains(New.On.Queues) &&
+         New.On.Queues.contains(Old.On.Queues) &&
+         std::ranges::equal(
+             Old.Uses, New.Uses, [](const BufferUse &A, const BufferUse &B) {
+               return A.Buffer == B.Buffer && A.How == B.How &&
+                      A.Offset->Range == B.Offset->Range &&
+                      !A.Offset->IsOpenEnded && A.Bytes == B.Bytes;
+             });
+}
+
+const Work *StreamOrder::start(const Work &New) {
   State &Own = edit();
-  if (Own.All.size() >= MaxPending)
+  const Work *Dropped = nullptr;
+  if (Own.All.size() >= MaxPending / 8)
+    llvm::erase_if(Own.All, [&](const Pending &Each) {
+      return isRepeatedBy(*Each.What, New);
+    });
+  if (Own.All.size() >= MaxPending) {
+    Dropped = Own.All.front().What;
     Own.All.erase(Own.All.begin());
-  Own.All.push_back(
-      {&New, ++LastSerial, New.On.Queues, nullptr, New.On.IsCreated});
+  }
+  Own.All.push_back({&New, ++LastSerial, New.On.Queues, nullptr,
+                     New.On.IsCreated, New.Device});
+  return Dropped;
 }
 
 void StreamOrder::extend(const QueueSet &Of, const QueueSet &By) {
@@ -48,8 +70,11 @@ void StreamOrder::extend(const QueueSet &Of, const QueueSet &By) {
     return Each.Followers.meets(Of) && !Each.Followers.contains(By);
   };
   if (llvm::any_of(pending(), Changes))
-    for (Pending &Each : llvm::make_filter_range(edit().All, Changes))
+    for (Pending &Each : llvm::make_filter_range(edit().All, Changes)) {
       Each.Followers |= By;
+      if (Each.Device != device())
+        Each.Device.reset();
+    }
 }
 
 void StreamOrder::wait(const QueueSet &Queues, const Step *At) {
@@ -61,15 +86,29 @@ void StreamOrder::wait(const QueueSet &Queues, const Step *At) {
     Each.WrongWait = At ? At : Each.WrongWait;
 }
 
+void StreamOrder::waitForDevice(const Step *At) {
+  if (pending().empty())
+    return;
+  State &Own = edit();
+  drop(Own, [&](const Pending &Each) {
+    return !Own.Device || !Each.Device || Each.Device == Own.Device;
+  });
+  for (Pending &Each : Own.All)
+    Each.WrongWait = At;
+}
+
 const State *StreamOrder::join(const State *First, const State *Second) {
   const State &Mine = get(First), &Theirs = get(Second);
   State &Both = States.emplace_back();
   Both.LastWaited = std::max(Mine.LastWaited, Theirs.LastWaited);
   Both.Capturing = Mine.Capturing | Theirs.Capturing;
+  Both.Device = Mine.Device == Theirs.Device ? Mine.Device : std::nullopt;
   // Work that only one path has stays, unless the other may have waited for it.
   for (const Pending &Each : Mine.All)
     if (const Pending *Same = Theirs.find(Each.Serial)) {
       Both.All.emplace_back(Each).Followers |= Same->Followers;
+      if (!Same->Device)
+        Both.All.back().Device.reset();
       if (Same->While && Same->While != Each.While)
         restrict(Both.All.back(), Same->While);
     } else if (Each.Serial > Theirs.LastWaited) {
@@ -94,10 +133,13 @@ const State *StreamOrder::widen(const State *Head, const State *Back,
            !(Each.While && mentions(Each.While, Counter));
   };
   if (llvm::none_of(Before.All, Changes) &&
-      Before.Capturing.contains(After.Capturing))
+      Before.Capturing.contains(After.Capturing) &&
+      (!Before.Device || Before.Device == After.Device))
     return Head;
   State &Wider = States.emplace_back(Before);
   Wider.Capturing |= After.Capturing;
+  if (Before.Device != After.Device)
+    Wider.Device.reset();
   for (Pending &Each : Wider.All)
     if (Changes(Each)) {
       const Term *IsFirst = Terms.equal(Counter, Terms.Zero);
@@ -117,6 +159,7 @@ const State *StreamOrder::leaveLoop(const State *Exit, const State *Back,
     if (const Pending *Same = get(Back).find(Each.Serial)) {
       Each.Followers |= Same->Followers;
       Each.WrongWait = Same->WrongWait;
+      Each.Device = Same->Device;
     }
   drop(Left, [&](const Pending &Each) {
     return Each.While && mentions(Each.While, Counter) &&

@@ -18,6 +18,8 @@ struct EnvironmentState {
     const Step *WrongWait = nullptr;
     /// What holds if it is still under way; null for nothing.
     const Term *While = nullptr;
+    /// Its device, unless work on another may wait for it.
+    std::optional<int64_t> Device;
   };
 
   const Pending *find(unsigned Serial) const;
@@ -28,6 +30,8 @@ struct EnvironmentState {
   unsigned LastWaited = 0;
   /// The streams whose work goes into a graph, on any path.
   QueueSet Capturing;
+  /// The current device, if it is known.
+  std::optional<int64_t> Device;
 };
 
 /// Changes the EnvironmentState of a path, which \p Now points to.
@@ -42,11 +46,20 @@ public:
   const QueueSet &capturing() const { return get(Now).Capturing; }
   void setCapturing(const QueueSet &Streams) { edit().Capturing = Streams; }
 
-  void start(const Work &New);
+  std::optional<int64_t> device() const { return get(Now).Device; }
+  void setDevice(std::optional<int64_t> Number) {
+    if (Number != device())
+      edit().Device = Number;
+  }
+
+  /// Returns the oldest work, if that has had to make room.
+  const Work *start(const Work &New);
   /// What \p Of happen after, \p By now happen after too.
   void extend(const QueueSet &Of, const QueueSet &By);
   /// The host waits for \p Queues, in the call \p At if that is worth a note.
   void wait(const QueueSet &Queues, const Step *At = nullptr);
+  /// The host waits for all work on the current device.
+  void waitForDevice(const Step *At);
 
   // As in Environment.
   const State *join(const State *First, const State *Second);

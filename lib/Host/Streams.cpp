@@ -18,8 +18,10 @@ Value Streams::streamHandle(const Value &Given, Name Callee) {
 }
 
 void Streams::onUnknownCode(bool MayWait, ArrayRef<Passed> Given) {
-  if (MayWait)
+  if (MayWait) {
     Order.wait(QueueSet::all());
+    Order.setDevice(std::nullopt);
+  }
   for (const Passed &Each : Given)
     if (Each.V.target())
       Made.Graphs.erase(Each.V.Target);
@@ -67,9 +69,31 @@ void Streams::orderEvent(const EffectCall &E, const Stream &On) {
     Order.extend(Awaited, On.orNull());
   if (Order.capturing().empty())
     return;
-  Made.Captured.HasEvents = true;
-  if (E.does(Primitive::FollowEvent))
-    Order.setCapturing(Order.capturing() | On.Queues);
+  for (Handles::Capture &Each : Made.Captures) {
+    Each.Captured.HasEvents = true;
+    if (E.does(Primitive::Record) && On.orNull().meets(Each.Streams)) {
+      Each.Events |= Awaited;
+    } else if (E.does(Primitive::FollowEvent) && Awaited.meets(Each.Events)) {
+      Each.Streams |= On.Queues;
+      Order.setCapturing(Order.capturing() | On.Queues);
+    }
+  }
+}
+
+Value Streams::endCapture(const Stream &On, Name By) {
+  Value Handle = newHandle(By);
+  Handles::Graph &Whole = Made.Graphs[Handle.Target];
+  auto Ends = [&](const Handles::Capture &Each) {
+    return Each.Streams.meets(On.orNull());
+  };
+  QueueSet Others;
+  for (const Handles::Capture &Each : Made.Captures)
+    if (Ends(Each))
+      Whole = Each.Captured;
+    else if (Order.capturing().meets(Each.Streams))
+      Others |= Each.Streams;
+  Order.setCapturing(Others);
+  return Handle;
 }
 
 void Streams::launchGraph(const Stream &On, const Value &Handle, Name By) {
@@ -106,12 +130,15 @@ std::optional<Value> Streams::onEffect(const EffectCall &E) {
     Made.addEvent(*Handle.Target);
     return Handle;
   }
-  case Primitive::EndCapture: {
-    Order.setCapturing({});
-    Value Handle = newHandle(By);
-    Made.Graphs[Handle.Target] = std::exchange(Made.Captured, {});
-    return Handle;
-  }
+  case Primitive::EndCapture:
+    return endCapture(StreamAt(Operand::Subject), By);
+  case Primitive::SetDevice:
+    Order.setDevice(E.subject().asInteger());
+    break;
+  case Primitive::WaitForDevice:
+    Order.waitForDevice(
+        M.Terms.keep(Step{Step::Kind::InCall, M.Stack.here(), By}));
+    break;
   case Primitive::Enqueue:
     enqueue(StreamAt(Operand::Subject));
     break;
@@ -130,10 +157,15 @@ std::optional<Value> Streams::onEffect(const EffectCall &E) {
   case Primitive::Havoc:
     Made.Graphs.erase(E.subject().target());
     break;
-  case Primitive::BeginCapture:
-    Made.Captured = {};
-    Order.setCapturing(Order.capturing() | StreamAt(Operand::Subject).orNull());
+  case Primitive::BeginCapture: {
+    QueueSet Own = StreamAt(Operand::Subject).orNull();
+    llvm::erase_if(Made.Captures, [&](const Handles::Capture &Each) {
+      return Each.Streams.meets(Own) || !Each.Streams.meets(Order.capturing());
+    });
+    Made.Captures.push_back({Own});
+    Order.setCapturing(Order.capturing() | Own);
     break;
+  }
   case Primitive::LaunchGraph:
     launchGraph(StreamAt(Operand::Stream), E.subject(), By);
     break;

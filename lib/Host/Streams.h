@@ -21,6 +21,10 @@ public:
   void onHostRead(const MemoryUse &Read);
   void onKernel(const Launch &How, std::vector<BufferUse> Uses);
 
+  /// The buffers that the latest kernel in \p Handle writes; none if no such
+  /// kernel is known.
+  std::optional<ArrayRef<const Region *>> lastWrittenIn(const Value &Handle);
+
   /// \p Given, with null as the running code means it.
   Value streamHandle(const Value &Given, Name Callee);
   /// None unless it is of one buffer, which can be told from others.
@@ -36,10 +40,12 @@ private:
   void enqueue(const Stream &On);
   void waitFor(QueueSet Queues, Name By);
   void orderEvent(const EffectCall &E, const Stream &On);
+  Value endCapture(const Stream &On, Name By);
   void launchGraph(const Stream &On, const Value &Handle, Name By);
   void startTransfer(const EffectCall &E, const Stream &On);
   void startWork(Work New);
   const Work &keep(Work New);
+  void tellOfWork(const Work &What, bool IsDropped);
   bool isSharedWithHost(const Region &Buffer);
   /// Tells the observers of each of \p Found, until one is reported.
   void tell(std::vector<Conflict> Found,

@@ -2,6 +2,7 @@
 
 #include "Exec/AsmVisit.h"
 #include "Exec/Placement.h"
+#include "Kernel/KernelAnalysis.h"
 
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -21,6 +22,28 @@ Walk::Walk(ProgramNotes &Notes, ArrayRef<FlowObserver *> Observers)
     Judge.noteUse(Pointer);
     tell(&FlowObserver::onTransfer, Pointer);
   };
+  Kernels.OnSummary = [this](KernelSummary Kernel) {
+    M.Log.defer([this, Kernel = std::move(Kernel), Route = Judge.route()] {
+      check(Kernel, Route);
+    });
+  };
+}
+
+void Walk::check(const KernelSummary &Kernel, ArrayRef<RoutePoint> Route) {
+  if (!Notes.Fingerprints.insert(Kernel.fingerprint()).second &&
+      !Kernel.Run->StartsEarly)
+    return;
+  auto Replays = [&](const LaunchWitness &Witness, bool InOnePhase) {
+    return Judge.replaysThreads(Kernel, Route, Witness, InOnePhase);
+  };
+  Notes.Tables.trim();
+  KernelAnalysis Threads(M.Solver, Kernel, Notes.Tables, Replays);
+  Threads.HasIdleAssertion = Kernel.Run->Kernel.S->HasIdleAssertion ||
+                             llvm::any_of(Route, [](const RoutePoint &Each) {
+                               return Each.In.S->HasIdleAssertion;
+                             });
+  for (FlowObserver *Observer : Observers)
+    Observer->onKernel(Threads);
 }
 
 Call Walk::argumentsOf(Definition Entry, Side On, const Cause &Why) {
@@ -60,6 +83,7 @@ Call Walk::argumentsOf(Definition Entry, Side On, const Cause &Why) {
 void Walk::runMain(Definition Main) {
   Start = Main;
   M.Named.AreFresh = Judge.StartsProgram = true;
+  Queues.Order.setDevice(0);
   // In an open program, the other units may belong to another `main`.
   for (const Module *Unit : Notes.P.Members)
     for (const Reached &R : Unit->reached(Side::Host))
@@ -322,10 +346,10 @@ void Walk::concludeOnPointer(const Value &Option, bool IsMixed,
 void Walk::concludeOnAccess(AccessFault Fault, NumberJudge Conclude) {
   Fault.Is.Path = M.Now.Path;
   M.Log.defer([this, Run = M.Stack.launch(), Route = Judge.route(),
-               Fault = std::move(Fault),
+               View = M.DeviceView, Fault = std::move(Fault),
                Conclude = std::move(Conclude)]() mutable {
     Conclude([&](Box &Witness) {
-      return Judge.judgeAccess(Run, Route, std::move(Fault), Witness);
+      return Judge.judgeAccess(Run, View, Route, std::move(Fault), Witness);
     });
   });
 }

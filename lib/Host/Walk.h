@@ -39,6 +39,13 @@ private:
     Queues.onUnknownCode(MayWait, Given);
   }
   void onUse(const MemoryUse &Used) override;
+  void onAlignedUse(const MemoryUse &Used) override {
+    tell(&FlowObserver::onAlignedAccess, Used);
+  }
+  void onWidening(const Value &Index, ScalarType Type, const Operation &Product,
+                  bool IsSubscript) override {
+    tell(&FlowObserver::onWidening, Index, Type, Product, IsSubscript);
+  }
   void onPointerStored(const Value &Address, const Value &Pointer) override;
   void onByteOffset(const Instruction &I, const Value &Base,
                     const Value &Index) override;
@@ -114,6 +121,7 @@ private:
     /// What it had spent when this call began.
     int64_t SpentBefore = 0;
   };
+  void check(const KernelSummary &Kernel, ArrayRef<RoutePoint> Route);
   void finish();
   void charge();
 

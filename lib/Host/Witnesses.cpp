@@ -233,8 +233,51 @@ bool Witnesses::replays(ReplayRequest Request, const Box &Values) {
   return replay(M.P, M.Code, Request);
 }
 
-Conclusion Witnesses::judgeAccess(const Launch *Run, ArrayRef<RoutePoint> Route,
-                                  AccessFault Fault, Box &Values) {
+bool Witnesses::replaysThreads(const KernelSummary &Kernel,
+                               ArrayRef<RoutePoint> ToLaunch,
+                               const LaunchWitness &Witness, bool InOnePhase) {
+  std::array<Wide, 6> Sizes = {};
+  for (size_t Axis = 0; Axis != 3; ++Axis) {
+    Sizes[Axis] = Witness.Under->Shape[Axis];
+    Sizes[Axis + 3] =
+        evaluate(Kernel.Run->Coordinates[Axis + 9], Witness.Values).Min;
+    for (const ThreadWitness &Each : Witness.Threads)
+      Sizes[Axis + 3] = std::max(Sizes[Axis + 3], Each.Index[Axis + 3] + 1);
+  }
+  // The first thread that is run says how many barriers the others have to
+  // pass.
+  std::optional<unsigned> Barriers;
+  auto Arrives = [&](const ThreadWitness &Who) {
+    std::vector<RoutePoint> Route(ToLaunch);
+    for (const Site *At = Who.Event->At; At; At = At->Caller)
+      Route.insert(Route.begin() + std::ssize(ToLaunch), {At->In, At->At});
+    auto IsMet = [&](const Arrival &Has) {
+      bool IsThere = !Who.Offset || Has.Ranges.empty() ||
+                     llvm::any_of(Has.Ranges, [&](const Arrival::Range &Each) {
+                       return Each.Offset.value_or(*Who.Offset) == *Who.Offset;
+                     });
+      if (!IsThere || (Barriers && Has.Barriers && *Barriers != *Has.Barriers))
+        return false;
+      if (InOnePhase && !Barriers)
+        Barriers = Has.Barriers;
+      return true;
+    };
+    return replays({.Route = Route,
+                    .Thread = Who.Index,
+                    .Sizes = Sizes,
+                    .DeviceView = Kernel.DeviceView,
+                    .Faults = IsMet},
+                   Witness.Values);
+  };
+  if (llvm::all_of(llvm::reverse(Witness.Threads), Arrives))
+    return true;
+  // In a loop, it may have stopped at another iteration than the witness's.
+  return std::exchange(Barriers, {}) && llvm::all_of(Witness.Threads, Arrives);
+}
+
+Conclusion Witnesses::judgeAccess(const Launch *Run, unsigned DeviceView,
+                                  ArrayRef<RoutePoint> Route, AccessFault Fault,
+                                  Box &Values) {
   SizeFault &Is = Fault.Is;
   if (!Fault.Margins.empty()) {
     Prover Proofs(M.Solver, Is.Path, Fault.Guard, Is.Extent);
@@ -267,7 +310,10 @@ Conclusion Witnesses::judgeAccess(const Launch *Run, ArrayRef<RoutePoint> Route,
   auto IsMet = [&](const Arrival &Has) {
     return Fault.IsMet(Has, Found.Values);
   };
-  ReplayRequest Request{.Route = Route, .Datum = Found.Datum, .Faults = IsMet};
+  ReplayRequest Request{.Route = Route,
+                        .DeviceView = DeviceView,
+                        .Datum = Found.Datum,
+                        .Faults = IsMet};
   for (size_t Axis = 0; Run && Axis != Request.Thread.size(); ++Axis)
     Request.Thread[Axis] = evaluate(Run->Coordinates[Axis], Found.Values).Min;
   if (!replays(Request, Found.Values))

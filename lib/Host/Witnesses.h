@@ -3,6 +3,7 @@
 
 #include "Exec/Machine.h"
 #include "Host/ProgramNotes.h"
+#include "Kernel/ThreadQuery.h"
 #include "Replay/Replay.h"
 #include "Symbolic/Search.h"
 
@@ -42,8 +43,14 @@ public:
   Conclusion judgeNumbers(const Point &At, ArrayRef<RoutePoint> Route,
                           const NumberFault &Fault, Box &Values);
 
-  Conclusion judgeAccess(const Launch *Run, ArrayRef<RoutePoint> Route,
-                         AccessFault Fault, Box &Values);
+  Conclusion judgeAccess(const Launch *Run, unsigned DeviceView,
+                         ArrayRef<RoutePoint> Route, AccessFault Fault,
+                         Box &Values);
+
+  /// As KernelAnalysis::Replayer. \p ToLaunch is the host's part of the route.
+  bool replaysThreads(const KernelSummary &Kernel,
+                      ArrayRef<RoutePoint> ToLaunch,
+                      const LaunchWitness &Witness, bool InOnePhase);
 
   /// The walk started at `main`, or in the middle of a function.
   bool StartsProgram = false, IsOfPart = false;

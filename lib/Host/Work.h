@@ -49,6 +49,8 @@ struct Work {
   Name Spelling;
   bool IsKernel = false;
   Stream On;
+  /// The device that was current; none if that is not known.
+  std::optional<int64_t> Device;
   /// The calls that lead to it, from the outermost, and then its own place.
   SmallVector<CallPlace, 4> Calls;
   std::vector<BufferUse> Uses;

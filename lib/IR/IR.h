@@ -31,7 +31,7 @@ enum class Opcode : uint8_t {
   Constant,  ///< The number Number, a count of sizeof Size if that is set.
   Parameter, ///< Parameter Number; `this` is the first. Size is an object's.
   Result,    ///< The address of the returned object or initialised variable.
-  Slot,      ///< The address of Number bytes of stack, for variable Label.
+  Slot,      ///< Number bytes of stack, aligned to Size, for variable Label.
   Text,      ///< The address of a literal of Number bytes; Label, if short.
   Global,    ///< The address of variable Label.
   Function,  ///< The address of function Label, on the side that runs this.

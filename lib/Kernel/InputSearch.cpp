@@ -56,8 +56,7 @@ static bool growsWith(const Term *T, const Term *Input) {
       });
 }
 
-/// Whether \p T has \p Input in it, or the result of code that was given it.
-static bool dependsOn(const Term *T, const Term *Input) {
+bool dependsOn(const Term *T, const Term *Input) {
   return findVariable(T, [&](const Term &V) {
     return &V == Input ||
            llvm::any_of(V.Variable->Arguments, [&](const Term *Given) {

@@ -46,6 +46,8 @@ FoundInputs findInputs(PathSolver &Solver, const SizeFault &Fault);
 /// Whether \p Holds may be a test of a size that is known, against one that is
 /// not: `bytes <= limit()`, or `fits(bytes)`.
 bool mayTestSize(const Term *Holds);
+/// Whether \p T has \p Input in it, or the result of code that was given it.
+bool dependsOn(const Term *T, const Term *Input);
 
 } // namespace culint
 

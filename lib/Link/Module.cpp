@@ -30,6 +30,13 @@ Module::Module(UnitId Id, const Unit &Build,
       if (Variants.size() == 1 && exports(*S, Side::Device))
         Exports[1].push_back(S->Key);
     }
+  for (const View &V : Facts->Views) {
+    for (const std::shared_ptr<const Symbol> &S : V.Symbols)
+      if (V.IsDevice && DeviceViews != 0 &&
+          find(S->Key, Side::Device) != S.get())
+        InView[{S->Key, DeviceViews}] = S.get();
+    DeviceViews += V.IsDevice;
+  }
   findHostCode();
   findDeviceCode();
   Discarded[0] = findDiscarded(*this, Side::Host);
@@ -47,6 +54,11 @@ const Symbol *Module::find(Name Key, Side On) const {
     return HostSymbols.lookup(Key);
   ArrayRef<const Symbol *> Variants = deviceVariants(Key);
   return Variants.empty() ? nullptr : Variants.front();
+}
+
+const Symbol *Module::findInView(Name Key, unsigned Index) const {
+  const Symbol *Own = InView.lookup({Key, Index});
+  return Own ? Own : find(Key, Side::Device);
 }
 
 ArrayRef<const Symbol *> Module::deviceVariants(Name Key) const {

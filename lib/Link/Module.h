@@ -36,6 +36,10 @@ public:
   /// As each architecture that differs sees it.
   ArrayRef<const Symbol *> deviceVariants(Name Key) const;
 
+  /// As device view number \p Index sees it, or else as the newest does.
+  const Symbol *findInView(Name Key, unsigned Index) const;
+  unsigned deviceViewCount() const { return DeviceViews; }
+
   /// All that a side emits or needs, each after what refers to it. A unit with
   /// `-rdc` may have more device code, for other units to call.
   const std::deque<Reached> &reached(Side On) const { return of(On).Order; }
@@ -86,6 +90,9 @@ private:
 
   DenseMap<Name, const Symbol *> HostSymbols;
   DenseMap<Name, SmallVector<const Symbol *, 1>> DeviceSymbols;
+  /// For the symbols that differ between views, by key and view.
+  DenseMap<std::pair<Name, unsigned>, const Symbol *> InView;
+  unsigned DeviceViews = 0;
   Closure Host, Device;
   std::array<DenseSet<Name>, 2> Discarded;
 };

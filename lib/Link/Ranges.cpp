@@ -1,6 +1,6 @@
 #include "Link/Ranges.h"
 
-#include "Models/ThreadFunctions.h"
+#include "Models/Model.h"
 
 #include "llvm/IR/Operator.h"
 
@@ -8,6 +8,17 @@
 
 namespace culint {
 namespace {
+
+/// Whether all that \p Function does is return the lesser of its arguments.
+bool givesMinimum(const Symbol &Function) {
+  const Model *Own = findModel(Function);
+  const Expression *Result = Own && Own->Effects.size() == 1 &&
+                                     Own->Effects[0].Does == Primitive::Return
+                                 ? Own->Effects[0].find(Operand::Subject)
+                                 : nullptr;
+  return Result && Result->K == Expression::Kind::Operation &&
+         Result->Operator == BinaryOperator::Minimum;
+}
 
 using llvm::APInt;
 using llvm::CmpInst;
@@ -164,8 +175,7 @@ private:
       Passed.push_back(of(Each.Value));
     const Symbol *Callee =
         I.Op == Opcode::Call ? In.find(I.Label, On) : nullptr;
-    if (!Callee || Passed.size() != 2 ||
-        threadRoleOf(Callee->LibraryName) != ThreadRole::Minimum)
+    if (!Callee || Passed.size() != 2 || !givesMinimum(*Callee))
       return anything();
     // Taken as counts, they have the same minimum signed and unsigned.
     return Passed[0].umin(Passed[1]);

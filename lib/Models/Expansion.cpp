@@ -1,6 +1,7 @@
 #include "Models/Expansion.h"
 
 #include "IR/BodyBuilder.h"
+#include "Models/Coordinates.h"
 
 #include "llvm/ADT/StringSwitch.h"
 
@@ -18,6 +19,11 @@ static std::optional<int64_t> factOf(StringRef Word, const Signature &Own) {
       .Case("can_emplace", static_cast<bool>(Container.Emplacer))
       .Case("returns_object", Own.ReturnsObject)
       .Case("may_use_device", Own.MayUseDevice)
+      .Case("class_number", Own.ClassNumber)
+      .Case("any_threads", llvm::to_underlying(ThreadScope::Unknown))
+      .Case("warp_wide", llvm::to_underlying(ThreadScope::Warp))
+      .Case("block_wide", llvm::to_underlying(ThreadScope::Block))
+      .Case("grid_wide", llvm::to_underlying(ThreadScope::Grid))
       .Default(std::nullopt);
 }
 
@@ -231,11 +237,11 @@ private:
   }
 
   ScalarType resultOf(const Effect &E) const {
-    if (E.Does == Primitive::Value)
+    if (E.Does == Primitive::Value || E.Does == Primitive::WarpCall)
       return E.has(Operand::Bytes) ? SizeType : Own.Result;
     return llvm::is_contained({Primitive::Count, Primitive::Attribute,
                                Primitive::Coordinate, Primitive::CompareText,
-                               Primitive::TestAddress},
+                               Primitive::TestAddress, Primitive::Partition},
                               E.Does)
                ? (E.Does == Primitive::Count ? SizeType : Int64Type)
                : ScalarType::pointer();

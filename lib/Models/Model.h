@@ -32,10 +32,26 @@ enum class Operand : uint8_t {
   Min,
   Max,
   Usual,
+  Scope,
+  Lane,
+  Width,
+  Early,
 };
 
 /// What kind of numbers a `value` gives, or a `write` leaves.
-enum class Holds : uint8_t { Unknown, Data, Input, Properties };
+enum class Holds : uint8_t {
+  Unknown,
+  Data,
+  Input,
+  Properties,
+  /// It is the same in all threads of a block, as the result of a vote is.
+  Uniform,
+  /// Another thread may have set it just now, to signal to this one.
+  Polled,
+};
+
+/// How a shuffle finds the lane that it reads.
+enum class Shuffle : uint8_t { None, Index, Up, Down, Xor };
 
 /// Who makes a copy or a fill.
 enum class Performer : uint8_t {
@@ -61,6 +77,7 @@ struct Effect {
   bool IsInContainer = false;
   Holds Leaves = Holds::Unknown;
   Performer By = Performer::Cuda;
+  Shuffle Reads = Shuffle::None;
   /// The end of a copy that names a device variable.
   std::optional<Operand> SymbolEnd;
   bool IsZeroed = false;

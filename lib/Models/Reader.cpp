@@ -43,7 +43,11 @@ constexpr std::pair<StringLiteral, Operand> Operands[] = {
     {"arguments", Operand::Arguments},
     {"min", Operand::Min},
     {"max", Operand::Max},
-    {"usual", Operand::Usual}};
+    {"usual", Operand::Usual},
+    {"scope", Operand::Scope},
+    {"lane", Operand::Lane},
+    {"width", Operand::Width},
+    {"early", Operand::Early}};
 constexpr std::pair<StringLiteral, bool Effect::*> Flags[] = {
     {"zeroed", &Effect::IsZeroed},
     {"pitched", &Effect::IsPitched},
@@ -56,10 +60,14 @@ constexpr std::pair<StringLiteral, Memory> Spaces[] = {
     {"device", Memory::Device},    {"shared", Memory::Shared},
     {"local", Memory::DeviceStack}};
 constexpr std::pair<StringLiteral, Holds> Contents[] = {
-    {"unknown", Holds::Unknown},
-    {"data", Holds::Data},
-    {"input", Holds::Input},
-    {"properties", Holds::Properties}};
+    {"unknown", Holds::Unknown}, {"data", Holds::Data},
+    {"input", Holds::Input},     {"properties", Holds::Properties},
+    {"uniform", Holds::Uniform}, {"polled", Holds::Polled}};
+constexpr std::pair<StringLiteral, Shuffle> Shuffles[] = {
+    {"index", Shuffle::Index},
+    {"up", Shuffle::Up},
+    {"down", Shuffle::Down},
+    {"xor", Shuffle::Xor}};
 constexpr std::pair<StringLiteral, Performer> Performers[] = {
     {"cuda", Performer::Cuda},
     {"caller", Performer::Caller},
@@ -307,6 +315,8 @@ private:
       New.Leaves = word<Holds>(Contents, Given);
     else if (Key == "by")
       New.By = word<Performer>(Performers, Given);
+    else if (Key == "shuffle")
+      New.Reads = word<Shuffle>(Shuffles, Given);
     else if (Key == "symbol")
       New.SymbolEnd = word<Operand>(Ends, Given);
     else

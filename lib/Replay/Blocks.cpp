@@ -84,6 +84,7 @@ private:
 
   unsigned guess(const Block &B) {
     F.HasGuessed = true;
+    R.Barriers.reset();
     auto [First, Second] = B.Next;
     if (!F.Route.empty() && Leading[First] != Leading[Second])
       return Leading[First] &&
@@ -161,6 +162,7 @@ private:
       return Next;
     }
     poison(Own);
+    R.Barriers.reset();
     return enter(exitOf(*L));
   }
 

@@ -1,5 +1,6 @@
 // The primitives of Models/Primitives.def, on known values. Each call succeeds.
 
+#include "Models/Coordinates.h"
 #include "Replay/Run.h"
 
 namespace culint::replaying {
@@ -50,6 +51,25 @@ public:
     case Primitive::Havoc:
       touch();
       break;
+    case Primitive::Barrier:
+      if (F.isAtFault())
+        R.arrive(F, {});
+      if (R.Barriers &&
+          Subject.asInteger() >= llvm::to_underlying(ThreadScope::Block))
+        ++*R.Barriers;
+      break;
+    case Primitive::Collective:
+    case Primitive::WarpCall:
+      if (F.isAtFault())
+        R.arrive(F, {});
+      break;
+    case Primitive::Partition:
+      R.HasNestedTiles |=
+          Subject.asInteger() != llvm::to_underlying(ThreadScope::Block);
+      return Concrete::integer(R.HasNestedTiles);
+    case Primitive::Trap:
+      R.State = Run::Status::Ended;
+      break;
     case Primitive::Launch:
       launch(R, F,
              {(*this)[Operand::Grid], (*this)[Operand::Block],
@@ -77,7 +97,7 @@ private:
   }
 
   Concrete newBytes(unsigned Part) const {
-    if (Is.Leaves == Holds::Unknown || Is.Leaves == Holds::Data)
+    if (Is.Leaves != Holds::Input && Is.Leaves != Holds::Properties)
       return {};
     uint64_t Named = keyOf((*this)[Operand::From]);
     return {.K = Kind::Input,

@@ -1,8 +1,8 @@
 #include "Replay/Run.h"
 
 #include "Link/CallPath.h"
+#include "Models/Coordinates.h"
 #include "Models/LibraryNames.h"
-#include "Models/ThreadFunctions.h"
 
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -114,6 +114,10 @@ static Concrete enter(Run &R, const Activation &Caller, Activation Callee) {
 
 Concrete callFunction(Run &R, Activation &Caller, Definition Callee,
                       const ConcreteCall &C) {
+  if (Callee && Caller.On == Side::Device && R.Request.DeviceView != 0)
+    if (const Symbol *Own =
+            Callee.In->findInView(Callee.S->Key, R.Request.DeviceView))
+      Callee.S = Own;
   const Symbol *S = Callee.S;
   const ExpandedModel *Model = S && S->IsLibrary ? R.Code.modelOf(*S) : nullptr;
   if (Model) {
@@ -148,6 +152,21 @@ static Concrete callVirtual(Run &R, Activation &F, const Instruction &I,
   return callFunction(R, F, calleeOnRoute(F), C);
 }
 
+bool startThread(Run &R, ArrayRef<std::optional<Wide>> Sizes) {
+  bool HasThread = true;
+  for (size_t Axis = 0; Axis != 6; ++Axis) {
+    std::optional<Wide> Size = Sizes[(Axis + 3) % 6];
+    if (!Size && R.Request.Sizes)
+      Size = (*R.Request.Sizes)[Axis];
+    HasThread &= R.Request.Thread[Axis] < Size.value_or(1);
+    R.Coordinates[Axis] = Concrete::integer(R.Request.Thread[Axis]);
+    R.Coordinates[Axis + 6] = Concrete::integer(Size);
+  }
+  R.Barriers = 0;
+  R.HasNestedTiles = false;
+  return HasThread;
+}
+
 void launch(Run &R, Activation &F, ArrayRef<Concrete> Config,
             function_ref<ConcreteCall(const Body &)> ArgumentsFor) {
   Arrival Has;
@@ -160,15 +179,8 @@ void launch(Run &R, Activation &F, ArrayRef<Concrete> Config,
     R.arrive(F, Has);
 
   Definition Kernel = calleeOnRoute(F);
-  bool HasThread = static_cast<bool>(Kernel);
   llvm::SaveAndRestore Outer(R.Coordinates);
-  for (size_t Axis = 0; Axis != 6; ++Axis) {
-    std::optional<Wide> Size = Has.Numbers[(Axis + 3) % 6];
-    HasThread &= R.Request.Thread[Axis] < Size.value_or(1);
-    R.Coordinates[Axis] = Concrete::integer(R.Request.Thread[Axis]);
-    R.Coordinates[Axis + 6] = Concrete::integer(Size);
-  }
-  if (HasThread) {
+  if (startThread(R, Has.Numbers) && Kernel) {
     R.SharedBytes = Has.Numbers.back();
     ConcreteCall Given = ArgumentsFor(Kernel.S->Code);
     enter(R, F, {Kernel, Side::Device, &Given});
@@ -299,6 +311,8 @@ Concrete execute(Run &R, Activation &F, const Instruction &I) {
   case Opcode::SetLocal:
     return F.Locals[I.Number] = F[I.A];
   case Opcode::Binary:
+    if (F.isAtFault())
+      R.arrive(F, {});
     return binary(I, F[I.A], F[I.B]);
   case Opcode::Convert:
     if (F[I.A].Target)

@@ -38,6 +38,9 @@ struct Arrival {
   SmallVector<Range, 2> Ranges;
   /// Of the launch that it is in.
   std::array<std::optional<Wide>, 3> Grid;
+  /// The barriers of its block that the thread has passed; none if it has taken
+  /// a branch on poison.
+  std::optional<unsigned> Barriers;
   /// The value of a register in the function that it is in.
   function_ref<std::optional<Wide>(Register)> ValueOf;
 };
@@ -50,6 +53,11 @@ struct ReplayRequest {
   /// The threadIdx and the blockIdx of the thread to run, if the route has a
   /// launch.
   std::array<Wide, 6> Thread = {};
+  /// The blockDim and gridDim to take where the launch's own are poison. If it
+  /// is set, the kernel may also be run by itself.
+  std::optional<std::array<Wide, 6>> Sizes;
+  /// As Module::findInView takes it.
+  unsigned DeviceView = 0;
   /// What that thread reads where the data in global memory is not known.
   std::optional<Wide> Datum;
   /// The program starts here, so its global variables have their first values.

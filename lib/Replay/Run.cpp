@@ -91,6 +91,7 @@ void Run::copy(const Concrete &To, const Concrete &From,
 void Run::arrive(const Activation &F, Arrival Has) {
   auto ValueOf = [&](Register R) { return F[R].asInteger(); };
   Has.ValueOf = ValueOf;
+  Has.Barriers = Barriers;
   for (auto [Axis, Blocks] : llvm::enumerate(Has.Grid))
     Blocks = Coordinates[Axis + 9].asInteger();
   if (Request.Faults(Has))
@@ -122,6 +123,10 @@ static bool attempt(Run R, size_t First) {
     Start.Arguments.push_back({.K = Kind::Input, .Key = keyOfParameter(Index)});
   Start.Result = Concrete::pointer(R.newObject(Memory::Unknown));
   Entry.Given = &Start;
+  if (Entry.Function.S->isKernel()) {
+    Entry.On = Side::Device;
+    startThread(R, std::array<std::optional<Wide>, 6>());
+  }
   R.HasFreshGlobals = R.Request.StartsProgram && First == 0;
   if (R.HasFreshGlobals)
     runConstructors(R, *Entry.Function.In);
@@ -136,7 +141,9 @@ bool replay(const Program &P, CodeCache &Code, const ReplayRequest &Request) {
   // poison, a later start may do: one from which all that matters is set.
   for (auto [First, Point] : llvm::enumerate(Request.Route)) {
     const Symbol &Function = *Point.In.S;
-    if (!Function.hasHostCode() || Function.isKernel())
+    if (Function.isKernel())
+      return Request.Sizes && replaying::attempt({P, Code, Request, 0}, First);
+    if (!Function.hasHostCode())
       break;
     if (!Function.IsLibrary &&
         (replaying::attempt({P, Code, Request, 0}, First) ||

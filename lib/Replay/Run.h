@@ -76,6 +76,9 @@ struct Run {
   /// Of the launch that runs: threadIdx, blockIdx, blockDim and gridDim.
   std::array<Concrete, 12> Coordinates;
   std::optional<Wide> SharedBytes;
+  /// As in Arrival.
+  std::optional<unsigned> Barriers;
+  bool HasNestedTiles = false;
   /// The latest writes, for a loop that is cut short.
   std::vector<std::tuple<ConcreteObject *, int64_t, int64_t>> Writes;
 };
@@ -93,6 +96,10 @@ void callUnknown(Run &R, const ConcreteCall &C);
 /// \p Config has the addresses of the grid and the block, and the shared bytes.
 void launch(Run &R, Activation &F, ArrayRef<Concrete> Config,
             function_ref<ConcreteCall(const Body &Kernel)> ArgumentsFor);
+
+/// Sets the coordinates for a launch with \p Sizes, its grid and its block.
+/// Returns false if it does not have the request's thread.
+bool startThread(Run &R, ArrayRef<std::optional<Wide>> Sizes);
 
 // Effects.cpp
 Concrete runEffect(Run &R, Activation &F, const Instruction &I,

@@ -43,6 +43,12 @@ std::string describeBuffer(const Value &Pointer) {
                 : "its buffer";
 }
 
+std::string describeBuffer(Region &Buffer, const Step *Trace) {
+  Value Pointer{.K = Value::Kind::Address, .Trace = Trace};
+  Pointer.Target = &Buffer;
+  return describeBuffer(Pointer);
+}
+
 std::string withInputs(StringRef Inputs) {
   return Inputs.empty() ? "" : "with " + Inputs.str() + ", ";
 }

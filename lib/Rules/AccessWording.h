@@ -14,6 +14,7 @@ using TermValues = function_ref<Wide(const Term *)>;
 Name bufferName(const Value &Pointer);
 /// "'data'", or else "its buffer".
 std::string describeBuffer(const Value &Pointer);
+std::string describeBuffer(Region &Buffer, const Step *Trace);
 /// "with n = 1000, ", or nothing.
 std::string withInputs(StringRef Inputs);
 /// "thread 232 of block 3", "thread (1, 2) of block (0, 4)".

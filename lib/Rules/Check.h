@@ -9,8 +9,6 @@
 
 namespace culint {
 
-class ThreadObserver;
-
 /// What the checks have found, before findings with one cause are merged.
 struct Outcome {
   std::deque<Finding> Findings;
@@ -43,8 +41,6 @@ public:
   /// After the last program.
   virtual void finish() {}
   virtual bool followsValues() const { return false; }
-  /// Not null if it also watches the threads of each kernel.
-  virtual ThreadObserver *threadObserver() { return nullptr; }
 
 protected:
   /// The cause is the place, until the caller sets another.

@@ -1,4 +1,8 @@
+#include "Rules/Rule.h"
 #include "Rules/ThreadCheck.h"
+#include "Rules/Wording.h"
+
+#include "llvm/Support/FormatVariadic.h"
 
 namespace culint {
 namespace {
@@ -7,72 +11,63 @@ class MissingBarrierCheck : public ThreadCheck {
 public:
   using ThreadCheck::ThreadCheck;
 
-  void onStart(ThreadPoint &At) override {
-    Since = {};
-    Together = At.presences().All;
-  }
-
-  void onBarrier(ThreadPoint &At, Barrier Kind) override {
-    if (Kind == Barrier::Warp)
-      return Since.orderWarps(At);
-    Since.clear();
-    // Those that were not here may signal to these from code that comes later.
-    Together = At.present()->IsUniform ? At.presences().All : At.present();
-  }
-
-  void onPassesSkipped(ThreadPoint &At) override {
-    Since.exclude(At, At.present());
-  }
-
-  void onMemory(ThreadPoint &At, const MemoryAccess &Made) override {
-    std::optional<SharedAccess> Access = Since.describe(At, Made);
-    if (!Access)
-      return;
-    Access->Threads = At.presences().both(Access->Threads, Together);
-    if (Access->Threads == At.presences().None)
-      return;
-    if (std::optional<Race> Pair = Since.findConflict(At, *Access)) {
-      // One barrier before this access would order all that come before it.
-      Since.clear();
-      explain(At, *Pair);
-    }
-    Since.add(*Access);
+  void onKernel(KernelAnalysis &Threads) override {
+    for (const Race &Each : Threads.races())
+      if (Each.later().Event->isShared() &&
+          Each.K != Race::Kind::SkippedBarrier)
+        if (Finding *F = Each.K == Race::Kind::ScratchReuse
+                             ? reportReuse(Threads, Each)
+                             : reportRace(Threads, Each))
+          F->Unless = {barrierDiverges(Threads.Kernel)};
+    concludeAll(Threads, [](const ThreadEvent &Each) {
+      return Each.isAccess() && Each.isShared();
+    });
   }
 
 private:
-  void explain(ThreadPoint &At, const Race &Pair) {
-    const SharedAccess &Earlier = Pair.Earlier, &Later = Pair.Later;
-    std::string First = describeThread(At, Pair.First),
-                Second = describeThread(At, Pair.Second),
-                Place = describePlace(At, Later.Address, Pair.Second);
-    bool IsOneWarp = !At.isTrial() && At.terms().Count <= WarpSize;
-    bool IsOnePlace = Later.writes() && !Later.Address.Known.Term &&
-                      Later.Threads->Threads->count() > 1;
-    std::string Help =
-        IsOnePlace || Pair.IsOneAccess
-            ? "let only one thread write it, or update it with an atomic "
-              "function"
-            : formatv("put a barrier between the two, where every thread "
-                      "comes to it:\n{0}();",
-                      IsOneWarp ? "__syncwarp" : "__syncthreads")
-                  .str();
-    if (Pair.IsOneAccess)
-      return add(At, "overwritten", Later.At,
-                 formatv("{0} and {1} write different values to shared {2}",
-                         First, Second, Place),
-                 {}, Help);
-    add(At, Later.K == MemoryAccess::Kind::Read ? "read-early" : "overwritten",
-        Later.At,
-        formatv("{0} {1} shared {2}, which {3} {4} with no barrier between",
-                Second, describe(Later.K), Place, First, describe(Earlier.K)),
-        {{Earlier.At.Where,
-          formatv("{0} {1} it here", First, describe(Earlier.K))}},
-        Help);
+  static std::string adviseBarrier(bool IsWithinWarp) {
+    return formatv("put a barrier between the two, where every thread comes to "
+                   "it:\n{0}();",
+                   IsWithinWarp ? "__syncwarp" : "__syncthreads");
   }
 
-  SharedAccesses Since;
-  /// The threads of which it is known that nothing but barriers orders them.
-  const Presence *Together = nullptr;
+  Finding *reportReuse(const KernelAnalysis &Threads, const Race &Pair) {
+    return reportAt(
+        Threads, Pair.Witness, "overwritten", *Pair.later().Event->At,
+        formatv("{0} uses the temporary storage {1} again, while {2} may still "
+                "be using it",
+                describeThread(Pair.Witness, Pair.later()),
+                describePlace(Pair.later()),
+                describeThread(Pair.Witness, Pair.earlier())),
+        {{Pair.earlier().Event->At->Where, "the call before is here"}},
+        adviseBarrier(/*IsWithinWarp=*/false));
+  }
+
+  Finding *reportRace(const KernelAnalysis &Threads, const Race &Pair) {
+    const ThreadEvent &Earlier = *Pair.earlier().Event,
+                      &Later = *Pair.later().Event;
+    std::string First = describeThread(Pair.Witness, Pair.earlier()),
+                Second = describeThread(Pair.Witness, Pair.later()),
+                Place = describePlace(Pair.later());
+    std::string Help = Pair.HasManyWriters ? "let only one thread write it, or "
+                                             "update it with an atomic function"
+                                           : adviseBarrier(Pair.IsWithinWarp);
+    if (&Earlier == &Later)
+      return reportAt(
+          Threads, Pair.Witness, "overwritten", *Later.At,
+          formatv("{0} and {1} write different values to shared {2}", First,
+                  Second, Place),
+          {}, Help);
+    return reportAt(
+        Threads, Pair.Witness,
+        Later.is(ThreadEvent::Kind::Read) ? "read-early" : "overwritten",
+        *Later.At,
+        formatv("{0} {1} shared {2}, which {3} {4} with no barrier between",
+                Second, verbOf(Later), Place, First, verbOf(Earlier)),
+        {{Earlier.At->Where,
+          formatv("{0} {1} it here", First, verbOf(Earlier))}},
+        Help);
+  }
 };
 
 constexpr StringLiteral Patterns[] = {"read-early", "overwritten"};

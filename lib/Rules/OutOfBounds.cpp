@@ -168,16 +168,22 @@ private:
     return true;
   }
 
+  static Location lastBarrier(FlowPoint &At) {
+    return At.launch() ? At.launch()->LastBarrier : Location();
+  }
+
   static Occasion occasionOf(FlowPoint &At, StringRef Kind = "") {
     return {At.here(), {At.launch() ? At.launch()->Where : Location()}, Kind};
   }
 
-  /// One missing guard overruns all that a kernel is given.
+  /// One missing guard overruns all that a kernel is given, as far as the next
+  /// barrier: no thread may return before that.
   Finding &reportInKernel(StringRef Pattern, Location Where, const Launch &Run,
-                          const Twine &What, const Value &Pointer) {
+                          Location Barrier, const Twine &What,
+                          const Value &Pointer) {
     Finding &F =
         report(Pattern, Where, "kernel " + quoted(Run.Spelling) + " " + What);
-    F.Cause = causeAt(Run.Kernel.S->Where) +
+    F.Cause = causeAt(Run.Kernel.S->Where) + causeAt(Barrier) +
               (Pointer.Target->Variable ? bufferName(Pointer).str().str() : "");
     F.Unless = {overrunIsExplained(Pointer)};
     return F;
@@ -189,15 +195,15 @@ private:
       return;
     GuardAdvice Guard(At, Fault);
     once(At, std::move(Fault), occasionOf(At),
-         [=, this, Run = At.launch(), Where = At.here()](Valuation ValueOf,
-                                                         StringRef Inputs) {
+         [=, this, Run = At.launch(), Where = At.here(),
+          Barrier = lastBarrier(At)](Valuation ValueOf, StringRef Inputs) {
            const Region &Buffer = *Made.Pointer.Target;
            bool IsBefore = ValueOf(Made.Pointer.Number) < 0;
            StringRef Pattern = Buffer.In == Memory::Shared        ? "shared"
                                : Buffer.In == Memory::DeviceStack ? "local"
                                                                   : "global";
            Finding &F = reportInKernel(
-               Pattern, Where, *Run,
+               Pattern, Where, *Run, Barrier,
                verbOf(How) +
                    (IsBefore ? " before the start of " : " past the end of ") +
                    describeBuffer(Made.Pointer),
@@ -261,9 +267,10 @@ private:
           }};
       GuardAdvice Guard(At, Fault);
       once(At, std::move(Fault), occasionOf(At),
-           [=, this, Where = At.here()](Valuation ValueOf, StringRef Inputs) {
+           [=, this, Where = At.here(),
+            Barrier = lastBarrier(At)](Valuation ValueOf, StringRef Inputs) {
              Finding &F = reportInKernel(
-                 "unguarded-tail", Where, *Run,
+                 "unguarded-tail", Where, *Run, Barrier,
                  verbOf(How) + " " + describeBuffer(Pointer) +
                      " past the size that its grid is rounded up from",
                  Pointer);
@@ -317,10 +324,10 @@ private:
       if (isPlainlySafe(At, Fault))
         continue;
       once(At, std::move(Fault), occasionOf(At, "row"),
-           [=, this, Run = At.launch(), Where = At.here()](Valuation ValueOf,
-                                                           StringRef Inputs) {
+           [=, this, Run = At.launch(), Where = At.here(),
+            Barrier = lastBarrier(At)](Valuation ValueOf, StringRef Inputs) {
              Finding &F =
-                 reportInKernel("row", Where, *Run,
+                 reportInKernel("row", Where, *Run, Barrier,
                                 verbOf(Used.How) + " outside a row of " +
                                     describeBuffer(Used.Address),
                                 Used.Address);

@@ -1,7 +1,5 @@
 #include "Rules/RunRules.h"
 
-#include "Threads/Threads.h"
-
 #include <map>
 
 namespace culint {
@@ -12,25 +10,16 @@ Outcome follow(const LinkedBuild &Build, ArrayRef<const Rule *> Rules,
   Outcome Found;
   std::vector<std::unique_ptr<Check>> Checks;
   std::vector<FlowObserver *> Observers;
-  std::vector<ThreadObserver *> OfThreads;
   for (const Rule *R : Rules) {
     Check &C = *Checks.emplace_back(R->Create({*R, Build, Found}));
-    if (ThreadObserver *Observer = C.threadObserver())
-      OfThreads.push_back(Observer);
-    else
-      Observers.push_back(&C);
+    Observers.push_back(&C);
     for (const Module *M : New.Members)
       C.checkModule(*M);
     C.checkProgram(P);
   }
-  ThreadAnalysis Threads;
-  if (!OfThreads.empty())
-    Observers.push_back(&Threads);
   FlowResult Walked = followValues(Build, P, New, Observers);
   Found.Shortfalls = std::move(Walked.Shortfalls);
   llvm::append_range(Found.Checked, Walked.Launches);
-  if (!OfThreads.empty())
-    llvm::append_range(Found.Shortfalls, Threads.run(P, New, OfThreads));
   for (const std::unique_ptr<Check> &C : Checks)
     C->finish();
   return Found;

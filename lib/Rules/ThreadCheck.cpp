@@ -1,6 +1,12 @@
 #include "Rules/ThreadCheck.h"
 
+#include "Host/Witnesses.h"
+#include "Rules/AccessWording.h"
 #include "Rules/Wording.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
 
 namespace culint {
 
@@ -12,64 +18,105 @@ static std::string describeShape(const BlockShape &Shape) {
   return Text + (Text == "1" ? " thread" : " threads");
 }
 
-void ThreadCheck::add(ThreadPoint &At, StringRef Pattern, const Site &Place,
-                      std::string Message, std::vector<Note> Notes,
-                      std::string Help, std::vector<Location> Route) {
-  if (Reported.contains({lineOf(Place.Where), Route}))
-    return;
+static void noteCalls(std::vector<Note> &Notes, const Site &Place) {
+  auto IsOwn = [](const Site *In) {
+    return !In->In.S->IsLibrary && !In->In.S->IsImplicit;
+  };
   for (const Site *In = &Place; In->Caller; In = In->Caller)
-    Notes.push_back(
-        {In->Caller->Where, "in " + quoted(In->Function) + ", called here"});
-  const KernelLaunch &Run = At.launch();
+    if (IsOwn(In))
+      Notes.push_back({In->Caller->Where,
+                       "in " + quoted(In->In.S->Spelling) + ", called here"});
+}
+
+Finding *ThreadCheck::reportAt(const KernelAnalysis &Threads,
+                               const LaunchWitness &Witness, StringRef Pattern,
+                               const Site &Place, const Twine &Message,
+                               std::vector<Note> Notes, std::string Help,
+                               std::vector<Location> Route) {
+  conclude(Place.Where, {Conclusion::Kind::Faulty});
+  noteCalls(Notes, Place);
+  const Launch &Run = *Threads.Kernel.Run;
   std::string Kernel = "kernel " + quoted(Run.Kernel.S->Spelling),
-              Shape = describeShape(At.terms().Shape);
+              Shape = describeShape(Witness.Under->Shape);
   Notes.push_back({Run.Where ? Run.Where : Run.Kernel.S->Where,
-                   At.isTrial()
+                   Witness.Under->TriesBlock
                        ? formatv("the size of the blocks of {0} is not known, "
                                  "so {1} were tried",
                                  Kernel, Shape)
                              .str()
                        : Kernel + " is launched with blocks of " + Shape});
-  At.onceSettled([this, Pattern, Where = Place.Where,
-                  Message = std::move(Message), Notes = std::move(Notes),
-                  Help = std::move(Help), Route = std::move(Route)]() mutable {
-    if (!Where || !Reported.emplace(lineOf(Where), Route).second)
-      return;
-    Finding &F = report(Pattern, Where, Message);
-    llvm::erase_if(Notes, [](const Note &Each) { return !Each.Where; });
-    F.Cause = causeAt(lineOf(Where));
-    F.Route = std::move(Route);
-    F.Notes = std::move(Notes);
-    F.Help.push_back(std::move(Help));
-  });
+  llvm::erase_if(Notes, [](const Note &Each) { return !Each.Where; });
+  if (Threads.Kernel.DeviceView != 0)
+    Notes.push_back({{},
+                     "this is in the code for an older architecture than the "
+                     "newest of the build"});
+  // Instantiations of one template may part within a line.
+  Location Line{Place.Where.File, Place.Where.Line};
+  Finding *New = nullptr;
+  reportOn({Line, std::move(Route)}, {.Inputs = describeInputs(Witness.Values)},
+           [&] {
+             New = &report(Pattern, Place.Where, Message);
+             New->Cause = causeAt(Line);
+             New->Notes = std::move(Notes);
+             New->Help.push_back(std::move(Help));
+           });
+  return New;
 }
 
-std::string describeThread(ThreadPoint &At, ThreadId Thread) {
-  const ThreadTerms &Terms = At.terms();
-  auto Along = [&](unsigned Axis) { return Terms.index(Axis).in(Thread); };
-  if (Terms.Shape[2] != 1)
-    return formatv("thread ({0}, {1}, {2})", Along(0), Along(1), Along(2));
-  if (Terms.Shape[1] != 1)
-    return formatv("thread ({0}, {1})", Along(0), Along(1));
-  return formatv("thread {0}", Thread);
+void ThreadCheck::concludeAll(const KernelAnalysis &Threads,
+                              function_ref<bool(const ThreadEvent &)> Matches) {
+  for (const ThreadEvent &Each :
+       llvm::make_filter_range(Threads.Kernel.Events, Matches)) {
+    const Cause *Doubt = Threads.doubtOn(Each);
+    conclude(Each.At->Where,
+             Doubt ? Conclusion::unknown(*Doubt) : Conclusion::safe());
+  }
 }
 
-StringRef describe(MemoryAccess::Kind K) {
-  return K == MemoryAccess::Kind::Read    ? "reads"
-         : K == MemoryAccess::Kind::Write ? "writes"
-                                          : "updates";
+static std::string describeIndex(ArrayRef<Wide> Index, size_t Axes) {
+  std::string Text =
+      llvm::join(llvm::map_range(Index.take_front(Axes),
+                                 [](Wide Each) { return toString(Each); }),
+                 ", ");
+  return Axes == 1 ? Text : "(" + Text + ")";
 }
 
-std::string describePlace(ThreadPoint &At, const Form &Address,
-                          ThreadId Thread) {
-  const ThreadObject &In = At.object(Address.Base);
-  // A function's own variable needs no scope.
-  StringRef Spelling = In.Spelling.str();
-  std::string Text = quoted(Spelling.substr(Spelling.rfind(':') + 1));
-  if (Address.hasExactOffset() &&
-      (Address.Known.Term || Address.Known.Constant != 0))
-    Text += formatv(" at byte {0}", Address.Known.in(Thread));
+std::string describeThread(const LaunchWitness &Witness,
+                           const ThreadWitness &Who) {
+  const BlockShape &Shape = Witness.Under->Shape;
+  return "thread " + describeIndex(Who.Index, Shape[2] != 1   ? 3
+                                              : Shape[1] != 1 ? 2
+                                                              : 1);
+}
+
+std::string describeThreadInGrid(const LaunchWitness &Witness,
+                                 const ThreadWitness &Who) {
+  size_t Axes = 1;
+  for (const ThreadWitness &Each : Witness.Threads)
+    Axes = std::max<size_t>(Axes, Each.Index[5] != 0   ? 3
+                                  : Each.Index[4] != 0 ? 2
+                                                       : 1);
+  return describeThread(Witness, Who) + " of block " +
+         describeIndex(ArrayRef(Who.Index).drop_front(3), Axes);
+}
+
+StringRef verbOf(const ThreadEvent &Access) {
+  return Access.is(ThreadEvent::Kind::Read)    ? "reads"
+         : Access.is(ThreadEvent::Kind::Write) ? "writes"
+                                               : "updates";
+}
+
+std::string describePlace(const ThreadWitness &Who) {
+  const ThreadEvent &Access = *Who.Event;
+  std::string Text = describeBuffer(*Access.Buffer, Access.Trace);
+  if (Who.Offset && !Access.Offset->equals(0))
+    Text += " at byte " + toString(*Who.Offset);
   return Text;
+}
+
+std::string barrierDiverges(const KernelSummary &Kernel) {
+  return "a barrier diverges in " + causeAt(Kernel.Run->Kernel.S->Where) +
+         Kernel.Run->Kernel.S->Key.str().str();
 }
 
 } // namespace culint

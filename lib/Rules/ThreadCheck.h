@@ -1,46 +1,45 @@
 #ifndef CULINT_RULES_THREADCHECK_H
 #define CULINT_RULES_THREADCHECK_H
 
+#include "Kernel/KernelAnalysis.h"
 #include "Rules/Check.h"
-#include "Threads/SharedAccesses.h"
+
+#include <string>
+#include <vector>
 
 namespace culint {
 
-/// A check that watches the threads of each kernel.
-class ThreadCheck : public Check, public ThreadObserver {
+/// A check of what the threads of a launch do to each other.
+class ThreadCheck : public FlowCheck {
 public:
-  using Check::Check;
-  bool followsValues() const override { return true; }
-  ThreadObserver *threadObserver() override { return this; }
+  using FlowCheck::FlowCheck;
 
 protected:
-  bool isReported(const Site &Place) const {
-    return Reported.contains({lineOf(Place.Where), {}});
-  }
-
-  /// Reports \p Message once the run has settled, unless \p Place's line has
-  /// had its finding. After \p Notes come the calls that lead there, and the
-  /// launch. A fault that depends on the launch's arguments has a \p Route.
-  void add(ThreadPoint &At, StringRef Pattern, const Site &Place,
-           std::string Message, std::vector<Note> Notes, std::string Help,
-           std::vector<Location> Route = {});
-
-private:
-  /// Instantiations of one template may part within a line.
-  static Location lineOf(Location Where) { return {Where.File, Where.Line}; }
-
-  std::set<std::pair<Location, std::vector<Location>>> Reported;
+  /// Reports at \p Place, unless its line has had its finding. After \p Notes
+  /// come the calls that lead there, and the launch. A fault that depends on
+  /// the launch's arguments has a \p Route.
+  Finding *reportAt(const KernelAnalysis &Threads, const LaunchWitness &Witness,
+                    StringRef Pattern, const Site &Place, const Twine &Message,
+                    std::vector<Note> Notes, std::string Help,
+                    std::vector<Location> Route = {});
+  /// Counts a check of each event that \p Matches, as the searches have left
+  /// it.
+  void concludeAll(const KernelAnalysis &Threads,
+                   function_ref<bool(const ThreadEvent &)> Matches);
 };
 
 /// "thread 5", or "thread (5, 1)" in a block with rows.
-std::string describeThread(ThreadPoint &At, ThreadId Thread);
-
+std::string describeThread(const LaunchWitness &Witness,
+                           const ThreadWitness &Who);
+/// Likewise, with " of block 1".
+std::string describeThreadInGrid(const LaunchWitness &Witness,
+                                 const ThreadWitness &Who);
 /// "reads", "writes" or "updates".
-StringRef describe(MemoryAccess::Kind K);
-
-/// "'tile' at byte 16", for what \p Thread comes to.
-std::string describePlace(ThreadPoint &At, const Form &Address,
-                          ThreadId Thread);
+StringRef verbOf(const ThreadEvent &Access);
+/// "'tile' at byte 16", for what \p Who comes to.
+std::string describePlace(const ThreadWitness &Who);
+/// The excuse that a divergent barrier gives to the races of its kernel.
+std::string barrierDiverges(const KernelSummary &Kernel);
 
 } // namespace culint
 

@@ -1,133 +1,224 @@
+#include "Rules/Rule.h"
 #include "Rules/ThreadCheck.h"
 #include "Rules/Wording.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/MathExtras.h"
+
+#include <optional>
 
 namespace culint {
 namespace {
 
-bool hasLane(const WarpCall &Call, ThreadId Caller, unsigned Lane) {
-  return (Call.Mask.Known.in(Caller) >> Lane & 1) != 0;
-}
-
-std::string describeMask(const WarpCall &Call, ThreadId Caller) {
-  return formatv("the mask {0:x8} of {1}",
-                 static_cast<uint32_t>(Call.Mask.Known.in(Caller)),
-                 quoted(Call.Function));
-}
-
-bool isWidth(int64_t Width) {
-  return Width <= WarpSize && Width > 0 && llvm::isPowerOf2_64(Width);
-}
-
-/// The lane that \p Caller reads: its own, if the one it names is out of range.
-unsigned sourceOf(const WarpCall &Call, ThreadId Caller) {
-  unsigned Own = Caller % WarpSize, Width = Call.Width.Known.Constant;
-  unsigned Named = Call.Lane.Known.in(Caller) & (WarpSize - 1),
-           Start = Own / Width * Width;
-  switch (Call.Role) {
-  case ThreadRole::ShuffleFrom:
-    return Start + Named % Width;
-  case ThreadRole::ShuffleUp:
-    return Own >= Start + Named ? Own - Named : Own;
-  case ThreadRole::ShuffleDown:
-    return Own + Named < Start + Width ? Own + Named : Own;
-  default:
-    return (Own ^ Named) < Start + Width ? Own ^ Named : Own;
+/// The operands of one call, in each thread.
+struct LaneCall {
+  LaneCall(LaneEvaluator &Block, const Occurrence &At) : Is(*At.Event->Call) {
+    auto Known = [&](const Term *T) {
+      LaneValue Own = T ? Block.valueOf(T, At.In) : LaneValue();
+      return Own.isKnown() ? std::optional(Own.Is) : std::nullopt;
+    };
+    Mask = Known(Is.Mask);
+    Lane = Known(Is.Lane);
+    if (std::optional<Lanes> Own = Known(Is.Width); Own && !Own->Table)
+      Width = Own->Base;
   }
-}
+
+  bool hasValidWidth() const {
+    return Width && *Width > 0 && *Width <= WarpSize &&
+           llvm::isPowerOf2_64(*Width);
+  }
+  bool names(ThreadId Caller, unsigned Other) const {
+    return (Mask->in(Caller) >> Other & 1) != 0;
+  }
+  std::string describeMask(ThreadId Caller) const {
+    return formatv("the mask {0:x8} of {1}",
+                   static_cast<uint32_t>(Mask->in(Caller)),
+                   quoted(Is.Function));
+  }
+
+  /// The lane that \p Caller reads: its own, if the one it names is out of
+  /// range.
+  unsigned sourceOf(ThreadId Caller) const {
+    unsigned Own = Caller % WarpSize, Size = *Width;
+    unsigned Named = Lane->in(Caller) & (WarpSize - 1),
+             Start = Own / Size * Size;
+    switch (Is.Reads) {
+    case Shuffle::Index:
+      return Start + Named % Size;
+    case Shuffle::Up:
+      return Own >= Start + Named ? Own - Named : Own;
+    case Shuffle::Down:
+      return Own + Named < Start + Size ? Own + Named : Own;
+    default:
+      return (Own ^ Named) < Start + Size ? Own ^ Named : Own;
+    }
+  }
+
+  const WarpCall &Is;
+  std::optional<Lanes> Mask, Lane;
+  std::optional<int64_t> Width;
+};
 
 class WarpMaskCheck : public ThreadCheck {
 public:
   using ThreadCheck::ThreadCheck;
 
-  void onWarpCall(ThreadPoint &At, const WarpCall &Call) override {
-    if (Call.Role != ThreadRole::WarpMasked && Call.Width.isConstant() &&
-        !isWidth(Call.Width.Known.Constant) &&
-        findThread(At.present(), *At.terms().All, Trust::Anything))
-      add(At, "width", At.here(),
-          formatv("the width of {0} is {1}, which is not a power of two up to "
-                  "32",
-                  quoted(Call.Function), Call.Width.Known.Constant),
-          {},
-          "use 1, 2, 4, 8, 16 or 32; for groups of another size, work out the "
-          "source lane");
-    if (!isPartial(Call))
+  void onKernel(KernelAnalysis &Threads) override {
+    auto HasCall = [](const ThreadEvent &Each) { return Each.Call != nullptr; };
+    if (llvm::none_of(Threads.Kernel.Events, HasCall))
       return;
-    // With a trial's shape, the real block may be as small as the mask.
-    ThreadMask LeftOut = At.terms().where([&](ThreadId Thread) {
-      return !hasLane(Call, Thread, Thread % WarpSize) &&
-             (!At.isTrial() || Thread == 0 || isWholeWarps(At));
-    });
-    if (auto Caller = findThread(At.present(), LeftOut, Trust::Grid))
-      add(At, "lane-left-out", At.here(),
-          formatv("{0} leaves out lane {1}, but {2} calls it",
-                  describeMask(Call, *Caller), *Caller % WarpSize,
-                  describeThread(At, *Caller)),
-          {},
-          "name every lane that calls it, as 0xffffffff does, or keep the "
-          "other lanes out with a condition");
-  }
-
-  void onShuffleUsed(ThreadPoint &At, const Origin &From) override {
-    const WarpCall &Call = *From.Shuffle;
-    if (!Call.Lane.isExact() || !Call.Width.isConstant() ||
-        !isWidth(Call.Width.Known.Constant))
-      return;
-    if (isPartial(Call))
-      checkSource(At, From);
-    // Lane 31 is a way to name the last of each group.
-    int64_t Named = Call.Lane.Known.Constant, Width = Call.Width.Known.Constant;
-    bool IsFrom = Call.Role == ThreadRole::ShuffleFrom;
-    if (!Call.Lane.isConstant() || Named < Width ||
-        (IsFrom && (Named == WarpSize - 1 || Width == WarpSize)))
-      return;
-    if (auto User = findThread(At.present(), *At.terms().All, Trust::Grid))
-      add(At, "lane-left-out", From.At,
-          formatv("the width {0} of {1} leaves out the lane that {2} {3} "
-                  "names, so {4} gets the value of lane {5}",
-                  Width, quoted(Call.Function), IsFrom ? "index" : "offset",
-                  Named, describeThread(At, *User), sourceOf(Call, *User)),
-          {{At.here().Where, "the result is used here"}},
-          "keep the lane or offset below the width");
+    for (LaneEvaluator *Block : Threads.blocks())
+      for (const Occurrence &Each : unroll(*Block, HasCall).All) {
+        LaneCall Call(*Block, Each);
+        bool IsKnown = Call.Mask && (Call.Is.Reads == Shuffle::None ||
+                                     (Call.Lane && Call.Width));
+        conclude(Call.Is.At->Where,
+                 IsKnown && !Block->Under.TriesBlock
+                     ? Conclusion::safe()
+                     : Conclusion::unknown({Reason::Undecided}));
+        if (Each.Event->is(ThreadEvent::Kind::Barrier))
+          checkCall(Threads, *Block, Each, Call);
+        else if (Call.Lane && Call.hasValidWidth())
+          checkUse(Threads, *Block, Each, Call);
+      }
   }
 
 private:
-  static bool isPartial(const WarpCall &Call) {
-    return Call.Mask.isExact() &&
-           (Call.Mask.Known.Term ||
-            static_cast<uint32_t>(Call.Mask.Known.Constant) != UINT32_MAX);
-  }
+  using Explainer = function_ref<void(const LaunchWitness &, ThreadId,
+                                      const std::string &Thread)>;
 
-  static bool isWholeWarps(ThreadPoint &At) {
-    return At.launch().Kernel.S->MostThreads >= WarpSize ||
-           At.launch().Block[0] >= WarpSize;
-  }
-
-  /// In a reduction or a scan, the lanes at one end read past the mask, and
-  /// what they get never reaches the result. So a shift counts only if no lane
-  /// reads within the mask.
-  void checkSource(ThreadPoint &At, const Origin &From) {
-    const WarpCall &Call = *From.Shuffle;
-    ThreadMask Reads =
-        *At.present()->Threads & At.terms().where([&](ThreadId Thread) {
-          return hasLane(Call, Thread, Thread % WarpSize) &&
-                 sourceOf(Call, Thread) != Thread % WarpSize;
-        });
-    ThreadMask Past = Reads & At.terms().where([&](ThreadId Thread) {
-      return !hasLane(Call, Thread, sourceOf(Call, Thread));
-    });
-    if (Call.Role != ThreadRole::ShuffleXor && Past != Reads)
+  /// Runs \p Explain for the first of \p Wrong that comes to \p At, if one
+  /// does.
+  void forFirst(KernelAnalysis &Threads, LaneEvaluator &Block,
+                const Occurrence &At, const LaneMask &Wrong, Explainer Explain,
+                GuardKind Trusted = GuardKind::Limit) {
+    LaneMask Present = Wrong & Block.reach(At.Event->Path, At.In).Possible;
+    Location Place = At.Event->Call->At->Where;
+    if (Present.none() || isReported({{Place.File, Place.Line}}))
       return;
-    if (auto User = findThread(At.present(), Past, Trust::Grid))
-      add(At, "lane-left-out", From.At,
-          formatv("{0} leaves out lane {1}, whose value {2} reads",
-                  describeMask(Call, *User), sourceOf(Call, *User),
-                  describeThread(At, *User)),
-          {{At.here().Where, "the result is used here"}},
-          "read only from lanes that are in the mask and make the call");
+    // `threadIdx.x < n` may well be what keeps a lane out.
+    if (Trusted == GuardKind::Limit &&
+        llvm::any_of(
+            Block.Kernel.guardsOf(At.Event->Path), [&](const Assumption *Each) {
+              return Each->K != Assumption::Kind::Given &&
+                     Each->Holds->varies(ByThread) &&
+                     !Each->Holds->varies(ByBlock) &&
+                     !Block.truthOf(Each->Holds, At.In).Sure[firstOf(Present)];
+            }))
+      return conclude(Place, Conclusion::unknown({Reason::Undecided}));
+    if (std::optional<LaunchWitness> Found =
+            Threads.findWitness(Block, At, firstOf(Present), Trusted))
+      Explain(*Found, firstOf(Present),
+              describeThread(*Found, Found->Threads[0]));
+    else
+      conclude(Place, Conclusion::unknown({Reason::Undecided}));
+  }
+
+  void checkCall(KernelAnalysis &Threads, LaneEvaluator &Block,
+                 const Occurrence &At, const LaneCall &Call) {
+    if (Call.Width && !Call.hasValidWidth())
+      forFirst(
+          Threads, Block, At, Block.Tables.All,
+          [&](const LaunchWitness &Witness, ThreadId, const std::string &) {
+            reportAt(Threads, Witness, "width", *Call.Is.At,
+                     formatv("the width of {0} is {1}, which is not a power of "
+                             "two up to 32",
+                             quoted(Call.Is.Function), *Call.Width),
+                     {},
+                     "use 1, 2, 4, 8, 16 or 32; for groups of another size, "
+                     "work out the source lane");
+          },
+          GuardKind::Pick);
+    if (!Call.Mask)
+      return;
+    // With a trial's shape, the real block may be as small as the mask.
+    const Launch &Run = *Block.Kernel.Run;
+    bool HasWholeWarps = !Block.Under.TriesBlock ||
+                         Run.Kernel.S->MostThreads >= WarpSize ||
+                         Run.Coordinates[6]->Range.Min >= WarpSize;
+    LaneMask LeftOut = Block.Tables.where([&](ThreadId Thread) {
+      return !Call.names(Thread, Thread % WarpSize) &&
+             (Thread == 0 || HasWholeWarps);
+    });
+    forFirst(Threads, Block, At, LeftOut,
+             [&](const LaunchWitness &Witness, ThreadId Caller,
+                 const std::string &Thread) {
+               reportAt(Threads, Witness, "lane-left-out", *Call.Is.At,
+                        formatv("{0} leaves out lane {1}, but {2} calls it",
+                                Call.describeMask(Caller), Caller % WarpSize,
+                                Thread),
+                        {},
+                        "name every lane that calls it, as 0xffffffff does, or "
+                        "keep the other lanes out with a condition");
+             });
+  }
+
+  void checkUse(KernelAnalysis &Threads, LaneEvaluator &Block,
+                const Occurrence &At, const LaneCall &Call) {
+    LaneTables &Tables = Block.Tables;
+    Note Use{At.Event->At->Where, "the result is used here"};
+    LaneMask Reads = Block.reach(At.Event->Path, At.In).Possible &
+                     Tables.where([&](ThreadId Thread) {
+                       return Call.sourceOf(Thread) != Thread % WarpSize;
+                     });
+    if (Call.Is.Reads != Shuffle::Index && !Call.Lane->Table &&
+        Call.Lane->Base >= *Call.Width)
+      forFirst(Threads, Block, At, ~Reads,
+               [&](const LaunchWitness &Witness, ThreadId,
+                   const std::string &Thread) {
+                 reportAt(
+                     Threads, Witness, "lane-left-out", *Call.Is.At,
+                     formatv("the width {0} of {1} leaves out the lane that "
+                             "offset {2} names, so {3} gets its own value",
+                             *Call.Width, quoted(Call.Is.Function),
+                             Call.Lane->Base, Thread),
+                     {Use}, "keep the offset below the width");
+               });
+    if (!Call.Mask)
+      return;
+    Reads &= Tables.where(
+        [&](ThreadId Thread) { return Call.names(Thread, Thread % WarpSize); });
+    LaneMask Past = Reads & Tables.where([&](ThreadId Thread) {
+      return !Call.names(Thread, Call.sourceOf(Thread));
+    });
+    // In a reduction or a scan, the lanes at one end read past the mask, and
+    // what they get never reaches the result. So a shift counts only if no lane
+    // reads within the mask.
+    if (Call.Is.Reads == Shuffle::Xor || Past == Reads)
+      forFirst(
+          Threads, Block, At, Past,
+          [&](const LaunchWitness &Witness, ThreadId User,
+              const std::string &Thread) {
+            reportAt(
+                Threads, Witness, "lane-left-out", *Call.Is.At,
+                formatv("{0} leaves out lane {1}, whose value {2} reads",
+                        Call.describeMask(User), Call.sourceOf(User), Thread),
+                {Use},
+                "read only from lanes that are in the mask and make the call");
+          });
+    if (Call.Is.Reads != Shuffle::Xor || Block.Under.TriesBlock)
+      return;
+    LaneMask Missing = Reads & Tables.where([&](ThreadId Thread) {
+      return Thread - Thread % WarpSize + Call.sourceOf(Thread) >= Tables.Count;
+    });
+    forFirst(Threads, Block, At, Missing,
+             [&](const LaunchWitness &Witness, ThreadId User,
+                 const std::string &Thread) {
+               reportAt(Threads, Witness, "partial-warp", *Call.Is.At,
+                        formatv("{0} reads lane {1} with {2}, but its warp has "
+                                "only {3} lanes",
+                                Thread, Call.sourceOf(User),
+                                quoted(Call.Is.Function),
+                                Tables.Count % WarpSize),
+                        {Use},
+                        "round the block up to a multiple of 32 threads, and "
+                        "let the extra threads bring a neutral value");
+             });
   }
 };
 
-constexpr StringLiteral Patterns[] = {"width", "lane-left-out"};
+constexpr StringLiteral Patterns[] = {"width", "lane-left-out", "partial-warp"};
 
 } // namespace
 

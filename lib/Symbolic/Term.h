@@ -14,6 +14,18 @@ namespace culint {
 
 struct Term;
 
+/// How a value in a kernel may differ from one thread to another, as flags.
+enum Variance : uint8_t {
+  ByThread = 1,
+  ByBlock = 2,
+  /// It comes of data that each thread reads at an address of its own.
+  ByData = 4,
+  /// Whether it differs is not known, as for the result of a shuffle.
+  Unclear = 8,
+  /// It is an atomic operation's result or a volatile flag: a way to wait.
+  Polled = 16,
+};
+
 struct FreeVariable {
   /// Says whether a witness may choose it.
   enum class Kind : uint8_t {
@@ -50,6 +62,14 @@ struct FreeVariable {
   /// The numbers that this code was given, as far as they may be above 1. It
   /// may be a test of those.
   ArrayRef<const Term *> Arguments;
+  uint8_t Varies = 0;
+  /// In a kernel: it may differ between two threads in which this does, such as
+  /// the offset that it is read from. Null if nothing is known of that.
+  mutable const Term *Source = nullptr;
+  /// And it is the same in two threads in which Source is.
+  bool IsFunctionOfSource = false;
+  /// The WarpCall that it is the result of, if its use is worth an event.
+  const void *Shuffled = nullptr;
   /// For a member of a caller's object: the input that points to that.
   const Term *Owner = nullptr;
   /// For such a pointer: the first variable that has held it.
@@ -84,6 +104,8 @@ struct Term {
   ScalarType Type, Source;
   /// A bit for each FreeVariable::Kind in it.
   uint8_t Kinds = 0;
+  /// The Variance of its variables.
+  uint8_t Varies = 0;
   /// It grows with a variable that has no useful bound, as a size does.
   bool IsOpenEnded = false;
   /// Counts up as terms are made, and orders operands.
@@ -114,6 +136,7 @@ struct Term {
   bool has(FreeVariable::Kind Wanted) const {
     return (Kinds >> static_cast<unsigned>(Wanted) & 1) != 0;
   }
+  bool varies(unsigned Flags) const { return (Varies & Flags) != 0; }
   /// Whether a witness could not give it a value.
   bool hasOpaque() const {
     return has(FreeVariable::Kind::Data) || has(FreeVariable::Kind::Unknown);

@@ -63,6 +63,7 @@ const Term *TermPool::make(Term Shape) {
   }
   for (const Term *Each : Shape.Operands) {
     Shape.Kinds |= Each->Kinds;
+    Shape.Varies |= Each->Varies;
     Shape.Mask |= Each->Mask;
     Shape.Size += Each->Size;
     Shape.Newest = std::max(Shape.Newest, Each->Newest);
@@ -71,7 +72,9 @@ const Term *TermPool::make(Term Shape) {
   Shape.IsOpenEnded &= growsWithOperands(Shape) &&
                        Shape.Range.Max - Shape.Range.Min > UINT16_MAX;
   if (Shape.Size > MaxTermSize) {
-    const Term *Rest = unknown({Reason::Arithmetic}, Shape.Range);
+    const Term *Rest = variable({.Why = {Reason::Arithmetic},
+                                 .Source = Shape.Varies == 0 ? Zero : nullptr},
+                                Shape.Range);
     return Shape.isTruth() ? truthOf(Rest) : Rest;
   }
   if (Shape.is(Kind::Sum))
@@ -104,6 +107,12 @@ const Term *TermPool::variable(const FreeVariable &Is, Bounds Range) {
            .Newest = LastId,
            .Mask = uint64_t{1} << VariableCount++ % 64,
            .Range = Range};
+  New.Varies = Is.Varies;
+  if (Is.Source)
+    New.Varies |=
+        Is.Source->Varies | (Is.Source->varies(ByThread) ? ByData : 0);
+  else if (IsInKernel && New.hasOpaque())
+    New.Varies |= Unclear;
   New.Variable = keep(Is);
   return keep(New);
 }

@@ -107,6 +107,8 @@ public:
   }
 
   const Term *Zero = nullptr, *One = nullptr;
+  /// A kernel is being walked, so a new unknown may differ by thread.
+  bool IsInKernel = false;
   /// Counts the work on terms and on the memory that holds them, for budgets.
   /// An instruction that makes no term takes about as long as 8 of these.
   int64_t Effort = 0;

@@ -31,6 +31,15 @@ steps:
     - {let: load(p + 32) + size(p + 8) + size(p + 40) * (size(p + 16) + size(p + 56) * size(p + 24)), as: src}
     - {let: load(p + 96) + size(p + 72) + size(p + 104) * (size(p + 80) + size(p + 120) * size(p + 88)), as: dst}
   # A cudaKernelNodeParams.
+  # Attribute 6 lets a kernel start before the one before it has ended. Each attribute has 72 bytes.
+  launch-attributes:
+    - {let: 0, as: early}
+    - {let: load(config + 40), as: attribute}
+    - {let: 0 + uint(config + 48), as: attributes}
+  next-attribute:
+    - {let: "max(early, (int(attribute) == 6) * int(attribute + 8))", as: early, if: attributes > 0}
+    - {let: attribute + 72, as: attribute}
+    - {let: attributes - 1, as: attributes}
   kernel-node:
     - {wait: all}
     - {launch: load(p), grid: p + 8, block: p + 20, bytes: uint(p + 32), arguments: load(p + 40),
@@ -212,13 +221,19 @@ models:
   - name: cudaLaunchKernelExC
     params: [config, func, args]
     effects:
+      - launch-attributes
+      - next-attribute
+      - next-attribute
       - {launch: func, grid: config, block: config + 12, bytes: size(config + 24), stream: load(config + 32),
-         arguments: args, cooperative: true, may-record: true}
+         arguments: args, cooperative: true, may-record: true, early: early}
   - name: cudaLaunchKernelEx
     params: [config, kernel]
     effects:
+      - launch-attributes
+      - next-attribute
+      - next-attribute
       - {launch: kernel, grid: config, block: config + 12, bytes: size(config + 24), stream: load(config + 32),
-         arguments: rest, cooperative: true, may-record: true}
+         arguments: rest, cooperative: true, may-record: true, early: early}
   # 8 is cudaFuncAttributeMaxDynamicSharedMemorySize, in the driver's API too.
   - name: [cudaFuncSetAttribute, cuFuncSetAttribute, cudaKernelSetAttributeForDevice]
     params: [func, attr, value]
@@ -270,7 +285,8 @@ models:
     params: [stream]
     effects: [{wait-for-stream: stream}, {value: unknown, as: status}, {return: status}]
   - name: [cudaDeviceSynchronize, cudaThreadSynchronize, cuCtxSynchronize]
-    effects: [{wait: all}]
+    effects: [{wait-for-device: all}]
+  - {name: cudaSetDevice, params: [device], effects: [{set-device: device}]}
   - name: [cudaLaunchHostFunc, cudaStreamAddCallback, cuLaunchHostFunc, cuStreamAddCallback]
     params: [stream]
     effects: [{enqueue: stream}, {escape: rest}]
@@ -306,6 +322,13 @@ models:
   - name: cudaGraphExecKernelNodeSetParams
     params: [graphExec, node, p]
     effects: [kernel-node, {havoc: graphExec}]
+  # A node keeps its pointers, and writes through them at each launch of its graph.
+  - name: [cudaGraphAddMemcpyNode*, cudaGraphAddMemsetNode, cudaGraphAddHostNode, cudaGraphAddNode,
+           cudaGraphMemcpyNodeSetParams*, cudaGraphMemsetNodeSetParams, cudaGraphHostNodeSetParams,
+           cudaGraphNodeSetParams, cudaGraphExecMemcpyNodeSetParams*, cudaGraphExecMemsetNodeSetParams,
+           cudaGraphExecHostNodeSetParams, cudaGraphExecNodeSetParams]
+    params: [handle, other]
+    effects: [{wait: all}, {escape: rest}, {escape: other}, {havoc: handle}, {havoc: other}]
   - name: cudaGraphAddMemcpyNodeToSymbol
     params: [pGraphNode, graph, pDependencies, numDependencies, symbol, src, count, offset]
     effects:
@@ -324,7 +347,7 @@ models:
       - {havoc: graphExec}
 
   # These change nothing that is followed.
-  - name: [cudaGetLastError, cudaPeekAtLastError, cudaSetDevice, cudaStreamDestroy, cudaEventDestroy,
+  - name: [cudaGetLastError, cudaPeekAtLastError, cudaStreamDestroy, cudaEventDestroy,
            cudaGraphDestroy, cudaMemAdvise, cudaProfiler*, cudaGetError*, cudaFuncSetCacheConfig, nvtx*]
   # These wait for nothing.
   - name: [cudaGetDevice*, cudaDeviceGet*, cudaDeviceCanAccessPeer, cudaOccupancy*, __cudaOccupancy*,

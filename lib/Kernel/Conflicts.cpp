@@ -1,0 +1,211 @@
+#include "Kernel/Conflicts.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+#include <algorithm>
+
+namespace culint {
+
+using Kind = ThreadEvent::Kind;
+
+const void *ConflictPolicy::memoryOf(const ThreadEvent &Access) {
+  static const char DynamicShared = 0;
+  return Access.isShared() && Access.Buffer->Variable &&
+                 !Access.Buffer->Variable.S->IsDefined
+             ? static_cast<const void *>(&DynamicShared)
+             : Access.Buffer;
+}
+
+ConflictPolicy::ConflictPolicy(const KernelSummary &Kernel) {
+  DenseMap<std::pair<const void *, const Term *>, const ThreadEvent *>
+      LastReads;
+  DenseSet<const void *> Updated;
+  DenseSet<uint64_t> SitesSeen;
+  DenseMap<const void *, SmallVector<uint64_t, 2>> ReadSites;
+  for (const ThreadEvent &Each : Kernel.Events) {
+    if (Each.isBlockBarrier() && !Each.Buffer)
+      LastReads.clear();
+    if (!Each.isAccess() || !Each.Buffer)
+      continue;
+    const void *Memory = memoryOf(Each);
+    bool IsNew = SitesSeen.insert(Each.At->Key).second;
+    if (Each.is(Kind::Read)) {
+      LastReads[{Memory, Each.Offset}] = &Each;
+      if (IsNew)
+        ReadSites[Memory].push_back(Each.At->Key);
+      if (Updated.contains(Memory))
+        Contended.insert(Memory);
+    } else if (Each.is(Kind::Atomic)) {
+      Updated.insert(Memory);
+      if (Each.Scope == ThreadScope::Block)
+        Contended.insert(Memory);
+      for (uint64_t Site : IsNew ? std::exchange(ReadSites[Memory], {})
+                                 : SmallVector<uint64_t, 2>())
+        Looks.insert({Site, Memory});
+    } else {
+      Contended.insert(Memory);
+      const ThreadEvent *Read = LastReads.lookup({Memory, Each.Offset});
+      // What does not come of memory is no update of it, unless a test is.
+      bool IsFresh = Each.Stored && !Each.Stored->hasOpaque();
+      if (Read && commonPrefix(Read->Path, Each.Path) == Read->Path && !IsFresh)
+        Updates.insert(&Each);
+    }
+  }
+}
+
+bool ConflictPolicy::mayConflict(const ThreadEvent &A,
+                                 const ThreadEvent &B) const {
+  if (A.is(Kind::Write) || B.is(Kind::Write))
+    // `volatile` in global memory is how blocks signal to each other.
+    return A.isShared() || (!A.IsVolatile && !B.IsVolatile);
+  const ThreadEvent &Read = A.is(Kind::Read) ? A : B;
+  return A.K != B.K && !Read.IsVolatile &&
+         !Looks.contains({Read.At->Key, memoryOf(Read)});
+}
+
+static LaneValue storedBy(const BlockAccess &Write) {
+  const Term *Stored = Write.event().Stored;
+  return Stored ? Write.Block->valueOf(Stored, Write.At.In) : LaneValue();
+}
+
+static bool storeDifferently(const ThreadAccess &A, const ThreadAccess &B) {
+  LaneValue X = storedBy(A), Y = storedBy(B);
+  if (X.K == LaneValue::Kind::Unknown || Y.K == LaneValue::Kind::Unknown)
+    return false;
+  // Two places in the code may well come by the same data.
+  if (A.event().Stored != B.event().Stored && A.event().Stored->hasOpaque() &&
+      B.event().Stored->hasOpaque())
+    return false;
+  return X.Is.in(A.Thread) != Y.Is.in(B.Thread);
+}
+
+/// Whether another thread writes where \p Write's does.
+static bool isCrowded(const ThreadAccess &Write) {
+  if (!Write.event().is(Kind::Write))
+    return false;
+  if (Write.Block->IsAcrossBlocks && !Write.event().Offset->varies(ByBlock) &&
+      llvm::none_of(Write.Block->Kernel.guardsOf(Write.event().Path),
+                    [](const Assumption *Each) {
+                      return !Each->Introduces &&
+                             Each->Holds->varies(ByBlock) &&
+                             !Each->Holds->varies(ByThread);
+                    }))
+    return true;
+  Lanes Address = Write.address().Is;
+  const LaneMask &Present = Write.threads();
+  for (ThreadId Other = 0; Other != Write.Block->Tables.Count; ++Other)
+    if (Other != Write.Thread && Present[Other] &&
+        Address.in(Other) == Address.in(Write.Thread))
+      return true;
+  return false;
+}
+
+/// False for what only a block of the wrong size brings about.
+static bool survivesTrial(const ConflictPolicy &Policy, const ThreadAccess &A,
+                          const ThreadAccess &B) {
+  // Arrays that were laid out for a smaller block run into each other.
+  if (A.address().Is.Table && A.address().Is.Table == B.address().Is.Table &&
+      A.threads() == B.threads() && A.Thread % WarpSize == B.Thread % WarpSize)
+    return false;
+  auto IsDoubtful = [&](const ThreadAccess &Each) {
+    bool IsSum = Policy.isUpdate(Each.event()) && !Each.address().Is.Table &&
+                 Each.threads() == Each.Block->Tables.All;
+    return !IsSum && isCrowded(Each);
+  };
+  return !IsDoubtful(A) && !IsDoubtful(B);
+}
+
+bool ConflictPolicy::isHarmful(const ThreadAccess &Earlier,
+                               const ThreadAccess &Later) const {
+  const ThreadEvent &A = Earlier.event(), &B = Later.event();
+  bool AreOfOneBlock = Earlier.Block == Later.Block;
+  if (A.IsVolatile || B.IsVolatile) {
+    // That is how a warp worked in step before __syncwarp, and how a flag is
+    // polled.
+    const ThreadAccess &Read = A.is(Kind::Read) ? Earlier : Later;
+    if (Earlier.Thread / WarpSize == Later.Thread / WarpSize ||
+        (Read.event().is(Kind::Read) && Read.event().IsVolatile &&
+         !Read.address().Is.Table))
+      return false;
+  }
+  if (A.is(Kind::Write) && B.is(Kind::Write) &&
+      !storeDifferently(Earlier, Later))
+    return false;
+  if (A.is(Kind::Read) != B.is(Kind::Read)) {
+    const ThreadAccess &Read = A.is(Kind::Read) ? Earlier : Later,
+                       &Write = A.is(Kind::Read) ? Later : Earlier;
+    bool IsPlain = Write.event().is(Kind::Write) && !isUpdate(Write.event());
+    // The reader has written there itself.
+    if (IsPlain && &Write == &Earlier && AreOfOneBlock &&
+        Write.threads()[Read.Thread] &&
+        Write.address().Is.in(Read.Thread) ==
+            Write.address().Is.in(Write.Thread))
+      return false;
+    // If many write different values there, that is the race to report.
+    if (IsPlain && !A.isShared() && isCrowded(Write))
+      return false;
+  }
+  return !Later.Block->Under.TriesBlock || !AreOfOneBlock ||
+         survivesTrial(*this, Earlier, Later);
+}
+
+bool ConflictPolicy::mayBothHappen(const ThreadAccess &Earlier,
+                                   ArrayRef<Guard> OfEarlier,
+                                   const ThreadAccess &Later,
+                                   ArrayRef<Guard> OfLater) const {
+  GuardKind First = worstOf(OfEarlier), Second = worstOf(OfLater),
+            Worst = std::max(First, Second);
+  if (areOneUpdate(Earlier.event(), Later.event()))
+    return Worst < GuardKind::Pick;
+  // With a test of data on both sides, that may be what keeps neighbours apart.
+  // On one side, it may be what picks one of several writers.
+  if (Worst > GuardKind::Data || std::min(First, Second) == GuardKind::Data ||
+      (Worst == GuardKind::Data && isCrowded(First == Worst ? Earlier : Later)))
+    return false;
+  // Two tests of what is not known may rule each other out.
+  auto HasOwn = [](ArrayRef<Guard> Mine, ArrayRef<Guard> Theirs) {
+    return llvm::any_of(Mine, [&](const Guard &Each) {
+      return Each.From->MayGuard && Each.From->K == Assumption::Kind::Branch &&
+             Each.Holds->hasOpaque() && Each.K == GuardKind::Uniform &&
+             llvm::none_of(Theirs, [&](const Guard &Other) {
+               return Other.Holds == Each.Holds;
+             });
+    });
+  };
+  return !HasOwn(OfEarlier, OfLater) || !HasOwn(OfLater, OfEarlier);
+}
+
+/// The first instruction of the expression that ends in \p Last.
+static Register startOf(const Body &Code, Register Last) {
+  Register First = Last;
+  SmallVector<Register> Pending = {Last};
+  llvm::SmallDenseSet<Register, 16> Seen;
+  while (!Pending.empty()) {
+    const Instruction &I = Code.Instructions[Pending.back()];
+    First = std::min(First, Pending.pop_back_val());
+    SmallVector<Register, 6> Operands = {I.A, I.B};
+    for (const Argument &Each :
+         I.hasArguments() ? Code.argumentsOf(I) : ArrayRef<Argument>())
+      Operands.push_back(Each.Value);
+    // A variable, or what a reference is bound to, is of an earlier statement.
+    for (Register Each : Operands)
+      if (Each != NoRegister && Code.Instructions[Each].Op != Opcode::Slot &&
+          Code.Instructions[Each].Op != Opcode::Parameter &&
+          Seen.insert(Each).second)
+        Pending.push_back(Each);
+  }
+  return First;
+}
+
+bool areOneStatement(const ThreadEvent &Read, const ThreadEvent &Write) {
+  if (!Read.is(Kind::Read) || &Read > &Write || Read.Path != Write.Path)
+    return false;
+  for (const Site *Mine = Write.At; Mine; Mine = Mine->Caller)
+    for (const Site *Theirs = Read.At; Theirs; Theirs = Theirs->Caller)
+      if (Mine->Caller == Theirs->Caller && Mine->In == Theirs->In)
+        return Theirs->At <= Mine->At &&
+               Theirs->At >= startOf(Mine->In.S->Code, Mine->At);
+  return false;
+}
+
+} // namespace culint
