@@ -42,6 +42,55 @@ def branching_kernel(branches: int) -> Lines:
     yield "}"
 
 
+def launch(blocks: int) -> Lines:
+    yield "int main() {"
+    yield "  int *data;"
+    yield "  cudaMalloc(&data, 1 << 24);"
+    yield f"  kernel<<<{blocks}, 32>>>(data);"
+    yield "  return cudaGetLastError();"
+    yield "}"
+
+
+@shape
+def shared_stores(stores: int) -> Lines:
+    """Each store has a row of its own, and no barrier lies between two."""
+    yield "__global__ void kernel(int *data) {"
+    yield f"  __shared__ int rows[{stores}][32];"
+    for row in range(stores):
+        yield f"  rows[{row}][threadIdx.x] = threadIdx.x;"
+    yield "  data[threadIdx.x] = rows[0][31 - threadIdx.x];"
+    yield "}"
+    yield from launch(1)
+
+
+@shape
+def global_stores(stores: int) -> Lines:
+    """Each thread stores to its own element, again and again."""
+    yield "__global__ void kernel(int *data) {"
+    for store in range(stores):
+        yield f"  data[blockIdx.x * 32 + threadIdx.x] = threadIdx.x + {store};"
+    yield f"  {DIVERGENT_BARRIER}"
+    yield "}"
+    yield from launch(2)
+
+
+@shape
+def pending_launches(launches: int) -> Lines:
+    """The last launch races with the first, and nothing is waited for between."""
+    yield "__global__ void kernel(int *data) { data[threadIdx.x] = 1; }"
+    yield "int main() {"
+    yield "  int *data;"
+    yield "  cudaMalloc(&data, 1 << 24);"
+    yield "  cudaStream_t first, second;"
+    yield "  cudaStreamCreate(&first);"
+    yield "  cudaStreamCreate(&second);"
+    for row in range(launches):
+        yield f"  kernel<<<1, 32, 0, first>>>(data + {row} * 32);"
+    yield "  kernel<<<1, 32, 0, second>>>(data);"
+    yield "  return cudaGetLastError();"
+    yield "}"
+
+
 @shape
 def chain(depth: int) -> Lines:
     yield f"__device__ void link0(int *data) {{ *data = 1; {DIVERGENT_BARRIER} }}"
