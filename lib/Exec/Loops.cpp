@@ -150,6 +150,8 @@ private:
     for (unsigned Passes = 1;; ++Passes) {
       Journal::Mark Mark = M.Log.mark();
       Widening::Moment Begun = Widening::now(M);
+      if (M.Traced)
+        Any.noteFirstValues(Entry, Head);
       Pass P{.Of = &L, .Counter = Counter};
       record(M, {.K = ThreadEvent::Kind::LoopBegin,
                  .Counter = Counter,

@@ -78,9 +78,12 @@ void recordAccess(Machine &M, const MemoryUse &Used) {
 }
 
 void recordUse(Machine &M, const Value &V) {
+  const Term *Number = V.term();
+  while (Number && Number->is(Term::Kind::Wrap))
+    Number = Number->Operands[0];
   const FreeVariable *Is = V.is(Value::Kind::Opaque) && V.From ? &V.From->Gives
-                           : V.term() && V.Number->is(Term::Kind::Variable)
-                               ? V.Number->Variable
+                           : Number && Number->is(Term::Kind::Variable)
+                               ? Number->Variable
                                : nullptr;
   if (Is && Is->Shuffled)
     record(M, {.K = Kind::ShuffleUse,

@@ -22,6 +22,7 @@ Value Widening::unknown(Where At, const Value &Like) {
   if (IsOpaque)
     From.Gives = Like.From->Gives;
   From.Gives.IsFunctionOfSource = false;
+  From.Gives.First = nullptr;
   if (!Local || !Local->Type.isFloat())
     From.Gives.Source = nullptr;
   Value New = M.Values.newBytes(From);
@@ -116,6 +117,22 @@ void Widening::extrapolateShifts(const PathState &Entry, PathState &Head) {
     Head.Locals.edit(Each.Local) = Value::number(M.Terms.apply(
         Each.Shift > 0 ? BinaryOperator::ShiftLeft : BinaryOperator::ShiftRight,
         First.Number, M.Terms.scale(Counter, std::abs(Each.Shift))));
+  }
+}
+
+void Widening::noteFirstValues(const PathState &Entry, const PathState &Head) {
+  for (const Loop::Carried &Each : L.Locals) {
+    const Value &Any = Head.Locals[Each.Local];
+    const FreeVariable *Is = nullptr;
+    if (Any.is(Kind::Opaque) && OwnSources.contains(Any.From))
+      Is = &Any.From->Gives;
+    else if (Any.term() && Any.Number->is(Term::Kind::Variable) &&
+             Any.Number->Id > Counter->Id)
+      Is = Any.Number->Variable;
+    if (Is && !Each.Type.isFloat()) {
+      Is->First = Entry.Locals[Each.Local].term();
+      Is->Counter = Counter;
+    }
   }
 }
 

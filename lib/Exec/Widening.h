@@ -34,6 +34,9 @@ public:
   /// `s >>= 1` gives `s0 >> k`, if it is `s0` in \p Entry.
   void extrapolateShifts(const PathState &Entry, PathState &Head);
 
+  /// Tells the unknown locals of \p Head what they are in \p Entry.
+  void noteFirstValues(const PathState &Entry, const PathState &Head);
+
   /// Makes \p Head hold for the iteration after one that began at \p Pass and
   /// ended in \p Back. Returns false if it did already. With \p GivesUp, all
   /// that still changes becomes unknown.

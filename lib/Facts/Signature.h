@@ -68,6 +68,8 @@ struct Signature {
   bool MayUseDevice = false;
   /// The first template argument of its class, if that is a number.
   uint32_t ClassNumber = 0;
+  /// Of what its first parameter points to, if that is a class.
+  uint32_t FirstPointeeSize = 0;
   ContainerFacts Container;
 
   char shapeOf(size_t Index) const {
@@ -76,7 +78,7 @@ struct Signature {
 
   void fields(auto &Visit) {
     Visit(Shapes, Parameters, Result, ReturnsObject, ReturnsStatus,
-          MayUseDevice, ClassNumber, Container);
+          MayUseDevice, ClassNumber, FirstPointeeSize, Container);
   }
 };
 

@@ -20,11 +20,26 @@ llvm::BitVector codeLines(StringRef Text) {
   return Lines;
 }
 
+/// The lines that seem to make threads wait. Code without one may race.
+llvm::BitVector waitingLines(StringRef Text) {
+  llvm::BitVector Lines(1);
+  for (StringRef Line : llvm::split(Text, '\n'))
+    Lines.push_back(Line.contains("__sync") || Line.contains("sync(") ||
+                    Line.contains("bar.sync") ||
+                    Line.contains("__threadfence"));
+  return Lines;
+}
+
+/// Of each file, whatever the architecture.
+struct FileLines {
+  LineSets Code, Waits;
+};
+
 class LineRecorder : public clang::PPCallbacks {
 public:
-  LineRecorder(clang::Preprocessor &PP, LineSets &Code, LineSets &Active)
+  LineRecorder(clang::Preprocessor &PP, FileLines &All, LineSets &Active)
       : Sources(PP.getSourceManager()), Where(Sources, PP.getLangOpts()),
-        Code(Code), Active(Active) {}
+        All(All), Active(Active) {}
 
   void LexedFileChanged(clang::FileID File, LexedFileChangeReason Reason,
                         clang::SrcMgr::CharacteristicKind Kind, clang::FileID,
@@ -35,9 +50,11 @@ public:
     Name Path = Where.pathOf(File);
     if (!Path || Path.str() == PreludePath)
       return;
-    llvm::BitVector &Lines = Code[Path];
-    if (Lines.empty())
+    llvm::BitVector &Lines = All.Code[Path];
+    if (Lines.empty()) {
       Lines = codeLines(Sources.getBufferData(File));
+      All.Waits[Path] = waitingLines(Sources.getBufferData(File));
+    }
     ByInclusion[File] = Lines;
   }
 
@@ -58,30 +75,36 @@ private:
   const clang::SourceManager &Sources;
   Places Where;
   /// Shared by the runs.
-  LineSets &Code;
+  FileLines &All;
   LineSets &Active;
   DenseMap<clang::FileID, llvm::BitVector> ByInclusion;
 };
 
 } // namespace
 
-std::vector<LineSets> activeLinesByArch(const Unit &U, const FileSystem &Files,
-                                        clang::Preprocessor &Parsed) {
+std::vector<ArchLines> activeLinesByArch(const Unit &U, const FileSystem &Files,
+                                         clang::Preprocessor &Parsed) {
   DirectiveReader Reader;
   Reader.InPlaceOfLibraries = "";
-  LineSets Code;
-  std::vector<LineSets> Result;
+  FileLines All;
+  std::vector<ArchLines> Result;
   while (Result.size() != U.Archs.size()) {
     LineSets Active;
     Reader.run(
         U, {U.Archs[Result.size()]}, Files, [&](clang::Preprocessor &PP) {
-          PP.addPPCallbacks(std::make_unique<LineRecorder>(PP, Code, Active));
+          PP.addPPCallbacks(std::make_unique<LineRecorder>(PP, All, Active));
         });
     // A run that has met new names of macros is made again, with them.
     std::string Macros = Reader.libraryMacrosIn(Parsed);
     if (std::exchange(Reader.InPlaceOfLibraries, Macros) == Macros)
-      Result.push_back(std::move(Active));
+      Result.emplace_back().Compiled = std::move(Active);
   }
+  LineSets Newest = Result.back().Compiled;
+  for (ArchLines &Own : Result)
+    for (const auto &[File, Lines] : Own.Compiled) {
+      llvm::BitVector &Skipped = Own.SkippedWaits[File] = All.Waits[File];
+      (Skipped &= Newest[File]).reset(Lines);
+    }
   return Result;
 }
 

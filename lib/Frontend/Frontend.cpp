@@ -56,21 +56,24 @@ private:
     return IsOld ? std::move(Retry) : std::move(View);
   }
 
-  /// Adds views until each line that some architecture compiles is in one,
-  /// not counting the functions that nothing uses.
-  void coverOtherArchs(std::vector<LineSets> Pending, LineSets Unused) {
-    auto CountNew = [&](const LineSets &Active) {
+  /// Adds views until each line that some architecture compiles is in one, and
+  /// each wait that some leaves out is missing from one. The functions that
+  /// nothing uses do not count.
+  void coverOtherArchs(std::vector<ArchLines> Pending, LineSets Unused) {
+    auto CountNew = [&](const ArchLines &Own) {
       size_t Count = 0;
-      for (auto [File, Lines] : Active)
-        Count += Lines.reset(Unused[File]).count();
+      for (const LineSets *Each : {&Own.Compiled, &Own.SkippedWaits})
+        for (auto [File, Lines] : *Each)
+          Count += Lines.reset(Unused[File]).count();
       return Count;
     };
     size_t Chosen = Pending.size() - 1;
     while (Facts.Analysed == Coverage::Full) {
-      LineSets Covered = Pending[Chosen];
-      for (LineSets &Active : Pending)
-        for (auto &[File, Lines] : Active)
-          Lines.reset(Covered[File]);
+      ArchLines Covered = Pending[Chosen];
+      for (ArchLines &Own : Pending)
+        for (auto Part : {&ArchLines::Compiled, &ArchLines::SkippedWaits})
+          for (auto &[File, Lines] : Own.*Part)
+            Lines.reset((Covered.*Part)[File]);
       auto Gains = llvm::map_to_vector(Pending, CountNew);
       Chosen = llvm::max_element(Gains) - Gains.begin();
       if (Gains[Chosen] == 0)

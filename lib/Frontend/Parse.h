@@ -19,6 +19,13 @@ namespace culint {
 /// A set of lines for each of the project's files.
 using LineSets = DenseMap<Name, llvm::BitVector>;
 
+/// What the preprocessor makes of the project's code for one architecture.
+struct ArchLines {
+  LineSets Compiled;
+  /// The barriers and fences that the newest architecture has, and it has not.
+  LineSets SkippedWaits;
+};
+
 /// An error that counts only if the view needs its function: in a template's
 /// body, which nvcc reads only to instantiate it, or in the device's code.
 struct LatentError {
@@ -43,7 +50,7 @@ struct ParsedView {
   /// The lines of the functions and classes that this view does not emit.
   LineSets Unused;
   /// From activeLinesByArch, in the newest architecture's view if they differ.
-  std::vector<LineSets> Active;
+  std::vector<ArchLines> Active;
 };
 
 class ParseListener {
@@ -65,8 +72,8 @@ ParsedView parseView(const Unit &U, const ViewSpec &Spec,
 /// For each of \p U's architectures, the project's lines of code that the
 /// preprocessor keeps. Far cheaper than a parse: only the project's
 /// directives are read, with the libraries' macros as \p Parsed has them.
-std::vector<LineSets> activeLinesByArch(const Unit &U, const FileSystem &Files,
-                                        clang::Preprocessor &Parsed);
+std::vector<ArchLines> activeLinesByArch(const Unit &U, const FileSystem &Files,
+                                         clang::Preprocessor &Parsed);
 
 } // namespace culint
 

@@ -194,6 +194,14 @@ static void describeParameters(const FunctionDecl &F, SymbolCollector &Symbols,
   Into.Shapes = Name(Shapes);
   Into.Result = scalarTypeOf(F.getReturnType(), Symbols.Context);
   Into.ReturnsObject = isObject(F.getReturnType());
+  if (const CXXRecordDecl *First =
+          F.param_empty()
+              ? nullptr
+              : F.getParamDecl(0)->getType()->getPointeeCXXRecordDecl();
+      First && First->isCompleteDefinition() && !First->isInvalidDecl() &&
+      !First->isDependentType() && F.getDeclContext()->isTranslationUnit())
+    Into.FirstPointeeSize =
+        Symbols.Context.getASTRecordLayout(First).getSize().getQuantity();
   if (const auto *Class =
           dyn_cast<ClassTemplateSpecializationDecl>(F.getDeclContext());
       Class && Class->getTemplateArgs().size() != 0 &&

@@ -73,8 +73,7 @@ void Launcher::runThread(Launch &How, const Call &Given) {
     if (I.Op == Opcode::Parameter &&
         static_cast<size_t>(I.Number) < C.Arguments.size())
       C.Arguments[I.Number].V = M.Reads.typed(C[I.Number], I.Type);
-  bool IsTraced = IsOutermost && Kernel.isKernel() && !Kernel.IsLibrary &&
-                  !Observers.empty() &&
+  bool IsTraced = IsOutermost && !Kernel.IsLibrary && !Observers.empty() &&
                   (Notes.Summarised.insert(&Kernel).second || How.Where ||
                    M.DeviceView != 0);
   llvm::SaveAndRestore Traced(M.Traced, IsTraced ? &How : M.Traced);

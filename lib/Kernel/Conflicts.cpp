@@ -48,9 +48,19 @@ ConflictPolicy::ConflictPolicy(const KernelSummary &Kernel) {
       // What does not come of memory is no update of it, unless a test is.
       bool IsFresh = Each.Stored && !Each.Stored->hasOpaque();
       if (Read && commonPrefix(Read->Path, Each.Path) == Read->Path && !IsFresh)
-        Updates.insert(&Each);
+        Updates[&Each] = Read->At->Key;
     }
   }
+}
+
+bool ConflictPolicy::areOneUpdate(const ThreadEvent &A,
+                                  const ThreadEvent &B) const {
+  auto Completes = [&](const ThreadEvent &Write, const ThreadEvent &Other) {
+    auto Read = Updates.find(&Write);
+    return Read != Updates.end() &&
+           (Write.Offset == Other.Offset || Read->second == Other.At->Key);
+  };
+  return Completes(A, B) || Completes(B, A);
 }
 
 bool ConflictPolicy::mayConflict(const ThreadEvent &A,
@@ -68,14 +78,26 @@ static LaneValue storedBy(const BlockAccess &Write) {
   return Stored ? Write.Block->valueOf(Stored, Write.At.In) : LaneValue();
 }
 
+static const Term *sourceOf(const Term &Stored) {
+  return Stored.is(Term::Kind::Variable) ? Stored.Variable->Source : nullptr;
+}
+
 static bool storeDifferently(const ThreadAccess &A, const ThreadAccess &B) {
   LaneValue X = storedBy(A), Y = storedBy(B);
   if (X.K == LaneValue::Kind::Unknown || Y.K == LaneValue::Kind::Unknown)
     return false;
-  // Two places in the code may well come by the same data.
-  if (A.event().Stored != B.event().Stored && A.event().Stored->hasOpaque() &&
-      B.event().Stored->hasOpaque())
-    return false;
+  // Two places in the code may well come by the same data, unless they compute
+  // its address alike.
+  const Term *First = A.event().Stored, *Second = B.event().Stored;
+  if (First != Second && First->hasOpaque() && Second->hasOpaque()) {
+    const Term *Source = sourceOf(*First);
+    if (!Source || Source != sourceOf(*Second))
+      return false;
+    X = A.Block->valueOf(Source, A.At.In);
+    Y = B.Block->valueOf(Source, B.At.In);
+    if (!X.isComparable() || !Y.isComparable())
+      return false;
+  }
   return X.Is.in(A.Thread) != Y.Is.in(B.Thread);
 }
 
@@ -198,7 +220,8 @@ static Register startOf(const Body &Code, Register Last) {
 }
 
 bool areOneStatement(const ThreadEvent &Read, const ThreadEvent &Write) {
-  if (!Read.is(Kind::Read) || &Read > &Write || Read.Path != Write.Path)
+  if (!Read.is(Kind::Read) || !Read.isShared() || &Read > &Write ||
+      Read.Path != Write.Path)
     return false;
   for (const Site *Mine = Write.At; Mine; Mine = Mine->Caller)
     for (const Site *Theirs = Read.At; Theirs; Theirs = Theirs->Caller)

@@ -45,9 +45,8 @@ public:
   bool isUpdate(const ThreadEvent &Access) const {
     return Updates.contains(&Access);
   }
-  bool areOneUpdate(const ThreadEvent &A, const ThreadEvent &B) const {
-    return A.Offset == B.Offset && (isUpdate(A) || isUpdate(B));
-  }
+  /// They may be of two iterations.
+  bool areOneUpdate(const ThreadEvent &A, const ThreadEvent &B) const;
 
   /// By their kinds alone.
   bool mayConflict(const ThreadEvent &A, const ThreadEvent &B) const;
@@ -59,13 +58,14 @@ public:
 
 private:
   DenseSet<const void *> Contended;
-  DenseSet<const ThreadEvent *> Updates;
+  /// With the site of each one's read.
+  DenseMap<const ThreadEvent *, uint64_t> Updates;
   /// The sites of the reads that an atomic operation on their memory follows.
   DenseSet<std::pair<uint64_t, const void *>> Looks;
 };
 
-/// As in `s[i] += s[i ^ 1]`, where nothing can part the lanes of a warp between
-/// the read and the write.
+/// As in `s[i] += s[i ^ 1]` on shared memory. That is how a warp reduces, and
+/// nothing parts its lanes between the read and the write.
 bool areOneStatement(const ThreadEvent &Read, const ThreadEvent &Write);
 
 } // namespace culint

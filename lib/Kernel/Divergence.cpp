@@ -95,7 +95,8 @@ private:
       return V.has(VariableKind::Input)
                  ? !MayChooseSizes
                  : V.has(VariableKind::Unknown) &&
-                       !V.Variable->IsFunctionOfSource && Kernel.Run->Where;
+                       !V.Variable->IsFunctionOfSource &&
+                       (Kernel.Run->Where || !Kernel.isOfKernel());
     });
   }
 

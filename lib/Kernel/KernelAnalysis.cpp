@@ -51,7 +51,7 @@ KernelAnalysis::Fit KernelAnalysis::fitOf(LaneEvaluator &Block) {
   return IsRefused ? Fit::No : Result;
 }
 
-ArrayRef<LaneEvaluator *> KernelAnalysis::blocks() {
+ArrayRef<LaneEvaluator *> KernelAnalysis::findBlocks() {
   if (Blocks)
     return *Blocks;
   Blocks.emplace();
@@ -102,6 +102,8 @@ KernelAnalysis::neighboursOf(LaneEvaluator &First) const {
     if (Count.isKnown() ? Count.Is.Base > 1
                         : IsComputed || Kernel.uses(Axis + 3))
       All.emplace_back()[Axis] = 1;
+    if (Count.isKnown() && Count.Is.Base > 2)
+      All.emplace_back()[Axis] = Count.Is.Base - 1;
   }
   return All;
 }
@@ -133,6 +135,12 @@ ArrayRef<Race> KernelAnalysis::races() {
   if (Races)
     return *Races;
   Races.emplace();
+  if (!Kernel.isOfKernel()) {
+    doubtAll(
+        std::mem_fn(&ThreadEvent::isAccess),
+        {Reason::NoContext, Kernel.Run->Spelling, Kernel.Run->Kernel.S->Where});
+    return *Races;
+  }
   ConflictPolicy Policy(Kernel);
   auto IsContended = [&](const ThreadEvent &Each) {
     return Policy.isContended(Each);
@@ -190,12 +198,15 @@ ArrayRef<Divergence> KernelAnalysis::divergences() {
                         Guard->Holds->varies(ByThread | Unclear | Polled);
                });
   };
+  Cause NoContext{Reason::NoContext, Kernel.Run->Spelling,
+                  Kernel.Run->Kernel.S->Where};
+  if (!Kernel.isOfKernel())
+    doubtAll(std::mem_fn(&ThreadEvent::isBlockBarrier), NoContext);
   if (llvm::none_of(Kernel.Events, MayDiverge))
     return *Divergences;
-  if (blocks().empty())
-    doubtAll(MayDiverge, {Reason::NoContext, Kernel.Run->Spelling,
-                          Kernel.Run->Kernel.S->Where});
-  for (LaneEvaluator *Block : blocks()) {
+  if (findBlocks().empty())
+    doubtAll(MayDiverge, NoContext);
+  for (LaneEvaluator *Block : findBlocks()) {
     if (!Divergences->empty() || Block->Under.TriesInputs)
       break;
     for (Divergence &Each : findDivergence(*Block, !HasIdleAssertion, Doubts))
@@ -205,6 +216,17 @@ ArrayRef<Divergence> KernelAnalysis::divergences() {
         Doubts[Each.Witness.Threads[0].Event] = {Reason::ReplayFailed};
   }
   return *Divergences;
+}
+
+std::vector<StaleSlot> KernelAnalysis::staleSlots() {
+  std::vector<StaleSlot> All;
+  for (LaneEvaluator *Block : blocks())
+    if (All.empty() && !Block->Under.isTrial())
+      All = findStaleSlots(*Block);
+  llvm::erase_if(All, [&](const StaleSlot &Each) {
+    return !Replays(Each.Witness, /*InOnePhase=*/false);
+  });
+  return All;
 }
 
 const Cause *KernelAnalysis::doubtOn(const ThreadEvent &Event) const {

@@ -3,6 +3,7 @@
 
 #include "Kernel/Divergence.h"
 #include "Kernel/Races.h"
+#include "Kernel/StaleSlots.h"
 
 #include <deque>
 #include <optional>
@@ -24,18 +25,22 @@ public:
         Tables(Tables) {}
 
   /// The first block under each scenario that the kernel suits; of trials,
-  /// under the likeliest.
-  ArrayRef<LaneEvaluator *> blocks();
+  /// under the likeliest. A device function has none.
+  ArrayRef<LaneEvaluator *> blocks() {
+    return Kernel.isOfKernel() ? findBlocks() : ArrayRef<LaneEvaluator *>();
+  }
   /// Another block of \p Like's launch, or under \p Path.
   LaneEvaluator &blockAt(const LaneEvaluator &Like, BlockIndex Index,
                          bool IsAcrossBlocks = false);
   LaneEvaluator &blockUnder(const LaneEvaluator &Like, PathCondition Path);
-  /// The second block along each axis, where the launch means to have one.
+  /// The second block along each axis, where the launch means to have one, and
+  /// the last if that is known.
   SmallVector<BlockIndex, 3> neighboursOf(LaneEvaluator &First) const;
 
   /// Each has been replayed.
   ArrayRef<Race> races();
   ArrayRef<Divergence> divergences();
+  std::vector<StaleSlot> staleSlots();
   /// Why the search for those has not settled \p Event; null if it has.
   const Cause *doubtOn(const ThreadEvent &Event) const;
 
@@ -54,6 +59,7 @@ public:
 
 private:
   enum class Fit : uint8_t { No, Loose, Exact };
+  ArrayRef<LaneEvaluator *> findBlocks();
   /// How a trial's block suits the kernel's shared arrays.
   Fit fitOf(LaneEvaluator &Block);
   std::vector<Race> racesIn(LaneEvaluator &Block, const ConflictPolicy &Policy);

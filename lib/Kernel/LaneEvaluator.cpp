@@ -48,6 +48,10 @@ LaneValue LaneEvaluator::variable(const Term &V, const Iteration *In) {
   if (Is.K == VariableKind::Iteration && Kernel.isOwn(V))
     return In && In->Counter == &V ? LaneValue{Precision::Known, {In->Number}}
                                    : LaneValue();
+  if (const Iteration *Own =
+          Is.First ? iterationFor(In, Is.Counter->Id) : nullptr;
+      Own && Own->Counter == Is.Counter && Own->Number == 0)
+    return valueOf(Is.First, Own->Outer);
   if (V.varies(Unclear | Polled) ||
       (IsAcrossBlocks && (Is.Varies & ByBlock) != 0))
     return {};

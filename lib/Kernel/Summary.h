@@ -11,6 +11,9 @@ namespace culint {
 
 /// What one launch of a kernel does, as one symbolic thread.
 struct KernelSummary {
+  /// False for a device function that is walked alone. Which threads call it,
+  /// and with what, is not known.
+  bool isOfKernel() const { return Run->Kernel.S->isKernel(); }
   /// Whether \p Variable was made while the kernel was walked.
   bool isOwn(const Term &Variable) const { return Variable.Id > FirstId; }
   /// Whether an event goes by threadIdx or blockIdx along \p Axis, from 0 to 5.

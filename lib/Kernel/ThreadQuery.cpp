@@ -114,6 +114,12 @@ std::optional<LaunchWitness> ThreadQuery::solve() {
   if (!Found)
     return std::nullopt;
   LaunchWitness Result{&Under, std::move(Found.Values)};
+  SmallVector<const Term *, 16> Used;
+  for (const Term *Each : llvm::concat<const Term *>(All, Also))
+    collectVariables(Each, Used);
+  for (const auto &Each : Result.Values)
+    if (llvm::is_contained(Used, Each.first))
+      Result.Decisive.insert(Each);
   for (const Included &Each : Threads) {
     ThreadWitness &Own = Result.Threads.emplace_back(ThreadWitness{Each.Event});
     for (auto [Index, Term] : llvm::zip_equal(Own.Index, Each.Who))

@@ -31,6 +31,8 @@ struct ThreadWitness {
 struct LaunchWitness {
   const Scenario *Under = nullptr;
   Box Values;
+  /// Those of Values that bear on the threads, and not only on the host's way.
+  Box Decisive;
   SmallVector<ThreadWitness, 2> Threads;
 };
 

@@ -20,6 +20,7 @@ static std::optional<int64_t> factOf(StringRef Word, const Signature &Own) {
       .Case("returns_object", Own.ReturnsObject)
       .Case("may_use_device", Own.MayUseDevice)
       .Case("class_number", Own.ClassNumber)
+      .Case("first_pointee_size", Own.FirstPointeeSize)
       .Case("any_threads", llvm::to_underlying(ThreadScope::Unknown))
       .Case("warp_wide", llvm::to_underlying(ThreadScope::Warp))
       .Case("block_wide", llvm::to_underlying(ThreadScope::Block))

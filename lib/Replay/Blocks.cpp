@@ -9,7 +9,6 @@
 namespace culint::replaying {
 namespace {
 
-constexpr int64_t MaxSteps = 2000000;
 /// For a loop that is off the route, at first and once half the steps are gone.
 constexpr int64_t MaxLoopSteps = 40000, MaxLateLoopSteps = 200;
 constexpr unsigned MaxGuessedIterations = 3, MaxDepth = 300;

@@ -126,7 +126,12 @@ Concrete callFunction(Run &R, Activation &Caller, Definition Callee,
     if (!Model->From->IsPartial)
       return Result;
   }
-  if (S && !S->Code.empty() &&
+  // The last steps are kept for the way to the fault.
+  bool IsAfforded = R.Steps < MaxSteps / 4 * 3 ||
+                    (Caller.isAtRoute() && Caller.Route.size() > 1);
+  if (!IsAfforded)
+    R.Barriers.reset();
+  if (S && !S->Code.empty() && IsAfforded &&
       (Caller.On == Side::Host ? S->hasHostCode() : S->hasDeviceCode()) &&
       !(S->IsLibrary && isDeviceAlgorithm(S->LibraryName.str())))
     return enter(R, Caller, {Callee, Caller.On, &C});

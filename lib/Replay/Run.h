@@ -6,6 +6,8 @@
 
 namespace culint::replaying {
 
+constexpr int64_t MaxSteps = 2000000;
+
 struct ConcreteCall {
   SmallVector<Concrete, 6> Arguments;
   ArrayRef<Argument> Written;

@@ -24,9 +24,12 @@ public:
     for (const Divergence &Each : Threads.divergences()) {
       const ThreadWitness &Waits = Each.Witness.Threads[0],
                           &Skips = Each.Witness.Threads[1];
+      bool IsInFirstBlock = llvm::all_of(llvm::drop_begin(Skips.Index, 3),
+                                         [](Wide Axis) { return Axis == 0; });
       std::string Second = describeThread(Each.Witness, Skips);
       explain(Threads, Each.Witness, "next-barrier", *Waits.Event, Each.Fork,
-              describeThread(Each.Witness, Waits),
+              IsInFirstBlock ? describeThread(Each.Witness, Waits)
+                             : describeThreadInGrid(Each.Witness, Waits),
               Second + (Each.IsCertain ? " skips" : " may skip") +
                   " on its way to another barrier",
               {Skips.Event->At->Where, Second + " waits here instead"});
@@ -34,10 +37,13 @@ public:
     if (Threads.divergences().empty() &&
         llvm::any_of(Threads.Kernel.Events, [&](const ThreadEvent &Each) {
           return Each.isBlockBarrier() && forkBefore(Threads.Kernel, Each);
-        }))
+        })) {
       for (const Race &Each : Threads.races())
         if (Each.K == Race::Kind::SkippedBarrier)
           reportGuardedData(Threads, Each);
+      for (const StaleSlot &Each : Threads.staleSlots())
+        reportStaleSlot(Threads, Each);
+    }
     concludeAll(Threads, std::mem_fn(&ThreadEvent::isBlockBarrier));
   }
 
@@ -57,6 +63,19 @@ private:
                      verbOf(*Pair.earlier().Event))});
   }
 
+  void reportStaleSlot(const KernelAnalysis &Threads, const StaleSlot &Slot) {
+    const ThreadWitness &Reads = Slot.Witness.Threads[0],
+                        &Leaves = Slot.Witness.Threads[1];
+    std::string First = describeThread(Slot.Witness, Reads),
+                Second = describeThread(Slot.Witness, Leaves);
+    explain(Threads, Slot.Witness, "stale-slot", *Slot.Barrier, Slot.Fork,
+            First, Second + " skips, as it leaves the loop a round earlier",
+            {Reads.Event->At->Where,
+             formatv("{0} reads {1} here, which still holds what {2} wrote in "
+                     "the round before",
+                     First, describePlace(Reads), Second)});
+  }
+
   void explain(const KernelAnalysis &Threads, const LaunchWitness &Witness,
                StringRef Pattern, const ThreadEvent &Barrier,
                const Assumption *Fork, StringRef Waits, const Twine &Skips,
@@ -72,7 +91,8 @@ private:
   }
 };
 
-constexpr StringLiteral Patterns[] = {"next-barrier", "guarded-data"};
+constexpr StringLiteral Patterns[] = {"next-barrier", "guarded-data",
+                                      "stale-slot"};
 
 } // namespace
 

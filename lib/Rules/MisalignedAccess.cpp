@@ -175,6 +175,7 @@ public:
     };
     if (Suspects.empty())
       return;
+    concludeUnchecked(Threads, IsSuspect);
     for (LaneEvaluator *First : Threads.blocks()) {
       SmallVector<LaneEvaluator *, 4> Blocks = {First};
       llvm::SmallSetVector<const Term *, 2> OddSizes;

@@ -36,15 +36,17 @@ Finding *ThreadCheck::reportAt(const KernelAnalysis &Threads,
   conclude(Place.Where, {Conclusion::Kind::Faulty});
   noteCalls(Notes, Place);
   const Launch &Run = *Threads.Kernel.Run;
-  std::string Kernel = "kernel " + quoted(Run.Kernel.S->Spelling),
+  std::string Kernel = (Threads.Kernel.isOfKernel() ? "kernel " : "") +
+                       quoted(Run.Kernel.S->Spelling),
               Shape = describeShape(Witness.Under->Shape);
-  Notes.push_back({Run.Where ? Run.Where : Run.Kernel.S->Where,
-                   Witness.Under->TriesBlock
-                       ? formatv("the size of the blocks of {0} is not known, "
-                                 "so {1} were tried",
-                                 Kernel, Shape)
-                             .str()
-                       : Kernel + " is launched with blocks of " + Shape});
+  Notes.push_back(
+      {Run.Where ? Run.Where : Run.Kernel.S->Where,
+       Witness.Under->TriesBlock
+           ? formatv("the size of the blocks of {0} is not known, "
+                     "so {1} {2} tried",
+                     Kernel, Shape, Shape == "1 thread" ? "was" : "were")
+                 .str()
+           : Kernel + " is launched with blocks of " + Shape});
   llvm::erase_if(Notes, [](const Note &Each) { return !Each.Where; });
   if (Threads.Kernel.DeviceView != 0)
     Notes.push_back({{},
@@ -53,8 +55,8 @@ Finding *ThreadCheck::reportAt(const KernelAnalysis &Threads,
   // Instantiations of one template may part within a line.
   Location Line{Place.Where.File, Place.Where.Line};
   Finding *New = nullptr;
-  reportOn({Line, std::move(Route)}, {.Inputs = describeInputs(Witness.Values)},
-           [&] {
+  reportOn({Line, std::move(Route)},
+           {.Inputs = describeInputs(Witness.Decisive)}, [&] {
              New = &report(Pattern, Place.Where, Message);
              New->Cause = causeAt(Line);
              New->Notes = std::move(Notes);
@@ -71,6 +73,18 @@ void ThreadCheck::concludeAll(const KernelAnalysis &Threads,
     conclude(Each.At->Where,
              Doubt ? Conclusion::unknown(*Doubt) : Conclusion::safe());
   }
+}
+
+void ThreadCheck::concludeUnchecked(
+    KernelAnalysis &Threads, function_ref<bool(const ThreadEvent &)> Matches) {
+  if (!Threads.blocks().empty())
+    return;
+  const Symbol &Entry = *Threads.Kernel.Run->Kernel.S;
+  for (const ThreadEvent &Each :
+       llvm::make_filter_range(Threads.Kernel.Events, Matches))
+    conclude(
+        (Each.Call ? Each.Call->At : Each.At)->Where,
+        Conclusion::unknown({Reason::NoContext, Entry.Spelling, Entry.Where}));
 }
 
 static std::string describeIndex(ArrayRef<Wide> Index, size_t Axes) {

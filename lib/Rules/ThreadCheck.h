@@ -26,6 +26,9 @@ protected:
   /// it.
   void concludeAll(const KernelAnalysis &Threads,
                    function_ref<bool(const ThreadEvent &)> Matches);
+  /// Counts each as unknown, if there is no block to evaluate it in.
+  void concludeUnchecked(KernelAnalysis &Threads,
+                         function_ref<bool(const ThreadEvent &)> Matches);
 };
 
 /// "thread 5", or "thread (5, 1)" in a block with rows.

@@ -68,6 +68,7 @@ public:
     auto HasCall = [](const ThreadEvent &Each) { return Each.Call != nullptr; };
     if (llvm::none_of(Threads.Kernel.Events, HasCall))
       return;
+    concludeUnchecked(Threads, HasCall);
     for (LaneEvaluator *Block : Threads.blocks())
       for (const Occurrence &Each : unroll(*Block, HasCall).All) {
         LaneCall Call(*Block, Each);

@@ -68,6 +68,9 @@ struct FreeVariable {
   mutable const Term *Source = nullptr;
   /// And it is the same in two threads in which Source is.
   bool IsFunctionOfSource = false;
+  /// For a local that a loop changes: what it is while that loop's Counter is
+  /// 0.
+  mutable const Term *First = nullptr, *Counter = nullptr;
   /// The WarpCall that it is the result of, if its use is worth an event.
   const void *Shuffled = nullptr;
   /// For a member of a caller's object: the input that points to that.

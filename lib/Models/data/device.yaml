@@ -181,6 +181,18 @@ models:
       - {store: result + 4, value: height, bytes: 4}
       - {store: result + 8, value: depth, bytes: 4}
 
+  # A draw advances the state. Only the Mersenne Twister's, of 4 KiB, is made for the threads of a block to share.
+  - name: [curand, curand4, curand_uniform*, curand_normal*, curand_log_normal*, curand_poisson*, curand_discrete*]
+    params: [state]
+    effects:
+      - {read: state, if: first_pointee_size < 4096}
+      - {write: state, holds: data, if: first_pointee_size < 4096}
+      - {barrier: any_threads, if: first_pointee_size >= 4096}
+      - {value: data, as: old}
+      - result
+  - name: curand_init
+    partial: true
+
   - name: [__nv_*, __float*, __bfloat*, make_*]
     partial: true
   # These make no thread wait.
