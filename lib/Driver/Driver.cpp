@@ -69,13 +69,12 @@ void addUnread(const Project &P, CheckResult &Into) {
 
 } // namespace
 
-Allowance allowForBuild(const Twine &Work, const CheckOptions &Options,
-                        size_t Shares) {
+BuildLimits::BuildLimits(const CheckOptions &Options, size_t UnitCount) {
   CheckOptions Default;
-  return {Work,
-          std::max(Options.UnitTimeLimit, Default.UnitTimeLimit) *
-              static_cast<int64_t>(Shares),
-          std::max(Options.UnitMebibytes, Default.UnitMebibytes) * Shares};
+  size_t Shares = llvm::divideCeil(UnitCount, UnitsPerShare);
+  Time = std::max(Options.UnitTimeLimit, Default.UnitTimeLimit) *
+         static_cast<int64_t>(Shares);
+  Mebibytes = std::max(Options.UnitMebibytes, Default.UnitMebibytes) * Shares;
 }
 
 Expected<CheckResult> checkProject(const Project &Built, CheckOptions Options) {
@@ -130,8 +129,7 @@ Expected<CheckResult> checkProject(const Project &Built, CheckOptions Options) {
     {
       CpuTimer Timer(Result.Spent.Rules);
       Allowance Limit =
-          allowForBuild("linking and the rules", Options,
-                        llvm::divideCeil(P.Units.size(), UnitsPerShare));
+          BuildLimits(Options, P.Units.size()).allow("linking and the rules");
       Reported.look(All, Entries.Paths);
       judge(P, Result.Rules, std::move(All), Entries, Options, Result);
     }

@@ -133,10 +133,15 @@ struct CheckResult {
   std::string NewBaseline;
 };
 
-/// Limits \p Work, which is on the whole build, to \p Shares times what a unit
-/// may take. The options can only raise that.
-Allowance allowForBuild(const Twine &Work, const CheckOptions &Options,
-                        size_t Shares = 1);
+/// For work on a whole build of \p UnitCount units. The options can only raise
+/// them.
+struct BuildLimits {
+  BuildLimits(const CheckOptions &Options, size_t UnitCount = 1);
+  Allowance allow(const Twine &Work) const { return {Work, Time, Mebibytes}; }
+
+  std::chrono::seconds Time;
+  uint64_t Mebibytes;
+};
 
 /// Checks \p Built as its settings say, and applies its suppressions.
 Expected<CheckResult> checkProject(const Project &Built, CheckOptions Options);

@@ -1,6 +1,8 @@
 #include "Driver/Judge.h"
 
 #include "Driver/Digests.h"
+#include "Driver/StoredFindings.h"
+#include "Driver/TaskPool.h"
 #include "Facts/Encoding.h"
 #include "Rules/RunRules.h"
 #include "Support/Files.h"
@@ -8,26 +10,12 @@
 namespace culint {
 namespace {
 
-struct StoredFinding {
-  Finding Found;
-  /// Among the rules of the run.
-  size_t RuleIndex = 0;
-
-  void fields(auto &Visit) { Visit(Found, RuleIndex); }
-};
-
-/// Of the build, or of following one program's values.
 struct Verdict {
   std::vector<StoredFinding> Findings;
-  std::vector<std::string> Excuses;
   std::vector<IncompleteUnit> Incomplete;
-  /// A program has the first, and the build the second.
-  std::vector<CheckedPlace> Checked;
   CoverageCount Covered;
 
-  void fields(auto &Visit) {
-    Visit(Findings, Excuses, Incomplete, Checked, Covered);
-  }
+  void fields(auto &Visit) { Visit(Findings, Incomplete, Covered); }
 };
 
 std::vector<std::shared_ptr<const UnitFacts>>
@@ -52,20 +40,6 @@ bool isExplained(const UnitFacts &Facts, ArrayRef<Finding> Findings) {
              return F.Where == Use.Where;
            });
          });
-}
-
-/// With the first that each has met.
-std::vector<IncompleteUnit> unitsPastLimits(ArrayRef<Shortfall> Shortfalls) {
-  std::vector<IncompleteUnit> Result;
-  DenseSet<const Module *> Seen;
-  for (const auto &[Entry, Where, Reason] : Shortfalls)
-    if (Seen.insert(Entry.In).second)
-      Result.push_back({Entry.In->Build.Source,
-                        /*InPart=*/true,
-                        Reason,
-                        Where,
-                        {Entry.S->Spelling.str().str()}});
-  return Result;
 }
 
 std::vector<IncompleteUnit>
@@ -98,120 +72,38 @@ incompleteUnits(const LinkedBuild &Build, ArrayRef<Finding> Findings,
   return Result;
 }
 
-class Judge {
-public:
-  Judge(const Project &P, ArrayRef<const Rule *> Rules,
-        std::vector<SharedFacts> All, Cache &Entries, Costs &Spent,
-        const CheckOptions &Options)
-      : P(P), Rules(Rules), All(std::move(All)), Entries(Entries), Spent(Spent),
-        Options(Options), Hashes(P, this->All, Entries.Paths) {
-    // Messages have paths from the current folder.
-    Settings = currentDirectory();
-    for (const Rule *R : Rules)
-      Settings += ("/" + R->Id).str();
-  }
-
-  void run(CheckResult &Into) && {
-    Verdict Known = recall({Hashes.ofBuild()}, [&] {
-      LinkedBuild Build(P, decodeAll(std::move(All), Entries.Paths));
-      auto [Findings, Covered] =
-          runRules(Build, Rules,
-                   std::bind_front(&Judge::follow, this, std::cref(Build)));
-      std::vector<IncompleteUnit> Incomplete =
-          incompleteUnits(Build, Findings, PastLimits);
-      return Verdict{store(std::move(Findings)),
-                     {},
-                     std::move(Incomplete),
-                     {},
-                     std::move(Covered)};
-    });
-    restore(std::move(Known.Findings), Into.Findings);
-    Into.Incomplete = std::move(Known.Incomplete);
-    Into.Covered = std::move(Known.Covered);
-  }
-
-private:
-  Outcome follow(const LinkedBuild &Build, const Program &Linked,
-                 const Portion &New, function_ref<Outcome()> Follow) {
-    std::vector<uint64_t> Inputs = {Hashes.ofTarget(Linked.Id),
-                                    Build.isComplete(),
-                                    Linked.isOpen() ? Hashes.ofBuild() : 0};
-    for (const Module *M : New.Members)
-      Inputs.push_back(Hashes.ofUnit(M->Id));
-    for (const Program *Library : New.Libraries)
-      Inputs.push_back(Hashes.ofTarget(Library->Id));
-    Verdict Known = recall(Inputs, [&] {
-      ++Spent.FollowedPrograms;
-      if (Options.OnProgress)
-        Options.OnProgress(
-            {Progress::Stage::Rules, ProgramsDone,
-             std::max<size_t>(
-                 ProgramsDone + 1,
-                 llvm::count_if(P.Targets, std::mem_fn(&Target::isFinalLink))),
-             Linked.Link.Output});
-      Outcome Found = Follow();
-      return Verdict{store(std::move(Found.Findings)),
-                     {Found.Excuses.begin(), Found.Excuses.end()},
-                     unitsPastLimits(Found.Shortfalls),
-                     std::move(Found.Checked)};
-    });
-    ++ProgramsDone;
-    llvm::append_range(PastLimits, Known.Incomplete);
-    Outcome Found{.Excuses = {Known.Excuses.begin(), Known.Excuses.end()},
-                  .Checked = std::move(Known.Checked)};
-    restore(std::move(Known.Findings), Found.Findings);
-    return Found;
-  }
-
-  Verdict recall(const std::vector<uint64_t> &Inputs,
-                 function_ref<Verdict()> Reach) {
-    std::string Key = Entries.keyOf(
-        "verdict", {Settings, std::to_string(stampOf(encode(Inputs)))});
-    if (std::optional<std::string> Bytes = Entries.read(Key))
-      if (std::optional<Verdict> Known = decode<Verdict>(*Bytes, Entries.Paths))
-        return std::move(*Known);
-    Verdict Reached = Reach();
-    Entries.write(Key, {}, encode(Reached, Entries.Paths));
-    return Reached;
-  }
-
-  std::vector<StoredFinding> store(auto Findings) const {
-    std::vector<StoredFinding> Result;
-    for (Finding &F : Findings) {
-      size_t RuleIndex = llvm::find(Rules, F.Of) - Rules.begin();
-      Result.push_back({std::move(F), RuleIndex});
-    }
-    return Result;
-  }
-
-  void restore(std::vector<StoredFinding> Findings, auto &Into) const {
-    for (StoredFinding &Stored : Findings) {
-      Finding &F = Into.emplace_back(std::move(Stored.Found));
-      F.Of = Rules[Stored.RuleIndex];
-      for (Finding &Other : F.Others)
-        Other.Of = F.Of;
-    }
-  }
-
-  const Project &P;
-  ArrayRef<const Rule *> Rules;
-  std::vector<SharedFacts> All;
-  Cache &Entries;
-  Costs &Spent;
-  const CheckOptions &Options;
-  size_t ProgramsDone = 0;
-  Digests Hashes;
-  /// What every verdict depends on beside the build.
-  std::string Settings;
-  std::vector<IncompleteUnit> PastLimits;
-};
-
 } // namespace
 
 void judge(const Project &P, ArrayRef<const Rule *> Rules,
            std::vector<SharedFacts> All, Cache &Entries,
            const CheckOptions &Options, CheckResult &Into) {
-  Judge(P, Rules, std::move(All), Entries, Into.Spent, Options).run(Into);
+  // Messages have paths from the current folder.
+  std::string Settings = currentDirectory();
+  for (const Rule *R : Rules)
+    Settings += ("/" + R->Id).str();
+  Digests Contents = Digests::ofContents(P, All, Entries.Paths);
+  std::string Key =
+      Entries.keyOf("verdict", {Settings, std::to_string(Contents.ofBuild())});
+  std::optional<Verdict> Known;
+  if (std::optional<std::string> Bytes = Entries.read(Key))
+    Known = decode<Verdict>(*Bytes, Entries.Paths);
+  if (!Known) {
+    LinkedBuild Build(P, decodeAll(std::move(All), Entries.Paths));
+    TaskPool Tasks(Build, Rules, Settings, Contents, Entries, Options,
+                   Into.Spent);
+    auto [Findings, Covered] =
+        runRules(Build, Rules, std::bind_front(&TaskPool::run, &Tasks));
+    std::vector<IncompleteUnit> Incomplete =
+        incompleteUnits(Build, Findings, Tasks.Incomplete);
+    Known = {store(Rules, std::move(Findings)), std::move(Incomplete),
+             std::move(Covered)};
+    // With more time or memory, a task may yet succeed.
+    if (!Tasks.HasFailed)
+      Entries.write(Key, {}, encode(*Known, Entries.Paths));
+  }
+  restore(Rules, std::move(Known->Findings), Into.Findings);
+  Into.Incomplete = std::move(Known->Incomplete);
+  Into.Covered = std::move(Known->Covered);
 }
 
 } // namespace culint

@@ -95,9 +95,9 @@ void WorkerPool::finish(Worker &W, bool IsLate) {
   else if (WIFSIGNALED(Status) && WTERMSIG(Status) == SIGKILL)
     Fail("its worker was killed, perhaps for lack of memory");
   else if (WIFSIGNALED(Status))
-    Fail(Twine("the parser crashed: ") + strsignal(WTERMSIG(Status)));
+    Fail(Subject + " crashed: " + strsignal(WTERMSIG(Status)));
   else if (WEXITSTATUS(Status) != 0)
-    Fail("the parser gave up with status " + Twine(WEXITSTATUS(Status)));
+    Fail(Subject + " gave up with status " + Twine(WEXITSTATUS(Status)));
   else
     W.Doing.Done(std::move(W.Output), Cost);
 }

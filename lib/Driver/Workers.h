@@ -42,6 +42,8 @@ public:
   /// Called several times a second while jobs run, with how many are done and
   /// how many there have been.
   std::function<void(size_t Done, size_t Total)> OnWait;
+  /// What an error says has crashed.
+  StringRef Subject = "the parser";
 
 private:
   using Clock = std::chrono::steady_clock;

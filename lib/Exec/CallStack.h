@@ -28,7 +28,7 @@ struct Frame {
   /// In a kernel, once an event has needed it.
   const Site *CalledAt = nullptr;
 
-  const Body &code() const { return Function.S->Code; }
+  const Body &code() const { return *Function.S->Code; }
   Register position() const { return At - code().Instructions.data(); }
   uint64_t siteKey() const { return extendKey(Key, position()); }
   bool isProjectCode() const {

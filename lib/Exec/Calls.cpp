@@ -106,7 +106,7 @@ Value callUnknown(Machine &M, const Call &C, CodeKind Kind, const Cause &Why) {
 }
 
 static Name parameterName(const Symbol &Function, size_t Index) {
-  const std::vector<Name> &Names = Function.Code.Parameters;
+  const std::vector<Name> &Names = Function.Code->Parameters;
   return Index < Names.size() ? Names[Index] : Name();
 }
 
@@ -243,6 +243,15 @@ static bool hasAny(const Value &Targets,
                       [&](const Value &Option) { return (Option.*Holds)(); });
 }
 
+static Value callByKey(Machine &M, Name Key, Call C) {
+  const Module &From = M.Stack.module();
+  if (M.side() == Side::Device || !M.Env.leavesToOthers(From, Key))
+    return callFunction(M, M.P.resolve(From, Key, M.side()), std::move(C));
+  return callUnknown(
+      M, C, CodeKind::Project,
+      {Reason::Budget, From.find(Key, Side::Host)->Spelling, M.Stack.here()});
+}
+
 static Value callPointer(Machine &M, const Value &Pointer, const Call &C) {
   Value Callee = M.Reads.feasible(Pointer);
   M.Env.onIndirectCall(Callee);
@@ -309,8 +318,7 @@ Value call(Machine &M, const Instruction &I) {
   Value Result;
   switch (I.Op) {
   case Opcode::Call:
-    Result = callFunction(M, M.P.resolve(M.Stack.module(), I.Label, F.On),
-                          std::move(C));
+    Result = callByKey(M, I.Label, std::move(C));
     break;
   case Opcode::CallIndirect:
     Result = callPointer(M, F[I.A], C);

@@ -12,6 +12,8 @@ struct AsmVisit;
 /// launch does, the order of work, and who is told of what.
 class Environment {
 public:
+  /// Whether the host's call of \p Key is left to another unit's walks.
+  virtual bool leavesToOthers(const Module &From, Name Key) = 0;
   /// Why \p Callee is not to be followed from here, if it is not.
   virtual std::optional<Reason> refuses(Definition Callee, Side On) = 0;
   /// Has \p Run execute \p F, which is on top of the stack.

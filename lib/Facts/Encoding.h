@@ -9,6 +9,7 @@
 #include "Support/Relocation.h"
 
 #include "llvm/Support/LEB128.h"
+#include "llvm/Support/MathExtras.h"
 #include "llvm/Support/xxhash.h"
 
 namespace culint {
@@ -37,6 +38,8 @@ public:
   explicit Writer(const Relocation &Paths) : Paths(Paths) {}
 
   void operator()(const auto &...Fields) { (write(Fields), ...); }
+  /// Gives \p N the next number, as if it had been written.
+  void number(Name N) { Names.try_emplace(N, Names.size()); }
 
   SmallVector<uint8_t, 1024> Out;
 
@@ -69,6 +72,10 @@ private:
   void write(const std::shared_ptr<const Symbol> &S) {
     text(encode(*S, Paths));
   }
+  void write(const StoredBody &Code) {
+    write(Code.outline());
+    text(Code.pack(Paths));
+  }
   template <class T> void write(const std::optional<T> &Item) {
     write(Item.has_value());
     if (Item)
@@ -91,16 +98,31 @@ private:
 
 class Reader {
 public:
-  Reader(StringRef Bytes, const Relocation &Paths, SymbolPool *Pool)
-      : Rest(Bytes), Paths(Paths), Pool(Pool) {}
+  Reader(StringRef Bytes, std::shared_ptr<const Relocation> Paths,
+         SymbolPool *Pool)
+      : Rest(Bytes), Paths(std::move(Paths)), Pool(Pool) {}
 
   void operator()(auto &...Fields) { (read(Fields), ...); }
+  /// As Writer::number.
+  void number(Name N) { Names.push_back(N); }
+
+  /// Of things that take a byte or more each.
+  size_t count() {
+    auto Count = static_cast<size_t>(integer());
+    Failed |= Count > Rest.size();
+    return Failed ? 0 : Count;
+  }
 
   bool Failed = false;
 
 private:
   int64_t integer() {
     const uint8_t *Next = Rest.bytes_begin();
+    // Most numbers take one byte.
+    if (!Rest.empty() && *Next < 0x80) {
+      Rest = Rest.drop_front();
+      return llvm::SignExtend64<7>(*Next);
+    }
     unsigned Length = 0;
     const char *Problem = nullptr;
     int64_t Value = llvm::decodeSLEB128(
@@ -110,25 +132,18 @@ private:
     return Value;
   }
 
-  /// Of things that take a byte or more each.
-  size_t count() {
-    auto Count = static_cast<size_t>(integer());
-    Failed |= Count > Rest.size();
-    return Failed ? 0 : Count;
-  }
-
   StringRef text() {
     size_t Size = count();
     return std::exchange(Rest, Rest.drop_front(Size)).take_front(Size);
   }
 
   template <Scalar T> void read(T &Value) { Value = static_cast<T>(integer()); }
-  void read(std::string &Text) { Text = Paths.local(text()); }
+  void read(std::string &Text) { Text = Paths->local(text()); }
   void read(Name &N) {
     int64_t Index = integer();
     if (Index == NewName) {
       StringRef Text = text();
-      N = Relocation::isPath(Text) ? Name(Paths.local(Text)) : Name(Text);
+      N = Relocation::isPath(Text) ? Name(Paths->local(Text)) : Name(Text);
       Names.push_back(N);
       return;
     }
@@ -150,6 +165,11 @@ private:
     if (Pool && !Failed)
       (*Pool)[Hash] = S;
   }
+  void read(StoredBody &Code) {
+    StoredBody::Outline Known;
+    read(Known);
+    Code = {std::move(Known), text().str(), Paths};
+  }
   template <class T> void read(std::optional<T> &Item) {
     if (integer() != 0)
       read(Item.emplace());
@@ -166,7 +186,8 @@ private:
   }
 
   StringRef Rest;
-  const Relocation &Paths;
+  /// The bodies keep it until they are unpacked.
+  std::shared_ptr<const Relocation> Paths;
   SymbolPool *Pool;
   SmallVector<Name, 32> Names;
 };
@@ -185,7 +206,7 @@ template <class T>
 std::optional<T> decode(StringRef Bytes, const Relocation &Paths = {},
                         SymbolPool *Pool = nullptr) {
   T Record;
-  encoding::Reader In(Bytes, Paths, Pool);
+  encoding::Reader In(Bytes, std::make_shared<Relocation>(Paths), Pool);
   In(Record);
   return In.Failed ? std::nullopt : std::optional(std::move(Record));
 }

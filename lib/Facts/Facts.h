@@ -5,6 +5,7 @@
 
 #include "Facts/Layout.h"
 #include "Facts/Signature.h"
+#include "Facts/StoredBody.h"
 #include "IR/IR.h"
 
 #include <memory>
@@ -106,7 +107,7 @@ struct Symbol {
   /// A kernel's `__launch_bounds__`; zero for none.
   uint32_t MostThreads = 0;
 
-  Body Code;
+  StoredBody Code;
   std::vector<Functor> Functors;
   /// For a virtual table.
   std::vector<Override> Overrides;
@@ -118,6 +119,10 @@ struct Symbol {
            In != Space::Shared;
   }
   /// Whether its Code can be part of the host's program, or of the device's.
+  /// A `const` in constant memory may still be copied to.
+  bool isReadOnly() const {
+    return IsConst && !IsRoot && In != Space::Constant;
+  }
   bool hasHostCode() const {
     return In == Space::Host || In == Space::HostDevice;
   }

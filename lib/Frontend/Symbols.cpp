@@ -147,7 +147,7 @@ Symbol SymbolCollector::describe(const FunctionDecl &F) {
       (!S.IsLibrary || Library.isFollowed(F)) && Definition->getBody() &&
       !Definition->isInvalidDecl()) {
     Lowering Lower(*this);
-    S.Code = Lower.function(*Definition);
+    S.Code = StoredBody(Lower.function(*Definition));
     S.HasIdleAssertion = Lower.HasIdleAssertion;
     Lowered.push_back(Definition);
     if (Lower.FoundErrors && !S.IsLibrary)
@@ -186,7 +186,7 @@ Symbol SymbolCollector::describe(const VarDecl &Variable) {
   S.IsRoot = S.In == Space::Host && Variable.isFileVarDecl() &&
              !Initialised->hasConstantInitialization() && S.HasInitialiser;
   if (S.In != Space::Shared && wantsCode(S))
-    S.Code = Lowering(*this).initialiser(*Initialised);
+    S.Code = StoredBody(Lowering(*this).initialiser(*Initialised));
   return S;
 }
 

@@ -4,15 +4,28 @@ namespace culint {
 
 /// The steps that a function may take over all its calls, unless it is large.
 static constexpr int64_t StepsPerFunction = 50000;
-/// Until a program has taken this much, each may take twenty times as many.
+/// Until a task has taken this much, each may take twenty times as many.
 /// Nested loops in `main` would else use up the budget of what they call.
-static constexpr int64_t StepsAtEase = 8000000;
+static constexpr int64_t StepsAtEase = 8000000, UnitStepsAtEase = 200000;
 static constexpr size_t ShortFunction = 64;
 /// For all of a library's code, in each program but the first that uses it.
-static constexpr int64_t StepsOnBorrowedCode = 1000000;
+static constexpr int64_t StepsOnBorrowedCode = 300000;
+/// Else a library's dispatcher would be walked again after any edit.
+static constexpr size_t MostAdmittedUnits = 6;
+
+Budgets::Budgets(const FlowTask &Task)
+    : Task(Task), Own(Task.New->allModules()) {}
+
+bool Budgets::admits(const Module &M) {
+  if (!Task.Divided || !Task.Divided->test(M.Id) || &M == Task.Unit)
+    return true;
+  if (Admitted.size() < MostAdmittedUnits)
+    Admitted.insert(&M);
+  return Admitted.contains(&M);
+}
 
 bool Budgets::isShort(const Symbol &Function) {
-  return Function.Code.Instructions.size() <= ShortFunction;
+  return Function.Code.size() <= ShortFunction;
 }
 
 bool Budgets::allows(Definition Callee, const Account &Payer) {
@@ -23,8 +36,10 @@ bool Budgets::allows(Definition Callee, const Account &Payer) {
     HasRunDry |= IsDry;
     return !IsDry && !(Theirs.IsCostly && HasRunDry);
   }
-  int64_t Size = Callee.S->Code.Instructions.size();
-  int64_t Allowed = StepsPerFunction * (SpentInAll < StepsAtEase ? 20 : 1);
+  int64_t Size = Callee.S->Code.size();
+  int64_t Allowed =
+      StepsPerFunction *
+      (SpentInAll < (Task.Unit ? UnitStepsAtEase : StepsAtEase) ? 20 : 1);
   return Theirs.Spent < std::max(Allowed, 16 * Size) &&
          (SpentOnBorrowed < StepsOnBorrowedCode || !isBorrowed(*Callee.In));
 }

@@ -1,19 +1,20 @@
 #ifndef CULINT_HOST_BUDGETS_H
 #define CULINT_HOST_BUDGETS_H
 
+#include "Host/FlowTask.h"
 #include "Link/LinkedBuild.h"
 
 #include <unordered_map>
 
 namespace culint {
 
-/// Each function gets a number of steps, over all its calls in one program.
+/// Each function gets a number of steps, over all its calls in one task.
 /// That keeps the work linear in the program's size. A budget may cost a
 /// function its callers' values, but never the analysis: one that is refused is
 /// walked alone.
 class Budgets {
 public:
-  explicit Budgets(const Portion &New) : Own(New.allModules()) {}
+  explicit Budgets(const FlowTask &Task);
 
   struct Account {
     int64_t Spent = 0;
@@ -32,11 +33,17 @@ public:
   /// One call of \p Function has ended, which cost its payer \p Steps.
   void noteCall(const Symbol &Function, int64_t Steps);
 
+  /// Whether the task may follow calls into \p M, which is another unit.
+  bool admits(const Module &M);
+
+private:
   /// Whether an earlier program has had the full budgets for \p M's code.
   bool isBorrowed(const Module &M) const { return !Own.contains(&M); }
 
-private:
+  const FlowTask &Task;
   DenseSet<const Module *> Own;
+  /// The units of divided libraries that it has followed calls into.
+  DenseSet<const Module *> Admitted;
   std::unordered_map<const Symbol *, Account> Accounts;
   int64_t SpentInAll = 0, SpentOnBorrowed = 0;
   /// Some function has spent all that it may on the short ones that it calls.

@@ -18,7 +18,7 @@ static bool usesCuda(const Program &P) {
 /// Whether \p B has something that a fault could start or end with.
 static bool bearsOnDevice(ProgramNotes &Notes, Definition In, const Block &B) {
   for (const Instruction &I :
-       ArrayRef(In.S->Code.Instructions).slice(B.Begin, B.End - B.Begin)) {
+       ArrayRef(In.S->Code->Instructions).slice(B.Begin, B.End - B.Begin)) {
     const Symbol *Callee =
         I.Op == Opcode::Call ? In.In->find(I.Label, Side::Host) : nullptr;
     const ExpandedModel *Model =
@@ -40,8 +40,8 @@ static bool bearsOnDevice(ProgramNotes &Notes, Definition In, const Block &B) {
 static void walkUnreachedParts(ProgramNotes &Notes,
                                ArrayRef<FlowObserver *> Observers,
                                Definition Function) {
-  const llvm::BitVector &Visited = Notes.visitedIn(*Function.S, Side::Host);
-  const std::vector<Block> &Blocks = Function.S->Code.Blocks;
+  const llvm::BitVector &Visited = Notes.visitedIn(Function, Side::Host);
+  const std::vector<Block> &Blocks = Function.S->Code->Blocks;
   for (BlockId Id = 0, Searched = 0; Id != Blocks.size(); ++Id) {
     if (Visited[Id])
       continue;
@@ -55,41 +55,50 @@ static void walkUnreachedParts(ProgramNotes &Notes,
   }
 }
 
+static void walkEntries(ProgramNotes &Notes, ArrayRef<FlowObserver *> Observers,
+                        const Entries &Starts, bool TakesParts) {
+  for (auto [Some, On] : {std::pair(&Starts.OfHost, Side::Host),
+                          {&Starts.OfDevice, Side::Device}})
+    for (const Entry &Each : *Some) {
+      if (Each.Visited.any())
+        Notes.visitedIn(Each.Function, On) |= Each.Visited;
+      if (Each.WasRefused)
+        Notes.Spending.of(*Each.Function.S).WasRefused = true;
+    }
+  auto WalkAlone = [&](const Entry &Each, Side On) {
+    if (!Each.WasWalkedAlone && !Notes.isCovered(Each.Function, On))
+      Walk(Notes, Observers).runAlone(Each.Function, On);
+  };
+  // Callers first, since they know more than their callees do alone.
+  for (bool IsNamed : {false, true})
+    for (const Entry &Each : Starts.OfHost)
+      if (Notes.P.names(Each.Function.S->Key) == IsNamed)
+        WalkAlone(Each, Side::Host);
+  for (const Entry &Each : Starts.OfHost)
+    if (TakesParts)
+      walkUnreachedParts(Notes, Observers, Each.Function);
+  for (const Entry &Each : Starts.OfDevice)
+    WalkAlone(Each, Side::Device);
+}
+
 FlowResult followValues(const LinkedBuild &Build, const Program &P,
-                        const Portion &New,
+                        const FlowTask &Task,
                         ArrayRef<FlowObserver *> Observers) {
   if (!usesCuda(P))
     return {};
-  ProgramNotes Notes(Build, P, New);
-  std::vector<Definition> OfHost;
-  DenseSet<const Symbol *> Seen;
-  for (const Module *M : P.Members)
-    for (const Reached &R : M->reached(Side::Host)) {
-      const Symbol &S = *R.S;
-      if (S.Key.str() == "main" && !S.Code.empty())
-        Walk(Notes, Observers).runMain({M, &S});
-      if (!Notes.Spending.isBorrowed(*M) && !S.IsLibrary && S.hasHostCode() &&
-          !S.Code.empty() && (S.isFunction() || S.IsRoot) &&
-          Seen.insert(&S).second)
-        OfHost.push_back({M, &S});
-    }
-  // Callers first, since they know more than their callees do alone.
-  for (bool IsNamed : {false, true})
-    for (Definition Entry : OfHost)
-      if (Notes.isNamed(*Entry.S) == IsNamed &&
-          !Notes.isCovered(*Entry.S, Side::Host))
-        Walk(Notes, Observers).runAlone(Entry, Side::Host);
-  for (Definition Entry : OfHost)
-    walkUnreachedParts(Notes, Observers, Entry);
-  Seen.clear();
-  P.forEachDeviceSymbol([&](const Reached &R) {
-    if (R.S->isFunction() && !R.S->IsLibrary && R.S->hasDeviceCode() &&
-        !R.S->Code.empty() && !Notes.Spending.isBorrowed(*R.In) &&
-        Seen.insert(R.S).second && !Notes.isCovered(*R.S, Side::Device))
-      Walk(Notes, Observers).runAlone({R.In, R.S}, Side::Device);
-  });
-
-  FlowResult Result{std::move(Notes.Shortfalls)};
+  ProgramNotes Notes(Build, P, Task);
+  FlowResult Result;
+  if (Task.Unit) {
+    walkEntries(Notes, Observers, Task.Starts, Task.IsLast);
+    Result.Footprints = Notes.footprints();
+  } else {
+    for (const Module *M : P.Members)
+      if (const Reached *Main = M->findReached(Name("main"), Side::Host);
+          Main && !Main->S->Code.empty())
+        Walk(Notes, Observers).runMain({M, Main->S});
+    walkEntries(Notes, Observers, entriesOf(P, *Task.New), /*TakesParts=*/true);
+  }
+  Result.Shortfalls = std::move(Notes.Shortfalls);
   for (const auto &[Where, Ended] : Notes.Launches)
     Result.Launches.push_back({{}, Where, Ended});
   return Result;
@@ -97,7 +106,9 @@ FlowResult followValues(const LinkedBuild &Build, const Program &P,
 
 DenseSet<Name> findOptimisedUses(const LinkedBuild &Build, const Program &P,
                                  const Module &M) {
-  ProgramNotes Notes(Build, P, {{P.Members.begin(), P.Members.end()}, {}});
+  Portion All{{P.Members.begin(), P.Members.end()}, {}};
+  FlowTask Task{P.Id, &All};
+  ProgramNotes Notes(Build, P, Task);
   const ProgramNotes::Uses &Run = Notes.Used.emplace();
   llvm::SetVector<Name> Needed;
   for (const Reached &R : M.reached(Side::Device))
@@ -114,7 +125,7 @@ DenseSet<Name> findOptimisedUses(const LinkedBuild &Build, const Program &P,
                          ? Run.Symbols.contains(Variant->Key) &&
                                !Run.CallsUnknownTable &&
                                !Run.EscapedTables.contains(Variant->Key)
-                         : Notes.isCovered(*Variant, Side::Device);
+                         : Notes.isCovered({&M, Variant}, Side::Device);
       forEachUse(*Variant, [&](Name Key, Location) {
         if (!IsKnown || Run.Symbols.contains(Key))
           Needed.insert(Key);

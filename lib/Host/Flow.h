@@ -8,6 +8,7 @@
 #include "Exec/CallStack.h"
 #include "Exec/Span.h"
 #include "Host/Coverage.h"
+#include "Host/FlowTask.h"
 #include "Kernel/InputSearch.h"
 #include "Link/CallPath.h"
 #include "Link/LinkedBuild.h"
@@ -160,13 +161,16 @@ public:
 struct FlowResult {
   std::vector<Shortfall> Shortfalls;
   std::vector<CheckedPlace> Launches;
+  /// Only from the task of a unit.
+  std::vector<Footprint> Footprints;
 };
 
 /// Starts from `main`. Then it starts with unknown arguments from each function
-/// in \p New that has not been followed for all its calls, and last from each
+/// of \p Task that has not been followed for all its calls, and last from each
 /// part of a function that no path has come to.
 FlowResult followValues(const LinkedBuild &Build, const Program &P,
-                        const Portion &New, ArrayRef<FlowObserver *> Observers);
+                        const FlowTask &Task,
+                        ArrayRef<FlowObserver *> Observers);
 
 /// The keys of the device symbols that \p M still needs once nvcc has inlined
 /// its calls and dropped the branches that their constant arguments rule out.

@@ -69,7 +69,7 @@ void Launcher::runThread(Launch &How, const Call &Given) {
   const Symbol &Kernel = *How.Kernel.S;
   // All threads get the same arguments, whatever is known of them.
   Call C = Given;
-  for (const Instruction &I : Kernel.Code.Instructions)
+  for (const Instruction &I : Kernel.Code->Instructions)
     if (I.Op == Opcode::Parameter &&
         static_cast<size_t>(I.Number) < C.Arguments.size())
       C.Arguments[I.Number].V = M.Reads.typed(C[I.Number], I.Type);
@@ -189,7 +189,7 @@ void Launcher::launchKernel(Launch Described, Call C) {
   SmallVector<Region *, 4> Copies;
   for (auto [Index, Each] : llvm::enumerate(C.Arguments)) {
     const std::vector<Name> *Names =
-        Kernel && Kernel.S->isKernel() ? &Kernel.S->Code.Parameters : nullptr;
+        Kernel && Kernel.S->isKernel() ? &Kernel.S->Code->Parameters : nullptr;
     Crossing.Detail = Names && Index < Names->size() ? (*Names)[Index] : Name();
     uint32_t Bytes = Each.Written.ObjectSize;
     Crossing.IsInObject = Bytes != 0;
@@ -291,7 +291,7 @@ void Launcher::launch(const EffectCall &E) {
       return Table;
     }
     Call Given;
-    for (const Instruction &I : Kernel.Code.Instructions) {
+    for (const Instruction &I : Kernel.Code->Instructions) {
       if (I.Op != Opcode::Parameter)
         continue;
       auto Index = static_cast<size_t>(I.Number);

@@ -37,7 +37,8 @@ void Walk::check(const KernelSummary &Kernel, ArrayRef<RoutePoint> Route) {
     return Judge.replaysThreads(Kernel, Route, Witness, InOnePhase);
   };
   Notes.Tables.trim();
-  KernelAnalysis Threads(M.Solver, Kernel, Notes.Tables, Replays);
+  KernelAnalysis Threads(M.Solver, Kernel, Notes.Tables, Notes.Fruitless,
+                         Replays);
   Threads.HasIdleAssertion = Kernel.Run->Kernel.S->HasIdleAssertion ||
                              llvm::any_of(Route, [](const RoutePoint &Each) {
                                return Each.In.S->HasIdleAssertion;
@@ -47,7 +48,7 @@ void Walk::check(const KernelSummary &Kernel, ArrayRef<RoutePoint> Route) {
 }
 
 Call Walk::argumentsOf(Definition Entry, Side On, const Cause &Why) {
-  const Body &Code = Entry.S->Code;
+  const Body &Code = *Entry.S->Code;
   Call Given;
   Given.Result =
       M.Values.addressOf(M.Regions.allocate(Memory::Unknown, Contents()), On);
@@ -109,10 +110,11 @@ void Walk::runMain(Definition Main) {
 void Walk::runAlone(Definition Entry, Side On) {
   Start = Entry;
   IsOfHost = On == Side::Host;
+  Notes.WalkedAlone.insert({Entry.S, On});
   // What the program itself passes is no input: it is only not known here.
-  Reason Why = Notes.Spending.of(*Entry.S).WasRefused ? Reason::Budget
-               : IsOfHost && !Notes.isNamed(*Entry.S) ? Reason::Caller
-                                                      : Reason::NoContext;
+  Reason Why = Notes.Spending.of(*Entry.S).WasRefused     ? Reason::Budget
+               : IsOfHost && !Notes.P.names(Entry.S->Key) ? Reason::Caller
+                                                          : Reason::NoContext;
   Call Given = argumentsOf(Entry, On, {Why, Entry.S->Spelling, Entry.S->Where});
   if (IsOfHost)
     enter(M, Entry, On, Given);
@@ -124,7 +126,7 @@ void Walk::runAlone(Definition Entry, Side On) {
 void Walk::runPart(Definition Function, BlockId First) {
   Start = Function;
   Judge.IsOfPart = true;
-  Known = Notes.visitedIn(*Function.S, Side::Host);
+  Known = Notes.visitedIn(Function, Side::Host);
   enter(M, Function, Side::Host, {}, nullptr, First);
   finish();
 }
@@ -139,6 +141,14 @@ void Walk::charge() {
   if (Current.Pays)
     Notes.Spending.charge(*Current.Pays, *Current.In, M.Steps - Charged);
   Charged = M.Steps;
+}
+
+bool Walk::leavesToOthers(const Module &From, Name Key) {
+  const Module *Definer = Notes.P.definerFor(From, Key, Side::Host);
+  if (!Definer || Notes.Spending.admits(*Definer))
+    return false;
+  Notes.LeftToOthers.insert({Definer, Key});
+  return true;
 }
 
 std::optional<Reason> Walk::refuses(Definition Callee, Side On) {
@@ -159,6 +169,8 @@ std::optional<Reason> Walk::refuses(Definition Callee, Side On) {
       Notes.Spending.allows(Callee, *Current.Pays))
     return std::nullopt;
   Notes.Spending.of(*Callee.S).WasRefused = true;
+  // So that it has a footprint.
+  Notes.visitedIn(Callee, On);
   return IsRunning || IsTooDeep ? Reason::Recursion : Reason::Budget;
 }
 
@@ -167,8 +179,8 @@ void Walk::account(Frame &F, function_ref<void()> Run) {
   llvm::SaveAndRestore Blocks(Visited,
                               F.Model || (Function.IsLibrary && !Notes.Used)
                                   ? nullptr
-                                  : &Notes.visitedIn(Function, F.On));
-  M.Steps += Function.Code.Instructions.size() / 8;
+                                  : &Notes.visitedIn(F.Function, F.On));
+  M.Steps += Function.Code.size() / 8;
   if (F.Model)
     return Run();
   charge();

@@ -24,6 +24,7 @@ private:
   Call argumentsOf(Definition Entry, Side On, const Cause &Why);
 
   // Environment
+  bool leavesToOthers(const Module &From, Name Key) override;
   std::optional<Reason> refuses(Definition Callee, Side On) override;
   void account(Frame &F, function_ref<void()> Run) override;
   bool entersBlock(const Frame &F, BlockId Id) override;

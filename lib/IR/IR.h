@@ -110,11 +110,6 @@ struct Instruction {
   bool usesSymbol() const {
     return Op == Opcode::Call || (Op >= Opcode::Global && Op <= Opcode::VTable);
   }
-
-  void fields(auto &Visit) {
-    Visit(Op, Type, IsSubscript, IsPacked, IsOfFloats, FirstBit, IsVolatile,
-          Size, A, B, ResultSize, Number, Label, Where, From);
-  }
 };
 
 struct Argument {
@@ -180,10 +175,6 @@ struct Body {
   }
   ArrayRef<Argument> argumentsOf(const Instruction &I) const {
     return ArrayRef(Arguments).slice(I.Number, I.Size);
-  }
-
-  void fields(auto &Visit) {
-    Visit(Instructions, Arguments, Blocks, Parameters, Asm, LocalCount);
   }
 };
 

@@ -227,7 +227,7 @@ bool areOneStatement(const ThreadEvent &Read, const ThreadEvent &Write) {
     for (const Site *Theirs = Read.At; Theirs; Theirs = Theirs->Caller)
       if (Mine->Caller == Theirs->Caller && Mine->In == Theirs->In)
         return Theirs->At <= Mine->At &&
-               Theirs->At >= startOf(Mine->In.S->Code, Mine->At);
+               Theirs->At >= startOf(*Mine->In.S->Code, Mine->At);
   return false;
 }
 

@@ -18,12 +18,15 @@ using Thread = ThreadQuery::Thread;
 
 /// The searches for one launch, and the later barriers tried for one fork.
 constexpr unsigned MaxSearches = 24, MaxLater = 3;
+/// For one condition in the source, over all launches.
+constexpr unsigned MaxFruitless = 3;
 
 class DivergenceSearch {
 public:
-  DivergenceSearch(LaneEvaluator &Block, bool MayChooseSizes)
+  DivergenceSearch(LaneEvaluator &Block, bool MayChooseSizes,
+                   FruitlessSearches &Fruitless)
       : Block(Block), Kernel(Block.Kernel), Terms(Block.Solver.Terms),
-        MayChooseSizes(MayChooseSizes) {}
+        MayChooseSizes(MayChooseSizes), Fruitless(Fruitless) {}
 
   std::vector<Divergence> run(DenseMap<const ThreadEvent *, Cause> &Doubts) && {
     std::vector<Divergence> All;
@@ -132,8 +135,11 @@ private:
 
   std::optional<Divergence> search(const ThreadEvent &Barrier,
                                    const Assumption &Fork, bool &IsInDoubt) {
+    unsigned &Failures =
+        Fruitless[Fork.Test ? Fork.Test->Where : Barrier.At->Where];
     for (auto [Tries, Later] : llvm::enumerate(laterThan(Barrier, Fork))) {
-      if (Tries == MaxLater || ++Searches > MaxSearches) {
+      if (Tries == MaxLater || Failures == MaxFruitless ||
+          ++Searches > MaxSearches) {
         IsInDoubt = true;
         break;
       }
@@ -154,6 +160,7 @@ private:
       Query.include(Waits, {&Barrier});
       Query.include(Skips, {&Later});
       std::optional<LaunchWitness> Found = Query.solve();
+      Failures += !Found && !Query.isImpossible();
       IsInDoubt |= !Found && (Block.Under.isTrial() || !Query.isImpossible());
       if (!Found)
         continue;
@@ -229,6 +236,7 @@ private:
   const KernelSummary &Kernel;
   TermPool &Terms;
   bool MayChooseSizes;
+  FruitlessSearches &Fruitless;
   unsigned Searches = 0;
   /// Those that have been tried, with whether they are still in doubt.
   DenseMap<const Assumption *, bool> Forks;
@@ -241,8 +249,9 @@ private:
 
 std::vector<Divergence>
 findDivergence(LaneEvaluator &Block, bool MayChooseSizes,
+               FruitlessSearches &Fruitless,
                DenseMap<const ThreadEvent *, Cause> &Doubts) {
-  return DivergenceSearch(Block, MayChooseSizes).run(Doubts);
+  return DivergenceSearch(Block, MayChooseSizes, Fruitless).run(Doubts);
 }
 
 } // namespace culint

@@ -8,6 +8,7 @@
 
 #include "llvm/ADT/DenseMap.h"
 
+#include <map>
 #include <vector>
 
 namespace culint {
@@ -21,10 +22,15 @@ struct Divergence {
   bool IsCertain = false;
 };
 
+/// By the place of a condition: the searches that have ended in doubt. The
+/// instances of a template mostly fare alike.
+using FruitlessSearches = std::map<Location, unsigned>;
+
 /// Adds to \p Doubts each barrier that threads may or may not part at. Unless
 /// it \p MayChooseSizes, no size but the scenario's may part them.
 std::vector<Divergence>
 findDivergence(LaneEvaluator &Block, bool MayChooseSizes,
+               FruitlessSearches &Fruitless,
                DenseMap<const ThreadEvent *, Cause> &Doubts);
 
 } // namespace culint

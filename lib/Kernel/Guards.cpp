@@ -99,9 +99,14 @@ GuardList GuardClassifier::undecided(LaneEvaluator &Block, const Occurrence &At,
     if (Block.reach(Each, At.In).Sure[Thread])
       break;
     const Term *Holds = LaneEvaluator::conditionOf(*Each);
-    const Iteration *In = Holds ? iterationFor(At.In, Holds->Newest) : nullptr;
-    if (Holds && !Block.truthOf(Holds, In).Sure[Thread])
-      All.push_back({Each, Holds, In, kindOf(Block, Holds, In)});
+    if (!Holds)
+      continue;
+    const Iteration *In = iterationFor(At.In, Holds->Newest);
+    auto [Own, IsNew] = Known.try_emplace({&Block, Holds, In});
+    if (IsNew)
+      Own->second = {Block.truthOf(Holds, In).Sure, kindOf(Block, Holds, In)};
+    if (auto &[Sure, Kind] = Own->second; !Sure[Thread])
+      All.push_back({Each, Holds, In, Kind});
   }
   return All;
 }

@@ -5,7 +5,10 @@
 
 #include "Kernel/Unrolling.h"
 
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
+
+#include <tuple>
 
 namespace culint {
 
@@ -57,6 +60,11 @@ private:
   /// What decides whether a thread comes to a barrier of the block is the same
   /// in all threads, or the kernel would hang.
   DenseSet<const Term *> Uniform;
+  /// Of each condition: the threads that are sure to pass it, and its kind.
+  mutable DenseMap<
+      std::tuple<const LaneEvaluator *, const Term *, const Iteration *>,
+      std::pair<LaneMask, GuardKind>>
+      Known;
 };
 
 } // namespace culint

@@ -209,7 +209,8 @@ ArrayRef<Divergence> KernelAnalysis::divergences() {
   for (LaneEvaluator *Block : findBlocks()) {
     if (!Divergences->empty() || Block->Under.TriesInputs)
       break;
-    for (Divergence &Each : findDivergence(*Block, !HasIdleAssertion, Doubts))
+    for (Divergence &Each :
+         findDivergence(*Block, !HasIdleAssertion, Fruitless, Doubts))
       if (Replays(Each.Witness, /*InOnePhase=*/false))
         Divergences->push_back(std::move(Each));
       else

@@ -20,9 +20,10 @@ public:
   using Replayer = function_ref<bool(const LaunchWitness &, bool InOnePhase)>;
 
   KernelAnalysis(PathSolver &Solver, const KernelSummary &Kernel,
-                 LaneTableCache &Tables, Replayer Replays)
+                 LaneTableCache &Tables, FruitlessSearches &Fruitless,
+                 Replayer Replays)
       : Solver(Solver), Kernel(Kernel), Replays(Replays), Guards(Kernel),
-        Tables(Tables) {}
+        Tables(Tables), Fruitless(Fruitless) {}
 
   /// The first block under each scenario that the kernel suits; of trials,
   /// under the likeliest. A device function has none.
@@ -69,6 +70,7 @@ private:
   Replayer Replays;
   GuardClassifier Guards;
   LaneTableCache &Tables;
+  FruitlessSearches &Fruitless;
   std::deque<Scenario> Scenarios;
   std::deque<LaneEvaluator> Evaluators;
   std::optional<SmallVector<LaneEvaluator *>> Blocks;

@@ -114,9 +114,17 @@ std::optional<LaunchWitness> ThreadQuery::solve() {
   if (!Found)
     return std::nullopt;
   LaunchWitness Result{&Under, std::move(Found.Values)};
+  // With no argument on the command line, what would be read there is idle.
+  auto AsUsual = [&](const Term *Part) -> const Term * {
+    std::optional<int64_t> Usual =
+        Part->is(Term::Kind::Variable) ? Part->Variable->Usual : std::nullopt;
+    return Usual && evaluate(Part, Result.Values) == Bounds::exactly(*Usual)
+               ? Solver.Terms.constant(*Usual)
+               : nullptr;
+  };
   SmallVector<const Term *, 16> Used;
   for (const Term *Each : llvm::concat<const Term *>(All, Also))
-    collectVariables(Each, Used);
+    collectVariables(Solver.Terms.rewrite(Each, AsUsual), Used);
   for (const auto &Each : Result.Values)
     if (llvm::is_contained(Used, Each.first))
       Result.Decisive.insert(Each);

@@ -239,9 +239,9 @@ const Summary *AccessFinder::summarise(const Symbol &S, Side On) {
   Summary &Made = It->second;
   if (!IsNew)
     return &Made;
-  Made.Parameters.resize(S.Code.Parameters.size());
+  Made.Parameters.resize(S.Code->Parameters.size());
   ++Depth;
-  BodyScan(*this, S.Code, On, Made).run();
+  BodyScan(*this, *S.Code, On, Made).run();
   --Depth;
   // Callers in other units, or through a pointer, are not followed.
   if (Made.Returned.Variable &&

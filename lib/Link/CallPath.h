@@ -12,7 +12,7 @@ struct CodePoint {
   const Symbol *In;
   Register At;
 
-  const Body &code() const { return In->Code; }
+  const Body &code() const { return *In->Code; }
   const Instruction &instruction() const { return code().Instructions[At]; }
   /// The instruction must be an Asm.
   const AsmStatement &statement() const {

@@ -73,7 +73,7 @@ DeviceCallGraph::DeviceCallGraph(const Program &P,
     DeviceFunction &F = Functions[Next];
     if (F.S->hasDeviceCode())
       for (const Symbol *Variant : F.In->deviceVariants(F.S->Key))
-        for (const Instruction &I : Variant->Code.Instructions)
+        for (const Mention &I : Variant->Code.mentions())
           follow(F, *Variant, I);
   }
 }
@@ -90,7 +90,7 @@ DeviceFunction *DeviceCallGraph::reach(const Module &From, Name Key,
 }
 
 void DeviceCallGraph::follow(DeviceFunction &F, const Symbol &Variant,
-                             const Instruction &I) {
+                             const Mention &I) {
   if (I.Op == Opcode::Global || I.Op == Opcode::Function) {
     // A variable may hold the addresses of functions.
     const Symbol *Named = F.In->find(I.Label, Side::Device);
@@ -121,19 +121,20 @@ void DeviceCallGraph::follow(DeviceFunction &F, const Symbol &Variant,
 }
 
 void DeviceCallGraph::followTable(DeviceFunction &F, const Symbol &Variant,
-                                  const Instruction &I) {
-  const Instruction *Read = sourceOf(Variant.Code, I.A);
+                                  const Mention &I) {
+  const Instruction *Read =
+      sourceOf(*Variant.Code, Variant.Code->Instructions[I.At].A);
   if (!Read || Read->Op != Opcode::Load)
     return;
-  Place Entry = placeOf(Variant.Code, Read->A);
+  Place Entry = placeOf(*Variant.Code, Read->A);
   if (!Entry.Base || Entry.Base->Op != Opcode::Global)
     return;
   Definition Table = P.resolve(*F.In, Entry.Base->Label, Side::Device);
   if (!Table)
     return;
   int64_t Stride = 0;
-  int64_t Member = memberOffsetOf(Variant.Code, Read->A, Stride);
-  const Body &Initialiser = Table.S->Code;
+  int64_t Member = memberOffsetOf(*Variant.Code, Read->A, Stride);
+  const Body &Initialiser = *Table.S->Code;
   for (const Instruction &Store : Initialiser.Instructions) {
     const Instruction *Stored =
         Store.Op == Opcode::Store ? sourceOf(Initialiser, Store.B) : nullptr;

@@ -22,8 +22,12 @@ struct DeviceCall {
   Kind K;
   /// The caller, as the architecture that makes this call sees it.
   const Symbol *From;
-  const Instruction *At;
+  const Mention *At;
   const DeviceFunction *To;
+
+  const Instruction &instruction() const {
+    return From->Code->Instructions[At->At];
+  }
 };
 
 /// A host function is listed, but has no calls.
@@ -45,9 +49,8 @@ public:
 private:
   DeviceFunction *reach(const Module &From, Name Key, const Reached *By,
                         Location At);
-  void follow(DeviceFunction &F, const Symbol &Variant, const Instruction &I);
-  void followTable(DeviceFunction &F, const Symbol &Variant,
-                   const Instruction &I);
+  void follow(DeviceFunction &F, const Symbol &Variant, const Mention &I);
+  void followTable(DeviceFunction &F, const Symbol &Variant, const Mention &I);
   void linkVirtualCalls(Name Declared);
 
   /// The first call of a virtual function, and the overrides that it lacks.

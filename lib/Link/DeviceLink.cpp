@@ -11,7 +11,7 @@ Location findRuntimeUse(const Module &M) {
       if (!V.IsDevice || S->IsLibrary || S->In == Space::Host ||
           (S->Links != Linkage::Strong && !M.findReached(S->Key, Side::Device)))
         continue;
-      for (const Instruction &I : S->Code.Instructions) {
+      for (const Mention &I : S->Code.mentions()) {
         const Symbol *Callee =
             I.Op == Opcode::Call ? M.find(I.Label, Side::Device) : nullptr;
         if (I.Op == Opcode::Launch ||

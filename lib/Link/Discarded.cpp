@@ -12,7 +12,7 @@ struct Uses {
 };
 
 void countUses(const Symbol &User, llvm::MapVector<Name, Uses> &Into) {
-  for (const Instruction &I : User.Code.Instructions)
+  for (const Mention &I : User.Code.mentions())
     if (I.usesSymbol()) {
       Uses &Of = Into[I.Label];
       ++Of.Calls;
@@ -29,7 +29,7 @@ bool gccInlines(const Module &M, const Symbol &S, unsigned Calls) {
   constexpr size_t MostInstructions = 64;
   constexpr unsigned CostOfLaunch = 3;
   unsigned Cost = 0;
-  for (const Instruction &I : S.Code.Instructions) {
+  for (const Mention &I : S.Code.mentions()) {
     if (I.Op == Opcode::Launch) {
       Cost += CostOfLaunch;
     } else if (I.Op == Opcode::Call) {
@@ -42,7 +42,7 @@ bool gccInlines(const Module &M, const Symbol &S, unsigned Calls) {
     }
   }
   unsigned Level = M.Build.InliningLevel;
-  return S.Code.Instructions.size() <= MostInstructions &&
+  return S.Code.size() <= MostInstructions &&
          Cost <= CostOfLaunch + (Level == 3 ? 2 : 0) &&
          (Level >= 2 || (Level == 1 && Calls == 1));
 }
@@ -83,7 +83,7 @@ DenseSet<Name> discardedOnDevice(const Module &M) {
     if (Uses Of = All.lookup(S->Key);
         !Of.NeedsBody &&
         (Of.Calls == 0 || (M.Build.optimisesDeviceCode() && !S->IsNoInline &&
-                           S->Code.Instructions.size() <= MostInstructions)))
+                           S->Code.size() <= MostInstructions)))
       Gone.insert(S->Key);
   return Gone;
 }

@@ -11,10 +11,10 @@ void HostCallGraph::add(const Module &M) {
   for (const HostSymbol &User : llvm::drop_begin(Symbols, First)) {
     if (!User.S->hasHostCode())
       continue;
-    for (auto [Index, I] : llvm::enumerate(User.S->Code.Instructions))
+    for (const Mention &I : User.S->Code.mentions())
       if (HostSymbol *Used =
               I.usesSymbol() ? Known.lookup({&M, I.Label}) : nullptr)
-        Used->Users.emplace_back(&User, Index);
+        Used->Users.emplace_back(&User, I.At);
     if (User.S->Kind == SymbolKind::VTable)
       for (const Override &Slot : User.S->Overrides)
         if (HostSymbol *Held = Known.lookup({&M, Slot.Final}))

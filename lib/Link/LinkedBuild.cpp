@@ -13,9 +13,9 @@ DenseSet<const Module *> Portion::allModules() const {
 
 LinkedBuild::LinkedBuild(const Project &Plan,
                          ArrayRef<std::shared_ptr<const UnitFacts>> Facts)
-    : Plan(Plan), Users(Plan.Targets.size()), Libraries(Plan.Targets.size()),
-      Archives(Plan.Targets.size()), DeviceLinks(Plan.Targets.size()),
-      Accesses(Plan.Units.size()) {
+    : Consulted(Plan.Units.size()), Plan(Plan), Users(Plan.Targets.size()),
+      Libraries(Plan.Targets.size()), Archives(Plan.Targets.size()),
+      DeviceLinks(Plan.Targets.size()), Accesses(Plan.Units.size()) {
   IsComplete = !Plan.IsPartial;
   for (auto [Id, U] : llvm::enumerate(Plan.Units)) {
     const Module &M = Modules.emplace_back(Id, U, Facts[Id]);
@@ -129,6 +129,7 @@ LinkedBuild::deviceLinksIn(const Target &T) const {
 }
 
 const VariableAccesses &LinkedBuild::accessesIn(const Module &M) const {
+  Consulted.set(M.Id);
   if (!Accesses[M.Id])
     Accesses[M.Id] = std::make_unique<VariableAccesses>(findAccesses(M));
   return *Accesses[M.Id];

@@ -5,6 +5,8 @@
 #include "Link/DeviceLink.h"
 #include "Link/Program.h"
 
+#include "llvm/ADT/BitVector.h"
+
 namespace culint {
 
 /// What the members of an archive offer to a link.
@@ -43,6 +45,7 @@ public:
 
   const Module &module(UnitId Id) const { return Modules[Id]; }
   const std::deque<Module> &modules() const { return Modules; }
+  /// It is linked once, and kept.
   const Program &library(TargetId Id) const;
   const ArchiveIndex &archive(TargetId Id) const;
   /// \p Step must be one of the plan's, and have a device link.
@@ -67,6 +70,10 @@ public:
 
   /// Every unit is analysed in full.
   bool isComplete() const { return IsComplete; }
+
+  /// By unit: those that a symbol has been resolved to, or whose accesses have
+  /// been asked for. A task clears it, and so learns what it depends on.
+  mutable llvm::BitVector Consulted;
 
   const Project &Plan;
 

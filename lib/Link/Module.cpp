@@ -2,10 +2,12 @@
 
 #include "Link/Discarded.h"
 
+#include "llvm/ADT/STLExtras.h"
+
 namespace culint {
 
 void forEachUse(const Symbol &S, function_ref<void(Name, Location)> Visit) {
-  for (const Instruction &I : S.Code.Instructions)
+  for (const Mention &I : S.Code.mentions())
     if (I.usesSymbol())
       Visit(I.Label, I.Where);
   if (S.Kind == SymbolKind::VTable)
@@ -39,6 +41,9 @@ Module::Module(UnitId Id, const Unit &Build,
   }
   findHostCode();
   findDeviceCode();
+  HasKernels = llvm::any_of(Device.Order, [](const Reached &R) {
+    return R.S->isKernel() && !R.S->IsLibrary;
+  });
   Discarded[0] = findDiscarded(*this, Side::Host);
   for (const Reached &R : Host.Order)
     if (exports(*R.S, Side::Host))

@@ -68,6 +68,7 @@ public:
   }
   /// Whether its object is one that nvlink must see.
   bool needsDeviceLink() const { return Build.Relocatable && Build.isCuda(); }
+  bool hasKernels() const { return HasKernels; }
   bool isComplete() const { return Facts->Analysed == Coverage::Full; }
 
   const UnitId Id;
@@ -93,6 +94,7 @@ private:
   /// For the symbols that differ between views, by key and view.
   DenseMap<std::pair<Name, unsigned>, const Symbol *> InView;
   unsigned DeviceViews = 0;
+  bool HasKernels = false;
   Closure Host, Device;
   std::array<DenseSet<Name>, 2> Discarded;
 };

@@ -81,14 +81,23 @@ void Program::forEachDeviceSymbol(
 }
 
 bool Program::mayWrite(Name Key) const {
-  if (!Written) {
-    Written.emplace();
+  return llvm::any_of(Members, [&](const Module *M) {
+    return (M->find(Key, Side::Host) || M->find(Key, Side::Device)) &&
+           Build.accessesIn(*M).lookup(Key).mayBeWritten();
+  });
+}
+
+bool Program::names(Name Key) const {
+  if (!Named) {
+    Named.emplace();
     for (const Module *M : Members)
-      for (const auto &[Variable, How] : Build.accessesIn(*M))
-        if (How.mayBeWritten())
-          Written->insert(Variable);
+      for (const Reached &R : M->reached(Side::Host))
+        forEachUse(*R.S, [&](Name Used, Location) {
+          if (Used != R.S->Key)
+            Named->insert(Used);
+        });
   }
-  return Written->contains(Key);
+  return Named->contains(Key);
 }
 
 bool Program::isVisibleOutside(Name Key) const {
@@ -118,15 +127,28 @@ const Program &Program::homeOf(const Module &M) const {
   return *this;
 }
 
-Definition Program::resolve(const Module &From, Name Key, Side On) const {
+const Module *Program::definerFor(const Module &From, Name Key, Side On) const {
   const Symbol *Local = From.find(Key, On);
   if (!Local || !From.imports(*Local, On))
-    return {&From, Local};
+    return nullptr;
   const Module *Definer = homeOf(From).findDefiner(Key, On);
   if (!Definer && On == Side::Host)
     Definer = findDefiner(Key, On);
-  return Definer ? Definition{Definer, Definer->find(Key, On)}
-                 : Definition{&From, Local};
+  // Whether rivals differ is a matter of their code.
+  if (!Definer && isOpen())
+    for (const Definition &Rival : Build.definitionsOf(Key))
+      Build.Consulted.set(Rival.In->Id);
+  return Definer;
+}
+
+Definition Program::resolve(const Module &From, Name Key, Side On) const {
+  const Symbol *Local = From.find(Key, On);
+  const Module *Definer =
+      Local && Local->IsDefined ? nullptr : definerFor(From, Key, On);
+  if (!Definer)
+    return {&From, Local};
+  Build.Consulted.set(Definer->Id);
+  return {Definer, Definer->find(Key, On)};
 }
 
 } // namespace culint

@@ -17,6 +17,8 @@ public:
   /// What \p Key means to \p From's code on one side. Without a definition,
   /// that is \p From's own declaration.
   Definition resolve(const Module &From, Name Key, Side On) const;
+  /// The other unit that this would be in, without consulting it.
+  const Module *definerFor(const Module &From, Name Key, Side On) const;
 
   /// Whether a member, or a shared library that it links, defines \p Key for
   /// other units.
@@ -33,6 +35,8 @@ public:
 
   /// Whether a member's code may write the variable \p Key.
   bool mayWrite(Name Key) const;
+  /// Whether the members' host code names \p Key, outside its own definition.
+  bool names(Name Key) const;
 
   /// No link is known yet: the members need not end up together, nor alone.
   bool isOpen() const { return !Link.isFinalLink(); }
@@ -61,7 +65,7 @@ private:
   std::array<DenseMap<Name, const Module *>, 2> Definers;
   /// The device code that only other units' calls bring in.
   std::deque<Reached> Imported;
-  mutable std::optional<DenseSet<Name>> Written;
+  mutable std::optional<DenseSet<Name>> Named;
   bool IsComplete = true;
 };
 

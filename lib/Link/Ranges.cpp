@@ -76,7 +76,7 @@ Range calculate(const Instruction &I, const Range &A, const Range &B) {
 class RangeFinder {
 public:
   RangeFinder(Definition Function, Side On, const Ranges &Parameters)
-      : In(*Function.In), Code(Function.S->Code), On(On),
+      : In(*Function.In), Code(*Function.S->Code), On(On),
         Parameters(Parameters), Registers(Code.Instructions.size(), anything()),
         Entries(Code.Blocks.size()) {}
 

@@ -38,7 +38,7 @@ static auto callsOf(const DeviceFunction &F) {
 static uint64_t frameSizeOf(const Symbol &S) {
   constexpr int64_t LargestInRegisters = 32;
   uint64_t Bytes = 16;
-  for (const Instruction &I : S.Code.Instructions)
+  for (const Instruction &I : S.Code->Instructions)
     if (I.Op == Opcode::Slot && I.Label && I.Number > LargestInRegisters)
       Bytes += I.Number;
   return Bytes;
@@ -110,14 +110,15 @@ private:
 /// nvcc makes a loop only of a function's own calls: two functions that end by
 /// calling each other take a frame each time. Under -G it makes none.
 static bool becomesJump(const DeviceCall &Call) {
-  const Body &Code = Call.From->Code;
+  const Body &Code = *Call.From->Code;
   if (!Call.To->In->Build.optimisesDeviceCode() ||
       Call.K != DeviceCall::Kind::Direct || Call.To->S != Call.From ||
-      llvm::any_of(Code.argumentsOf(*Call.At), [&](const Argument &Passed) {
-        return !Passed.ObjectSize && pointsIntoFrame(Code, Passed.Value);
-      }))
+      llvm::any_of(
+          Code.argumentsOf(Call.instruction()), [&](const Argument &Passed) {
+            return !Passed.ObjectSize && pointsIntoFrame(Code, Passed.Value);
+          }))
     return false;
-  Register R = Call.At - Code.Instructions.data();
+  Register R = Call.At->At;
   const Block &Around = *llvm::partition_point(
       Code.Blocks, [&](const Block &B) { return B.End <= R; });
   return TailTest(Code, R).passes(Around, R + 1);
@@ -221,7 +222,7 @@ uint64_t RecursionFinder::stackNeeded(const DeviceFunction &F,
   uint64_t Deepest = 0;
   ++Running[&F];
   for (const DeviceCall &Call : callsOf(F)) {
-    auto Passed = Arguments.find(Call.At);
+    auto Passed = Arguments.find(&Call.instruction());
     if (Passed == Arguments.end() || !leadsToCycle(*Call.To))
       continue;
     if (!Own || CycleOf.lookup(Call.To) != Own) {

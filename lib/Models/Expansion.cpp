@@ -58,8 +58,8 @@ public:
       lowerGuarded(Each);
     Code.emit({.Op = Opcode::Return,
                .A = Own.ReturnsStatus ? constant(0) : NoRegister});
-    Expanded.Function.Code = std::move(Code).finish();
-    Expanded.Effects.resize(Expanded.Function.Code.Instructions.size());
+    Expanded.Function.Code = StoredBody(std::move(Code).finish());
+    Expanded.Effects.resize(Expanded.Function.Code.size());
     return std::move(Expanded);
   }
 

@@ -187,7 +187,7 @@ void launch(Run &R, Activation &F, ArrayRef<Concrete> Config,
   llvm::SaveAndRestore Outer(R.Coordinates);
   if (startThread(R, Has.Numbers) && Kernel) {
     R.SharedBytes = Has.Numbers.back();
-    ConcreteCall Given = ArgumentsFor(Kernel.S->Code);
+    ConcreteCall Given = ArgumentsFor(*Kernel.S->Code);
     enter(R, F, {Kernel, Side::Device, &Given});
   }
   R.Steps += R.Objects.size() / 16;

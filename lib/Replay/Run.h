@@ -32,7 +32,7 @@ struct Activation {
   /// It has taken a branch on poison, so which value it returns is not known.
   bool HasGuessed = false;
 
-  const Body &code() const { return Function.S->Code; }
+  const Body &code() const { return *Function.S->Code; }
   uint64_t siteKey() const { return extendKey(Key, At); }
   bool isAtRoute() const { return !Route.empty() && Route.front().At == At; }
   bool isAtFault() const { return Route.size() == 1 && isAtRoute(); }

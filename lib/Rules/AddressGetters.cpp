@@ -9,7 +9,7 @@ void forEachAddress(const Module &M, const Symbol &S,
                     function_ref<void(const Symbol &, Location)> Visit) {
   for (const std::shared_ptr<const Symbol> &User :
        M.Facts->Views.front().Symbols)
-    for (const Instruction &I : User->Code.Instructions)
+    for (const Instruction &I : User->Code->Instructions)
       if (I.usesSymbol() && !I.isCall() && I.Label == S.Key)
         Visit(*User, I.Where);
 }

@@ -92,7 +92,7 @@ private:
       return I.Op == Opcode::Element && I.Number == static_cast<int64_t>(Size);
     };
     return llvm::any_of(M.reached(Side::Device), [&](const Reached &R) {
-      return llvm::any_of(R.S->Code.Instructions, Steps);
+      return llvm::any_of(R.S->Code->Instructions, Steps);
     });
   }
 
@@ -105,7 +105,7 @@ private:
       HostMembers.emplace();
       for (const Module &Other : Build.modules())
         for (const Reached &R : Other.reached(Side::Host))
-          for (const Instruction &I : R.S->Code.Instructions)
+          for (const Instruction &I : R.S->Code->Instructions)
             if (I.Op == Opcode::Field && Other.Facts->Views.size() == 1 &&
                 !R.S->IsLibrary && R.S->hasHostCode())
               HostMembers->insert({I.Label, I.Number});
@@ -238,7 +238,7 @@ private:
       return Use->At;
     // A kernel that is always emitted has no first user on record.
     for (const Reached &R : Kernel.In->reached(Side::Host))
-      for (const Instruction &I : R.S->Code.Instructions)
+      for (const Instruction &I : R.S->Code->Instructions)
         if (I.Op == Opcode::Function && I.Label == Kernel.S->Key &&
             !R.S->IsLibrary)
           return I.Where;

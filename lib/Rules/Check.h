@@ -15,6 +15,7 @@ struct Outcome {
   std::set<std::string> Excuses;
   std::vector<Shortfall> Shortfalls;
   std::vector<CheckedPlace> Checked;
+  std::vector<Footprint> Footprints;
 };
 
 struct CheckContext {
@@ -26,10 +27,11 @@ struct CheckContext {
 /// One rule's run over one build. It overrides what it needs: here, and in
 /// FlowObserver if it follows values.
 ///
-/// One that follows values is made anew for each program, and gets the modules
-/// of that program's Portion. Its outcome is cached, so it may look at nothing
-/// but the program's inputs and LinkedBuild::isComplete; for an open program,
-/// at all of the build.
+/// One that follows values is made anew for each FlowTask, and gets the modules
+/// of that. Its outcome is cached, so it may look only at the code that the
+/// walks come to, at how the program is linked, and at LinkedBuild::isComplete.
+/// Its checkProgram is called on another object, which may look at all of the
+/// build.
 class Check : public FlowObserver {
 public:
   explicit Check(const CheckContext &Context)

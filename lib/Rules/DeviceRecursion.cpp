@@ -17,14 +17,14 @@ bool mayRaiseLimit(const Module &M) {
       Setters.insert(R.S->Key);
   if (Setters.empty())
     return !M.isComplete();
-  auto Sets = [&](const Instruction &I) {
+  auto Sets = [&](const auto &I) {
     return I.usesSymbol() && Setters.contains(I.Label);
   };
   for (const Reached &R : M.reached(Side::Host)) {
-    if (llvm::none_of(R.S->Code.Instructions, Sets))
+    if (llvm::none_of(R.S->Code.mentions(), Sets))
       continue;
     auto Arguments = findArgumentRanges({&M, R.S}, Side::Host, {});
-    for (const Instruction &I : R.S->Code.Instructions)
+    for (const Instruction &I : R.S->Code->Instructions)
       if (const Ranges &Passed = Arguments.lookup(&I);
           Sets(I) && (Passed.size() != 2 ||
                       (Passed[0].getUnsignedMin() == StackLimit &&
@@ -70,7 +70,7 @@ private:
       else
         Add({});
     for (auto [User, R] : F.Users) {
-      const Instruction *Use = callAt(User->S->Code, R);
+      const Instruction *Use = callAt(*User->S->Code, R);
       if (!Use) {
         Add({});
         continue;

@@ -33,7 +33,8 @@ private:
     std::vector<Definition> Result;
     P.forEachDeviceSymbol([&](const Reached &R) {
       if (R.S->isDeviceVariable() && R.S->IsDefined && !R.S->IsLibrary &&
-          !R.In->exports(*R.S, Side::Device) && !R.In->Build.IsLoadedModule)
+          !R.S->isReadOnly() && !R.In->exports(*R.S, Side::Device) &&
+          !R.In->Build.IsLoadedModule)
         Result.push_back({R.In, R.S});
     });
     return Result;

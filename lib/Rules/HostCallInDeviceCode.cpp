@@ -57,11 +57,13 @@ bool mayBeConstant(const Body &Code, Register R, const Module &In) {
 
 /// nvcc evaluates such a call itself, with or without the flag.
 bool isFolded(const DeviceCall &Call, const Module &In) {
-  const Body &Code = Call.From->Code;
-  return Call.To->S->IsConstexpr &&
-         llvm::all_of(Code.argumentsOf(*Call.At), [&](const Argument &Passed) {
-           return mayBeConstant(Code, Passed.Value, In);
-         });
+  if (!Call.To->S->IsConstexpr)
+    return false;
+  const Body &Code = *Call.From->Code;
+  return llvm::all_of(Code.argumentsOf(Call.instruction()),
+                      [&](const Argument &Passed) {
+                        return mayBeConstant(Code, Passed.Value, In);
+                      });
 }
 
 using CallSites = std::vector<std::pair<Definition, const DeviceCall *>>;
@@ -71,10 +73,10 @@ bool isRuledOut(const DeviceCall &Call, const Module &In,
                 const CallSites &Sites) {
   return !Sites.empty() && llvm::none_of(Sites, [&](const auto &Site) {
     auto Passed = findArgumentRanges(Site.first, Side::Device, {});
-    auto It = Passed.find(Site.second->At);
+    auto It = Passed.find(&Site.second->instruction());
     return It != Passed.end() &&
            findArgumentRanges({&In, Call.From}, Side::Device, It->second)
-               .contains(Call.At);
+               .contains(&Call.instruction());
   });
 }
 

@@ -37,7 +37,7 @@ Need needOf(TermPool &Terms, const Term *Offset, int64_t Alignment) {
 Need needOf(TermPool &Terms, const ThreadEvent &Access,
             const ThreadEvent *Before) {
   auto MemberOf = [](const ThreadEvent &Each) -> const Instruction * {
-    const std::vector<Instruction> &All = Each.At->In.S->Code.Instructions;
+    const std::vector<Instruction> &All = Each.At->In.S->Code->Instructions;
     const Instruction &I = All[Each.At->At];
     return !I.hasArguments() && I.A != NoRegister &&
                    All[I.A].Op == Opcode::Field

@@ -25,7 +25,7 @@ public:
     for (const View &V : M.Facts->Views)
       for (const std::shared_ptr<const Symbol> &S : V.Symbols)
         if (V.IsDevice && !S->IsLibrary && S->In != Space::Host)
-          for (const Instruction &I : S->Code.Instructions)
+          for (const Mention &I : S->Code.mentions())
             if (I.Op == Opcode::Launch)
               report("device-launch", I.Where,
                      describe(*S) + " launches a kernel, but " + quoted(M) +

@@ -8,14 +8,14 @@ void forEachPtxStatement(const Module &M,
                          function_ref<void(const CodePoint &, bool)> Visit) {
   for (const View &V : M.Facts->Views)
     for (const std::shared_ptr<const Symbol> &S : V.Symbols) {
-      if (!V.IsDevice || S->Code.Asm.empty() || S->IsLibrary ||
+      if (!V.IsDevice || !S->Code.outline().HasAsm || S->IsLibrary ||
           S->In == Space::Host)
         continue;
       bool IsEmitted =
           M.findReached(S->Key, Side::Device) ||
           (M.exports(*S, Side::Device) && S->Links == Linkage::Strong);
       if (IsEmitted || S->In != Space::HostDevice)
-        for (const AsmStatement &Statement : S->Code.Asm)
+        for (const AsmStatement &Statement : S->Code->Asm)
           Visit({S.get(), Statement.At}, IsEmitted);
     }
 }

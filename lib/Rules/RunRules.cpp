@@ -1,23 +1,37 @@
 #include "Rules/RunRules.h"
+#include "Host/Schedule.h"
 
 #include <map>
+#include <optional>
 
 namespace culint {
 namespace {
 
 Outcome follow(const LinkedBuild &Build, ArrayRef<const Rule *> Rules,
-               const Program &P, const Portion &New) {
+               const FlowTask &Task) {
+  std::optional<Program> Linked;
+  const Program &P = Task.Unit || Build.Plan.Targets[Task.Target].Kind ==
+                                      TargetKind::SharedLibrary
+                         ? Build.library(Task.Target)
+                         : Linked.emplace(Build, Task.Target);
+  Build.Consulted.reset();
+  for (const Module *M :
+       Task.Unit ? ArrayRef(Task.Unit) : P.Members.getArrayRef())
+    Build.Consulted.set(M->Id);
+  ArrayRef<const Module *> Modules =
+      !Task.Unit ? ArrayRef(Task.New->Members)
+                 : ArrayRef(Task.Unit).take_front(Task.IsFirst);
   Outcome Found;
   std::vector<std::unique_ptr<Check>> Checks;
   std::vector<FlowObserver *> Observers;
   for (const Rule *R : Rules) {
     Check &C = *Checks.emplace_back(R->Create({*R, Build, Found}));
     Observers.push_back(&C);
-    for (const Module *M : New.Members)
+    for (const Module *M : Modules)
       C.checkModule(*M);
-    C.checkProgram(P);
   }
-  FlowResult Walked = followValues(Build, P, New, Observers);
+  FlowResult Walked = followValues(Build, P, Task, Observers);
+  Found.Footprints = std::move(Walked.Footprints);
   Found.Shortfalls = std::move(Walked.Shortfalls);
   llvm::append_range(Found.Checked, Walked.Launches);
   for (const std::unique_ptr<Check> &C : Checks)
@@ -60,7 +74,7 @@ std::vector<Finding> settle(Outcome All) {
 } // namespace
 
 Judgement runRules(const LinkedBuild &Build, ArrayRef<const Rule *> Rules,
-                   OutcomeSource Recall) {
+                   TaskRunner Run) {
   Outcome All;
   std::vector<std::unique_ptr<Check>> OfBuild;
   std::vector<const Rule *> OfProgram;
@@ -69,24 +83,33 @@ Judgement runRules(const LinkedBuild &Build, ArrayRef<const Rule *> Rules,
       std::unique_ptr<Check> C = Create ? Create({*R, Build, All}) : nullptr;
       if (C && C->followsValues())
         OfProgram.push_back(R);
-      else if (C)
+      if (C)
         OfBuild.push_back(std::move(C));
     }
   }
   for (const std::unique_ptr<Check> &C : OfBuild)
     for (const Module &M : Build.modules())
-      C->checkModule(M);
+      if (!C->followsValues())
+        C->checkModule(M);
+  Schedule Plan(Build);
   Build.forEachProgram([&](const Program &P, const Portion &New) {
     for (const std::unique_ptr<Check> &C : OfBuild)
       C->checkProgram(P);
-    if (OfProgram.empty())
-      return;
-    Outcome Found =
-        Recall(P, New, [&] { return follow(Build, OfProgram, P, New); });
-    llvm::move(Found.Findings, std::back_inserter(All.Findings));
-    All.Excuses.merge(Found.Excuses);
-    llvm::append_range(All.Checked, Found.Checked);
+    if (!OfProgram.empty())
+      Plan.add(P, New);
   });
+  auto Follow = [&](const FlowTask &Task) {
+    return follow(Build, OfProgram, Task);
+  };
+  while (!Plan.isOver()) {
+    std::vector<FlowTask> Tasks = Plan.nextRound();
+    for (auto [Task, Found] : llvm::zip_equal(Tasks, Run(Tasks, Follow))) {
+      Plan.note(Task, Found.Footprints);
+      llvm::move(Found.Findings, std::back_inserter(All.Findings));
+      All.Excuses.merge(Found.Excuses);
+      llvm::append_range(All.Checked, Found.Checked);
+    }
+  }
   for (const std::unique_ptr<Check> &C : OfBuild)
     C->finish();
   CoverageCount Covered = countCoverage(std::move(All.Checked));

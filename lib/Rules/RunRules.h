@@ -6,10 +6,11 @@
 
 namespace culint {
 
-/// Gives the outcome of following a program's values: one that it has kept, or
-/// else that of its last argument.
-using OutcomeSource = function_ref<Outcome(const Program &, const Portion &,
-                                           function_ref<Outcome()>)>;
+using TaskFunction = function_ref<Outcome(const FlowTask &)>;
+/// Gives the outcome of each task: one that it has kept, or else that of its
+/// last argument, which may run in another process.
+using TaskRunner =
+    function_ref<std::vector<Outcome>(ArrayRef<FlowTask>, TaskFunction)>;
 
 struct Judgement {
   /// Sorted by place, and one for each cause.
@@ -18,7 +19,7 @@ struct Judgement {
 };
 
 Judgement runRules(const LinkedBuild &Build, ArrayRef<const Rule *> Rules,
-                   OutcomeSource Recall);
+                   TaskRunner Run);
 
 } // namespace culint
 

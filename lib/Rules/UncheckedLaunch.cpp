@@ -75,7 +75,7 @@ public:
     for (const HostSymbol &F : Graph.Symbols) {
       if (F.S->IsLibrary || !F.S->hasHostCode())
         continue;
-      for (auto [R, I] : llvm::enumerate(F.S->Code.Instructions))
+      for (auto [R, I] : llvm::enumerate(F.S->Code->Instructions))
         if (isLaunch(F, I) && I.Where) {
           auto &Site =
               Unchecked.try_emplace(I.Where, std::pair(&F, R)).first->second;
@@ -106,12 +106,12 @@ private:
   bool isUsed(const HostSymbol &F, Register R) {
     auto [It, IsNew] = UsedValues.try_emplace(F.S);
     if (IsNew)
-      It->second = findUsedValues(F.S->Code);
+      It->second = findUsedValues(*F.S->Code);
     return It->second[R];
   }
 
   bool isChecked(const HostSymbol &F, Register R) {
-    const Instruction &I = F.S->Code.Instructions[R];
+    const Instruction &I = F.S->Code->Instructions[R];
     if (!F.In->isComplete() || (I.Op == Opcode::Call && isUsed(F, R)))
       return true;
     if (roleOf(F, I) == StatusRole::DriverLaunch)
@@ -156,7 +156,7 @@ private:
     for (const HostSymbol &F : Graph.Symbols) {
       if (mayReadUnseen(F))
         Add(&F);
-      for (auto [R, I] : llvm::enumerate(F.S->Code.Instructions))
+      for (auto [R, I] : llvm::enumerate(F.S->Code->Instructions))
         if (fetches(F, I) && F.S->hasHostCode() && isUsed(F, R))
           Add(&F);
         else if (isIndirect(I) && F.S->hasHostCode())
@@ -168,7 +168,7 @@ private:
       bool IsPointedTo = F.S->Kind == SymbolKind::VTable;
       llvm::for_each(F.Aliases, Add);
       for (auto [User, R] : F.Users) {
-        IsPointedTo |= User->S->Code.Instructions[R].Op == Opcode::Function;
+        IsPointedTo |= User->S->Code->Instructions[R].Op == Opcode::Function;
         Add(User);
       }
       if (IsPointedTo && PointersMayRead.insert(groupOf(F)).second)
@@ -221,7 +221,7 @@ private:
   llvm::SetVector<const HostSymbol *> findLaunchers() const {
     llvm::SetVector<const HostSymbol *> Found;
     for (const HostSymbol &F : Graph.Symbols)
-      if (llvm::any_of(F.S->Code.Instructions,
+      if (llvm::any_of(F.S->Code->Instructions,
                        [&](const Instruction &I) { return isLaunch(F, I); }))
         Found.insert(&F);
     for (size_t Next = 0; Next != Found.size(); ++Next) {
@@ -233,7 +233,7 @@ private:
   }
 
   Fate fateAfter(const HostSymbol &F, Register Start) {
-    const Body &Code = F.S->Code;
+    const Body &Code = *F.S->Code;
     const Block *First = &*llvm::partition_point(
         Code.Blocks, [&](const Block &B) { return B.End <= Start; });
     SmallVector<std::pair<const Block *, Register>> Pending = {
@@ -255,7 +255,7 @@ private:
 
   /// Whether the error is still unread and pending after instruction \p R.
   bool goesOn(const HostSymbol &F, Register R, Fate &Into) {
-    const Instruction &I = F.S->Code.Instructions[R];
+    const Instruction &I = F.S->Code->Instructions[R];
     Into.Returns |= I.Op == Opcode::Return;
     Into.IsRead |=
         fetches(F, I) ? isUsed(F, R)
@@ -271,7 +271,7 @@ private:
   }
 
   void reportLaunch(const HostSymbol &F, Register R) {
-    const Body &Code = F.S->Code;
+    const Body &Code = *F.S->Code;
     const Instruction &I = Code.Instructions[R];
     if (I.Op == Opcode::Call) {
       std::string Call = quoted(F.In->find(I.Label, Side::Host)->Spelling);

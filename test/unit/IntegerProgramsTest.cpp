@@ -173,7 +173,7 @@ TEST_P(IntegerProgramsTest, BothEnginesGiveWhatTheCompiledProgramPrints) {
   LinkedBuild Build(P, {Facts});
   Build.forEachProgram([&](const Program &Linked, const Portion &New) {
     SizeTaker Walked;
-    followValues(Build, Linked, New, {&Walked});
+    followValues(Build, Linked, {Linked.Id, &New}, {&Walked});
     CodeCache Code;
     unsigned Exact = 0;
     for (auto [Index, Given] : llvm::enumerate(Arguments)) {
@@ -183,7 +183,7 @@ TEST_P(IntegerProgramsTest, BothEnginesGiveWhatTheCompiledProgramPrints) {
       const Symbol &F = *Build.module(0).find(
           Name(formatv("_Z{0}{1}ij", Key.size(), Key).str()), Side::Host);
       RoutePoint End{{&Build.module(0), &F},
-                     static_cast<Register>(F.Code.Instructions.size() - 1)};
+                     static_cast<Register>(F.Code.size() - 1)};
       std::optional<Wide> Replayed;
       auto Take = [&](const Arrival &Has) {
         return (Replayed = Has.Numbers[0]).has_value();

@@ -143,27 +143,29 @@ TEST_P(KernelBoundsTest, AWitnessFaultsAndWhatIsSafeNeverDoes) {
   ASSERT_EQ(Facts->Problem, "");
   LinkedBuild Build(P, {Facts});
   unsigned Safe = 0, Found = 0;
-  runRules(
-      Build, llvm::cantFail(findRule("out-of-bounds")),
-      [&](const Program &, const Portion &, function_ref<Outcome()> Follow) {
-        Outcome All = Follow();
-        for (const auto &[Rule, Where, Ended] : All.Checked)
-          if (Rule && Ended.K == Conclusion::Kind::Safe) {
-            EXPECT_FALSE(Faults[Where.Line - 1].contains('1'))
-                << "is not safe: " << Cases[Where.Line - 1];
-            ++Safe;
-          }
-        for (const Finding &F : All.Findings) {
-          int N = valueIn(F.Notes[0].Message, "n"),
-              M = valueIn(F.Notes[0].Message, "m");
-          EXPECT_TRUE(N <= MaxSize && M <= MaxSize &&
-                      Faults[F.Where.Line - 1][(N - 1) * MaxSize + M - 1] ==
-                          '1')
-              << F.Notes[0].Message << " in " << Cases[F.Where.Line - 1];
-          ++Found;
-        }
-        return All;
-      });
+  runRules(Build, llvm::cantFail(findRule("out-of-bounds")),
+           [&](ArrayRef<FlowTask> Tasks,
+               TaskFunction Follow) -> std::vector<Outcome> {
+             if (Tasks.empty())
+               return {};
+             Outcome All = Follow(Tasks.front());
+             for (const auto &[Rule, Where, Ended] : All.Checked)
+               if (Rule && Ended.K == Conclusion::Kind::Safe) {
+                 EXPECT_FALSE(Faults[Where.Line - 1].contains('1'))
+                     << "is not safe: " << Cases[Where.Line - 1];
+                 ++Safe;
+               }
+             for (const Finding &F : All.Findings) {
+               int N = valueIn(F.Notes[0].Message, "n"),
+                   M = valueIn(F.Notes[0].Message, "m");
+               EXPECT_TRUE(
+                   N <= MaxSize && M <= MaxSize &&
+                   Faults[F.Where.Line - 1][(N - 1) * MaxSize + M - 1] == '1')
+                   << F.Notes[0].Message << " in " << Cases[F.Where.Line - 1];
+               ++Found;
+             }
+             return {std::move(All)};
+           });
   auto Faulty =
       llvm::count_if(Faults, [](StringRef Each) { return Each.contains('1'); });
   EXPECT_GE(Safe, (Count - Faulty) * 9 / 10);

@@ -59,7 +59,7 @@ void showCode(StringRef Wanted, const UnitFacts &Facts) {
       if (!S.Code.empty() && S.Spelling.str().contains(Wanted)) {
         llvm::errs() << formatv("function {0} ({1}):\n",
                                 printable(S.Spelling.str()), S.Key.str());
-        print(llvm::errs(), S.Code);
+        print(llvm::errs(), *S.Code);
       }
 }
 
@@ -119,7 +119,7 @@ Expected<ExitStatus> runCheck(ArrayRef<const char *> Arguments, bool IsSetup) {
   double ReadingBuild = 0;
   Expected<Project> P = [&] {
     CpuTimer Timer(ReadingBuild);
-    Allowance Limit = allowForBuild("reading the build", Request->Options);
+    Allowance Limit = BuildLimits(Request->Options).allow("reading the build");
     return loadProject(Request->Input);
   }();
   if (!P)
