@@ -3,6 +3,8 @@
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 
+#include <array>
+
 namespace culint {
 
 using namespace clang;
@@ -113,6 +115,25 @@ Register Lowering::launch(const CUDAKernelCallExpr &E) {
       Arguments);
 }
 
+/// For `typeid(T) == typeid(float)`, by which templates choose their code.
+static std::optional<bool> compareTypes(const CallExpr &E,
+                                        ASTContext &Context) {
+  const auto *Call = dyn_cast<CXXOperatorCallExpr>(&E);
+  if (!Call || !llvm::is_contained({OO_EqualEqual, OO_ExclaimEqual},
+                                   Call->getOperator()))
+    return std::nullopt;
+  std::array<QualType, 2> Types;
+  for (auto [Given, Type] : llvm::zip(Call->arguments(), Types)) {
+    const auto *Id = dyn_cast<CXXTypeidExpr>(Given->IgnoreParenImpCasts());
+    if (!Id || Id->isPotentiallyEvaluated())
+      return std::nullopt;
+    Type = Id->isTypeOperand() ? Id->getTypeOperand(Context)
+                               : Id->getExprOperand()->getType();
+  }
+  return Context.hasSameUnqualifiedType(Types[0], Types[1]) ==
+         (Call->getOperator() == OO_EqualEqual);
+}
+
 Register Lowering::call(const CallExpr &E, Register Result) {
   if (const auto *Launch = dyn_cast<CUDAKernelCallExpr>(&E))
     return launch(*Launch);
@@ -120,6 +141,10 @@ Register Lowering::call(const CallExpr &E, Register Result) {
   if (F && E.isPRValue() && (F->isConstexpr() || F->getBuiltinID()))
     if (std::optional<Register> Known = folded(E))
       return *Known;
+  if (std::optional<bool> Holds = compareTypes(E, Context))
+    return emit({.Op = Opcode::Constant,
+                 .Type = ScalarType::boolean(),
+                 .Number = *Holds});
   if (E.isUnevaluatedBuiltinCall(Context) || (F && F->isConsteval()))
     return NoRegister;
 

@@ -2,6 +2,8 @@
 
 #include "Symbolic/Search.h"
 
+#include "llvm/ADT/STLExtras.h"
+
 namespace culint {
 
 using VariableKind = FreeVariable::Kind;
@@ -24,6 +26,15 @@ static bool isInDoubt(const BufferUse &Own, const BufferUse &Other,
 static bool isWhole(TermPool &Terms, const BufferUse &Own) {
   return Own.Offset == Terms.Zero && Own.Extent &&
          Terms.withoutWraps(Own.Bytes) == Terms.withoutWraps(Own.Extent);
+}
+
+/// Whether it is at one of several places, as a double buffer is in a loop.
+static bool isAtUnknownPlace(const BufferUse &Own) {
+  return findVariable(Own.Offset, [](const Term &V) {
+    return V.Variable->K == VariableKind::Unknown &&
+           llvm::is_contained({Reason::Loop, Reason::Element, Reason::Branch},
+                              V.Variable->Why.Is);
+  });
 }
 
 /// The inputs and unknowns that say where the uses are, and how far their loops
@@ -61,10 +72,14 @@ bool overlaps(TermPool &Terms, const BufferUse &Earlier, const BufferUse &Later,
   auto StartsBeforeEnd = [&](const BufferUse &A, const BufferUse &B) {
     return Terms.less(A.Offset, Terms.add(B.Offset, B.Bytes));
   };
-  const Term *Meet = isWhole(Terms, Earlier) || isWhole(Terms, Later)
-                         ? Terms.One
-                         : Terms.all({StartsBeforeEnd(Earlier, Later),
-                                      StartsBeforeEnd(Later, Earlier)});
+  const Term *Meet = Terms.One;
+  if (!isWhole(Terms, Earlier) && !isWhole(Terms, Later)) {
+    if (Earlier.Offset != Later.Offset &&
+        (isAtUnknownPlace(Earlier) || isAtUnknownPlace(Later)))
+      return false;
+    Meet = Terms.all(
+        {StartsBeforeEnd(Earlier, Later), StartsBeforeEnd(Later, Earlier)});
+  }
   Q.chooseInputs();
   SmallVector<TrialSize> Sizes;
   for (const Term *Each : sizesIn(Q, Meet))

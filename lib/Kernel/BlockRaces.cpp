@@ -314,6 +314,23 @@ private:
     return Least <= WarpSize;
   }
 
+  /// Whether only threads that pass \p Own, on their way to \p Barrier, go
+  /// round a loop to \p Later.
+  static bool leadsRound(const Assumption &Own, const Occurrence &Barrier,
+                         const Occurrence &Later) {
+    for (const Iteration *In = Barrier.In; In; In = In->Outer) {
+      const Iteration *Next = iterationFor(Later.In, In->Counter->Id);
+      if (!Next || Next->Counter != In->Counter || Next->Number <= In->Number)
+        continue;
+      const ThreadEvent *End = Barrier.Event;
+      while (!End->is(Kind::LoopEnd) || End->Counter != In->Counter)
+        ++End;
+      if (commonPrefix(End->Path, &Own) == &Own)
+        return true;
+    }
+    return false;
+  }
+
   /// Requires that \p Later's thread skips barrier \p Index. Returns false if
   /// it is taken not to.
   bool skips(ThreadQuery &Query, size_t Index, const ThreadAccess &Earlier,
@@ -337,6 +354,7 @@ private:
     SmallVector<const Term *> Ways;
     for (const Guard &Each : Search.Guards.undecided(Block, At, Later.Thread)) {
       if (!maySkipBy(At, *Each.From, Each.Holds) || Each.K > GuardKind::Limit ||
+          leadsRound(*Each.From, At, Later.At) ||
           llvm::any_of(Passed, [&](const Guard &Other) {
             return Other.isSame(Each) && Each.K == GuardKind::Uniform;
           }))

@@ -33,7 +33,8 @@ const ThreadEvent *findEarlyRead(const KernelSummary &Kernel) {
     // Of a caller's buffers, some may be constants that are read ahead.
     if (Each.is(ThreadEvent::Kind::Read) && Each.Buffer && !Each.isShared() &&
         (Written ? llvm::is_contained(*Written, Each.Buffer)
-                 : Each.Buffer->Base && Wait == Kernel.Events.end()))
+                 : Each.Buffer->Base && !Kernel.isOwn(*Each.Buffer->Base) &&
+                       Wait == Kernel.Events.end()))
       return &Each;
   }
   return nullptr;
@@ -78,9 +79,9 @@ public:
                          "before it, which may still be writing it",
                          quoted(Kernel.Run->Spelling),
                          describeBuffer(*Read->Buffer, Read->Trace)));
-      F.Notes.push_back(
-          {Kernel.Run->Where, "it is launched here with programmatic stream "
-                              "serialization, and so starts early"});
+      F.Notes.push_back({Kernel.Run->Where,
+                         "it is launched here with programmatic stream "
+                         "serialization, and so starts early"});
       F.Help.emplace_back("before the first such read, "
                           "call:\ncudaGridDependencySynchronize();");
     });

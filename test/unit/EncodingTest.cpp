@@ -8,6 +8,20 @@
 namespace culint {
 namespace {
 
+// A body is packed by code of its own. These name every member, or do not
+// compile.
+void visitMembers(Instruction &I, auto &Visit) {
+  auto &[Op, Type, IsSubscript, IsPacked, IsOfFloats, FirstBit, IsVolatile,
+         Size, A, B, ResultSize, Number, Label, Where, From] = I;
+  Visit(Op, Type, IsSubscript, IsPacked, IsOfFloats, FirstBit, IsVolatile, Size,
+        A, B, ResultSize, Number, Label, Where, From);
+}
+void visitMembers(Body &Code, auto &Visit) {
+  auto &[Instructions, Arguments, Blocks, Parameters, Asm, LocalCount] = Code;
+  Visit(Instructions, Arguments, Blocks, Parameters, Asm, LocalCount);
+}
+void visitMembers(auto &Record, auto &Visit) { Record.fields(Visit); }
+
 /// Gives each field a value, with many at the edges of their types.
 class Filler {
 public:
@@ -37,6 +51,11 @@ private:
     fill(*New);
     S = std::move(New);
   }
+  void fill(StoredBody &Stored) {
+    Body Code;
+    fill(Code);
+    Stored = StoredBody(Code.empty() ? Body() : std::move(Code));
+  }
   template <class T> void fill(std::vector<T> &Items) {
     Items.resize(Chance() % 3);
     for (T &Item : Items)
@@ -45,7 +64,7 @@ private:
   template <class T>
     requires std::is_class_v<T>
   void fill(T &Each) {
-    Each.fields(*this);
+    visitMembers(Each, *this);
   }
 
   std::mt19937_64 Chance;
@@ -78,6 +97,10 @@ private:
   void list(const std::string &Text) { Values.push_back(Text); }
   void list(Name N) { list(N.str().str()); }
   void list(const std::shared_ptr<const Symbol> &S) { list(*S); }
+  void list(const StoredBody &Code) {
+    list(Code.outline());
+    list(*Code);
+  }
   template <class T> void list(const std::vector<T> &Items) {
     list(Items.size());
     for (const T &Item : Items)
@@ -86,7 +109,7 @@ private:
   template <class T>
     requires std::is_class_v<T>
   void list(const T &Each) {
-    const_cast<T &>(Each).fields(*this);
+    visitMembers(const_cast<T &>(Each), *this);
     EXPECT_GE(LastCount, countMembers<T>())
         << "fields() leaves out a member of " << llvm::getTypeName<T>().str();
   }
