@@ -42,6 +42,7 @@ public:
   };
   std::optional<Uses> Used;
 
+  bool HasMain = false;
   DenseSet<std::pair<const Symbol *, Side>> WalkedAlone;
   /// The functions in units that Budgets::admits has kept out.
   llvm::SetVector<std::pair<const Module *, Name>> LeftToOthers;

@@ -83,6 +83,7 @@ Call Walk::argumentsOf(Definition Entry, Side On, const Cause &Why) {
 
 void Walk::runMain(Definition Main) {
   Start = Main;
+  Notes.HasMain = true;
   M.Named.AreFresh = Judge.StartsProgram = true;
   Queues.Order.setDevice(0);
   // In an open program, the other units may belong to another `main`.
@@ -112,9 +113,12 @@ void Walk::runAlone(Definition Entry, Side On) {
   IsOfHost = On == Side::Host;
   Notes.WalkedAlone.insert({Entry.S, On});
   // What the program itself passes is no input: it is only not known here.
-  Reason Why = Notes.Spending.of(*Entry.S).WasRefused     ? Reason::Budget
-               : IsOfHost && !Notes.P.names(Entry.S->Key) ? Reason::Caller
-                                                          : Reason::NoContext;
+  // Nor has a function any inputs if `main` never comes to it.
+  bool HasOtherCallers = IsOfHost && !Notes.P.names(Entry.S->Key) &&
+                         !(Notes.HasMain && Notes.isUnused(*Entry.S));
+  Reason Why = Notes.Spending.of(*Entry.S).WasRefused ? Reason::Budget
+               : HasOtherCallers                      ? Reason::Caller
+                                                      : Reason::NoContext;
   Call Given = argumentsOf(Entry, On, {Why, Entry.S->Spelling, Entry.S->Where});
   if (IsOfHost)
     enter(M, Entry, On, Given);

@@ -262,7 +262,8 @@ private:
     }
     bool HasWarpBarrier = Earlier.WarpBarriers != Later.WarpBarriers;
     // A block whose size is not known may be one warp.
-    if (HasWarpBarrier && Block.Under.TriesBlock && mayBeOneWarp()) {
+    if (HasWarpBarrier && Block.Under.TriesBlock && mayBeOneWarp(B.Path) &&
+        !isForFirstWarp(Earlier) && !isForFirstWarp(Later)) {
       Search.doubt(A, B,
                    {Reason::NoContext, Block.Kernel.Run->Spelling,
                     Block.Kernel.Run->Kernel.S->Where});
@@ -305,12 +306,17 @@ private:
     return true;
   }
 
-  bool mayBeOneWarp() const {
+  /// Code that singles out the first warp expects others.
+  bool isForFirstWarp(const BlockAccess &Access) const {
+    return Access.threads() ==
+           Tables.where([](ThreadId Thread) { return Thread < WarpSize; });
+  }
+
+  bool mayBeOneWarp(PathCondition Path) const {
     Wide Least = 1;
     for (const Term *Size : ArrayRef(Block.Kernel.Run->Coordinates).slice(6, 3))
-      Least *= std::clamp<Wide>(
-          Block.Solver.boundsOf(Block.Kernel.Run->Path, Size).Min, 1,
-          MaxThreadsInBlock);
+      Least *= std::clamp<Wide>(Block.Solver.boundsOf(Path, Size).Min, 1,
+                                MaxThreadsInBlock);
     return Least <= WarpSize;
   }
 

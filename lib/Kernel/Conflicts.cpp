@@ -101,6 +101,14 @@ static bool storeDifferently(const ThreadAccess &A, const ThreadAccess &B) {
   return X.Is.in(A.Thread) != Y.Is.in(B.Thread);
 }
 
+/// Whether all threads of a block store what they have read at one other place,
+/// as when they shorten a path in a tree.
+static bool copiesAlike(const ThreadEvent &Write) {
+  const Term *Source = Write.Stored ? sourceOf(*Write.Stored) : nullptr;
+  return Source && Write.Stored->Variable->IsFunctionOfSource &&
+         Source != Write.Offset && !Write.Stored->varies(ByThread | Unclear);
+}
+
 /// Whether another thread writes where \p Write's does.
 static bool isCrowded(const ThreadAccess &Write) {
   if (!Write.event().is(Kind::Write))
@@ -137,6 +145,19 @@ static bool survivesTrial(const ConflictPolicy &Policy, const ThreadAccess &A,
   return !IsDoubtful(A) && !IsDoubtful(B);
 }
 
+/// A block that is too large runs into the next, if their distance is a
+/// constant.
+static bool meetInAnyBlock(const ThreadAccess &A, const ThreadAccess &B) {
+  const Term *Width = A.Block->Kernel.Run->Coordinates[6];
+  auto GoesByWidth = [&](const ThreadAccess &Each) {
+    return findVariable(Width, [&](const Term &V) {
+      return mentions(Each.event().Offset, &V);
+    });
+  };
+  return std::max(A.Thread, B.Thread) < WarpSize || GoesByWidth(A) ||
+         GoesByWidth(B);
+}
+
 bool ConflictPolicy::isHarmful(const ThreadAccess &Earlier,
                                const ThreadAccess &Later) const {
   const ThreadEvent &A = Earlier.event(), &B = Later.event();
@@ -163,12 +184,16 @@ bool ConflictPolicy::isHarmful(const ThreadAccess &Earlier,
         Write.address().Is.in(Read.Thread) ==
             Write.address().Is.in(Write.Thread))
       return false;
+    if (AreOfOneBlock && isUpdate(Write.event()) && copiesAlike(Write.event()))
+      return false;
     // If many write different values there, that is the race to report.
     if (IsPlain && !A.isShared() && isCrowded(Write))
       return false;
   }
-  return !Later.Block->Under.TriesBlock || !AreOfOneBlock ||
-         survivesTrial(*this, Earlier, Later);
+  if (!Later.Block->Under.TriesBlock)
+    return true;
+  return AreOfOneBlock ? survivesTrial(*this, Earlier, Later)
+                       : meetInAnyBlock(Earlier, Later);
 }
 
 bool ConflictPolicy::mayBothHappen(const ThreadAccess &Earlier,
@@ -179,6 +204,12 @@ bool ConflictPolicy::mayBothHappen(const ThreadAccess &Earlier,
             Worst = std::max(First, Second);
   if (areOneUpdate(Earlier.event(), Later.event()))
     return Worst < GuardKind::Pick;
+  // As in `if (d < old) old = d`, which need never happen to what others read.
+  if ((First == GuardKind::Data && isUpdate(Earlier.event()) &&
+       !Earlier.event().isShared()) ||
+      (Second == GuardKind::Data && isUpdate(Later.event()) &&
+       !Later.event().isShared()))
+    return false;
   // With a test of data on both sides, that may be what keeps neighbours apart.
   // On one side, it may be what picks one of several writers.
   if (Worst > GuardKind::Data || std::min(First, Second) == GuardKind::Data ||

@@ -194,7 +194,8 @@ private:
   }
 
   /// Warps with different roles may wait for each other at barriers of their
-  /// own, if each has as many.
+  /// own, if each has as many before they meet again. No barrier waits for a
+  /// warp that has ended.
   bool isAnswered(ThreadQuery &Query, const ThreadEvent &Barrier,
                   const Thread &Waits, const Thread &Skips, const Box &Values) {
     auto MayReach = [&](const Thread &Who, const ThreadEvent &Event) {
@@ -206,13 +207,14 @@ private:
           });
     };
     SmallVector<const ThreadEvent *> Own, Others;
-    bool AreCounted = true;
+    bool AreCounted = true, Rejoin = false;
     for (const ThreadEvent &Each :
          ArrayRef(&Barrier, Kernel.Events.data() + Kernel.Events.size())) {
       if (!Each.is(Kind::Barrier) || Each.Scope == ThreadScope::Warp)
         continue;
       bool IsOwn = MayReach(Waits, Each), IsOthers = MayReach(Skips, Each);
-      if (IsOwn && IsOthers && Each.isBlockBarrier())
+      Rejoin = IsOwn && IsOthers && Each.isBlockBarrier();
+      if (Rejoin)
         break;
       if (IsOwn == IsOthers)
         continue;
@@ -225,7 +227,7 @@ private:
                           return !Guard->Holds->varies(ByThread);
                         });
     }
-    if (Others.empty() || (AreCounted && Own.size() != Others.size()))
+    if (Others.empty() || (AreCounted && Rejoin && Own.size() != Others.size()))
       return false;
     Answers.insert_range(Own);
     Answers.insert_range(Others);

@@ -3,6 +3,7 @@
 #include "llvm/ADT/STLExtras.h"
 
 #include <algorithm>
+#include <functional>
 
 namespace culint {
 
@@ -92,6 +93,17 @@ GuardKind GuardClassifier::kindOf(LaneEvaluator &Block, const Term *Holds,
   return Classify(Classify, Holds, /*IsNegated=*/false);
 }
 
+/// As `keys[t] <= x && x < keys[t + 1]`, which picks one thread as `==` would.
+static bool encloseOneValue(const Guard &A, const Guard &B) {
+  return A.K == GuardKind::Data && B.K == GuardKind::Data && &A != &B &&
+         findVariable(A.Holds, [&](const Term &V) {
+           return !V.varies(ByThread) &&
+                  V.Variable->K != FreeVariable::Kind::Coordinate &&
+                  V.Variable->K != FreeVariable::Kind::Iteration &&
+                  mentions(B.Holds, &V);
+         });
+}
+
 GuardList GuardClassifier::undecided(LaneEvaluator &Block, const Occurrence &At,
                                      ThreadId Thread) const {
   GuardList All;
@@ -108,6 +120,9 @@ GuardList GuardClassifier::undecided(LaneEvaluator &Block, const Occurrence &At,
     if (auto &[Sure, Kind] = Own->second; !Sure[Thread])
       All.push_back({Each, Holds, In, Kind});
   }
+  for (Guard &Each : All)
+    if (llvm::any_of(All, std::bind_front(encloseOneValue, std::cref(Each))))
+      Each.K = GuardKind::Pick;
   return All;
 }
 

@@ -8,6 +8,9 @@ namespace culint {
 
 using VariableKind = FreeVariable::Kind;
 
+/// In nodes; `i < rows * columns` is far smaller.
+static constexpr unsigned LargestPlainTruth = 12;
+
 Solution solveOnPath(PathCondition Path, ArrayRef<const Term *> Truths,
                      ArrayRef<const Term *> Also) {
   SmallVector<const Term *, 16> Variables;
@@ -111,6 +114,17 @@ std::optional<LaunchWitness> ThreadQuery::solve() {
     All.push_back(Each->Holds);
   Solution Found = solveOnPath(Kernel.Run->Path, All, Also);
   IsImpossible = Found.K == Solution::Kind::Impossible;
+  // What two threads need alike says only whether the code runs at all. If that
+  // is too hard to solve, the replay decides it.
+  if (Found.K == Solution::Kind::Undecided) {
+    size_t Before = All.size();
+    llvm::erase_if(All, [&](const Term *Each) {
+      return llvm::count(Truths, Each) > 1 &&
+             (Each->hasOpaque() || Each->Size > LargestPlainTruth);
+    });
+    if (All.size() != Before)
+      Found = solveOnPath(Kernel.Run->Path, All, Also);
+  }
   if (!Found)
     return std::nullopt;
   LaunchWitness Result{&Under, std::move(Found.Values)};

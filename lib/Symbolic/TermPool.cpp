@@ -72,9 +72,12 @@ const Term *TermPool::make(Term Shape) {
   Shape.IsOpenEnded &= growsWithOperands(Shape) &&
                        Shape.Range.Max - Shape.Range.Min > UINT16_MAX;
   if (Shape.Size > MaxTermSize) {
-    const Term *Rest = variable({.Why = {Reason::Arithmetic},
-                                 .Source = Shape.Varies == 0 ? Zero : nullptr},
-                                Shape.Range);
+    bool IsSameInBlock = (Shape.Varies & ~ByBlock) == 0;
+    const Term *Rest =
+        variable({.Why = {Reason::Arithmetic},
+                  .Varies = IsSameInBlock ? Shape.Varies : uint8_t{0},
+                  .Source = IsSameInBlock ? Zero : nullptr},
+                 Shape.Range);
     return Shape.isTruth() ? truthOf(Rest) : Rest;
   }
   if (Shape.is(Kind::Sum))

@@ -87,6 +87,15 @@ models:
       - {store: ptr + 8, value: row}
       - {store: ptr + 16, value: size(extent)}
       - {store: ptr + 24, value: size(extent + 8)}
+  - name: [make_int2, make_uint2]
+    params: [x, y]
+    effects: [{store: result, value: x, bytes: 4}, {store: result + 4, value: y, bytes: 4}]
+  - name: [make_int3, make_uint3]
+    params: [x, y, z]
+    effects:
+      - {store: result, value: x, bytes: 4}
+      - {store: result + 4, value: y, bytes: 4}
+      - {store: result + 8, value: z, bytes: 4}
   - name: make_cudaPitchedPtr
     params: [ptr, pitch, width, height]
     effects:
