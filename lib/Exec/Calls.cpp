@@ -258,7 +258,11 @@ static Value callPointer(Machine &M, const Value &Pointer, const Call &C) {
   if (!hasAny(Callee, &Value::function))
     return callFunction(M, {}, C);
   return forEachTarget(M, Callee, [&](const Value &Target) {
-    const Symbol *Function = Target.function();
+    // On the device, an address that the host has taken leads anywhere.
+    const Symbol *Function =
+        M.side() == Side::Device && Target.Taken == Side::Host
+            ? nullptr
+            : Target.function();
     return callFunction(M,
                         Function ? M.P.resolve(*Target.Target->Variable.In,
                                                Function->Key, M.side())
