@@ -2,10 +2,13 @@
 """Measures culint's CPU time on a configured build, beside clang-tidy's and nvcc's.
 
 culint checks every unit. The other two get every Nth, in the order of their
-names, and their time is scaled to the whole. The project is not changed.
+names, and their time is scaled to the whole. The project is not changed, unless
+--edits is given.
 """
 
 import argparse
+import re
+import statistics
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -14,6 +17,8 @@ from typing import Any, Callable
 from measure import Run, check, list_units, reported, require, run
 
 Unit = dict[str, Any]
+
+KERNEL_START = re.compile(rb"__global__[^;{#]*\{")
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -25,6 +30,9 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--nvcc", default="nvcc")
     parser.add_argument("--every", type=int, default=10, metavar="N")
     parser.add_argument("--nvcc-every", type=int, metavar="N", help="if not as for clang-tidy")
+    parser.add_argument("--no-nvcc", action="store_true")
+    parser.add_argument("--edits", type=int, default=0, metavar="N",
+                        help="add a line to a kernel in N sources, one at a time, and take it out")
     parser.add_argument("-j", "--jobs", type=int, default=1)
     return parser.parse_args()
 
@@ -50,19 +58,29 @@ def nvcc_command(program: str, unit: Unit) -> list[str]:
     return command
 
 
-def forget_one_unit(cache: Path) -> None:
-    """Removes the entry of median size and the findings, as an edit of its source would."""
-    entries = sorted(cache.glob("llvmcache-unit-*"), key=lambda entry: entry.stat().st_size)
-    entries[len(entries) // 2].unlink()
-    for verdict in cache.glob("llvmcache-verdict-*"):
-        verdict.unlink()
+def time_edits(units: list[Unit], count: int, culint: Callable[[], Run]) -> list[float]:
+    """The sources are evenly spread over those that define a kernel themselves."""
+    sources = sorted({Path(unit["source"]) for unit in units})
+    sources = [each for each in sources if KERNEL_START.search(each.read_bytes())]
+    count = min(count, len(sources))
+    times = []
+    for index in range(count):
+        source = sources[(2 * index + 1) * len(sources) // (2 * count)]
+        text = source.read_bytes()
+        try:
+            source.write_bytes(KERNEL_START.sub(rb"\g<0>\n__threadfence();", text, count=1))
+            times.append(culint().seconds)
+        finally:
+            source.write_bytes(text)
+        culint()
+    return times
 
 
 def main() -> None:
     options = parse_arguments()
     build = options.build.resolve()
     programs = options.bin.resolve()
-    require(options.clang_tidy, options.nvcc)
+    require(options.clang_tidy, *([] if options.no_nvcc else [options.nvcc]))
     project = list_units(programs, build)
     units = sorted(project["units"], key=lambda unit: str(unit["source"]))
     for_tidy, for_nvcc = (units[min(every, len(units)) // 2::every]
@@ -84,21 +102,25 @@ def main() -> None:
             return scaled, sum(each.status != 0 for each in runs)
 
         cold, warm = culint(), culint()
-        forget_one_unit(scratch / "cache")
-        edited = culint()
-        tidy, _ = whole_time(lambda unit: tidy_command(options.clang_tidy, unit, prelude), for_tidy)
-        nvcc, refused = whole_time(lambda unit: nvcc_command(options.nvcc, unit), for_nvcc)
+        edits = time_edits(units, options.edits, culint)
+        again = culint()
+        others = {"clang-tidy": whole_time(
+            lambda unit: tidy_command(options.clang_tidy, unit, prelude), for_tidy)}
+        if not options.no_nvcc:
+            others["nvcc -c"] = whole_time(lambda unit: nvcc_command(options.nvcc, unit), for_nvcc)
 
-    if not cold.output == warm.output == edited.output:
+    if not cold.output == warm.output == again.output:
         raise SystemExit("the findings differ between runs")
     print(cold.output + cold.errors[cold.errors.index("culint: CPU"):])
-    print(f"{len(units)} units; clang-tidy got {len(for_tidy)},",
-          f"and nvcc {len(for_nvcc)}, of which it refused {refused}")
-    print(f"{'':24}{'CPU s':>9}{'of clang-tidy':>15}{'of nvcc':>10}")
-    print(f"{'clang-tidy':24}{tidy:9.1f}\n{'nvcc -c':24}{nvcc:9.1f}")
-    for label, each in (("empty cache", cold), ("one unit changed", edited), ("no change", warm)):
-        ratios = [f"1/{other / each.seconds:.1f}" for other in (tidy, nvcc)]
-        print(f"{'culint, ' + label:24}{each.seconds:9.1f}{ratios[0]:>15}{ratios[1]:>10}")
+    print(f"{len(units)} units\n{'':24}{'CPU s':>9}", *(f"{'of ' + name:>14}" for name in others))
+    for (name, (seconds, failed)), sample in zip(others.items(), (for_tidy, for_nvcc)):
+        print(f"{name:24}{seconds:9.1f}   from {len(sample)} units, {failed} with errors")
+    rows = {"empty cache": cold.seconds, "no change": warm.seconds}
+    if edits:
+        rows |= {"median edit": statistics.median(edits), "slowest edit": max(edits)}
+    for label, own in rows.items():
+        ratios = (f"1/{seconds / own:.1f}" for seconds, _ in others.values())
+        print(f"{'culint, ' + label:24}{own:9.1f}", *(f"{each:>14}" for each in ratios))
     print(f"largest worker: {reported(cold, '# MiB in a worker'):.0f} MiB")
 
 

@@ -6,6 +6,9 @@ using Kind = Term::Kind;
 
 /// How far into a term the bounds of its parts are looked up.
 static constexpr unsigned MaxBoundsDepth = 4;
+/// How many of the latest assumptions are looked at. Else the cases of a
+/// `switch` would each cost as much as all before.
+static constexpr unsigned MaxLookBack = 400;
 /// How many of the latest disjunctions a new assumption is tried against.
 static constexpr unsigned MaxChoices = 6;
 /// Paths that have been apart for more branches than this lose what they knew.
@@ -38,7 +41,8 @@ static bool mayMention(PathCondition Path, const Term *T) {
 
 Bounds PathSolver::lookUp(PathCondition Path, const Term *Base, Bounds Known) {
   SmallVector<Bounds, 4> Holes;
-  for (; mayMention(Path, Base); Path = Path->Previous) {
+  for (unsigned Left = MaxLookBack; Left != 0 && mayMention(Path, Base);
+       --Left, Path = Path->Previous) {
     ++Terms.Effort;
     const Term *Holds = Path->Holds;
     if (Holds->Mask != Base->Mask)
@@ -88,7 +92,9 @@ std::optional<bool> PathSolver::decide(PathCondition Path, const Term *Truth) {
     std::optional<bool> Inner = decide(Path, Truth->Operands[0]);
     return Inner ? std::optional(!*Inner) : std::nullopt;
   }
-  for (PathCondition At = Path; mayMention(At, Truth); At = At->Previous)
+  for (PathCondition At = Path;
+       mayMention(At, Truth) && At->Length + MaxLookBack > Path->Length;
+       At = At->Previous)
     if (At->Holds == Truth ||
         (At->Holds->is(Kind::Not) && At->Holds->Operands[0] == Truth))
       return At->Holds == Truth;
