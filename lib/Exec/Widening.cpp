@@ -11,8 +11,13 @@ const Loop::Carried *Widening::localAt(Where At) const {
   return Found == L.Locals.end() ? nullptr : Found;
 }
 
+bool Widening::areUniform(const Value &A, const Value &B) const {
+  return M.Regions.isInKernel() && A.term() && B.term() &&
+         ((A.Number->Varies | B.Number->Varies) & ~ByBlock) == 0;
+}
+
 /// It keeps only the unit of \p Like, and whether that is data.
-Value Widening::unknown(Where At, const Value &Like) {
+Value Widening::unknown(Where At, const Value &Like, bool IsUniform) {
   const Loop::Carried *Local = localAt(At);
   OpaqueSource From{
       .Gives = {.Why = {Reason::Loop, Local ? Local->Spelling : Name(),
@@ -25,6 +30,10 @@ Value Widening::unknown(Where At, const Value &Like) {
   From.Gives.First = nullptr;
   if (!Local || !Local->Type.isFloat())
     From.Gives.Source = nullptr;
+  if (IsUniform) {
+    From.Gives.Source = M.Terms.Zero;
+    From.Gives.Varies = ByBlock;
+  }
   Value New = M.Values.newBytes(From);
   OwnSources.insert(New.From);
   // A local gets its variable when it is first read.
@@ -60,7 +69,7 @@ Value Widening::guess(Where At, const Value &Before, const Value &After) {
        magnitude(After.Number->Number) <= 1))
     return After;
   if (!After.term() || !Local)
-    return unknown(At, After);
+    return unknown(At, After, areUniform(Before, After));
   return Before.term() ? widenNumber(At, Before, After) : After;
 }
 
@@ -173,7 +182,8 @@ bool Widening::covers(const Term *Head, const Term *Back, bool IsWeak) {
 Value Widening::widenNumber(Where At, const Value &Head, const Value &Back) {
   const Loop::Carried *Local = localAt(At);
   if (!Local || !Local->Type || Local->Type.isFloat() || IsGivingUp)
-    return unknown(At, Head.Counts.countsTheSame(Back.Counts) ? Head : Value());
+    return unknown(At, Head.Counts.countsTheSame(Back.Counts) ? Head : Value(),
+                   areUniform(Head, Back));
   Bounds All = Bounds::of(Local->Type), Old = Head.Number->Range.meet(All),
          New = M.Solver.boundsOf(BackPath, Back.Number).meet(All);
   Bounds Range{New.Min >= Old.Min ? Old.Min
@@ -182,9 +192,7 @@ Value Widening::widenNumber(Where At, const Value &Head, const Value &Back) {
                New.Max <= Old.Max ? Old.Max : All.Max};
   if (Old.isEmpty() || New.isEmpty())
     Range = All;
-  bool IsUniform =
-      M.Regions.isInKernel() &&
-      ((Head.Number->Varies | Back.Number->Varies) & ~ByBlock) == 0;
+  bool IsUniform = areUniform(Head, Back);
   if (Head.Number->is(Term::Kind::Variable) && isNew(Head.Number) &&
       Head.Number->Variable->Why.Is == Reason::Loop && Range == Old &&
       (IsUniform || !Head.Number->Variable->Source))
@@ -271,6 +279,14 @@ Value Widening::widen(Where At, const Value &Head, const Value &Back,
   }
   if (Head == Back || Back.is(Kind::Unset))
     return Head;
+  if (Head.is(Kind::Opaque) && OwnSources.contains(Head.From) &&
+      Head.From->Gives.Varies == ByBlock) {
+    if (const Term *Source = sourceOf(Back);
+        Source && !Source->varies(~unsigned{ByBlock}))
+      return Head;
+    HasChanged = true;
+    return unknown(At, Value());
+  }
   // A sum differs between threads as what is added to it does.
   if (Head.is(Kind::Opaque) && OwnSources.contains(Head.From) &&
       Head.From->Gives.Source) {

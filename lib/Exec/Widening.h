@@ -63,7 +63,9 @@ private:
   Value widenPointer(const Value &Head, const Value &Back, bool IsWeak);
   bool covers(const Term *Head, const Term *Back, bool IsWeak);
   bool isNew(const Term *T) const { return T->Newest > Start.LastTerm; }
-  Value unknown(Where At, const Value &Like);
+  Value unknown(Where At, const Value &Like, bool IsUniform = false);
+  /// Whether both are numbers that all threads of a block have alike.
+  bool areUniform(const Value &A, const Value &B) const;
   const Loop::Carried *localAt(Where At) const;
 
   void widenRegion(const Region &R, PathState &Head, const PathState &Back);

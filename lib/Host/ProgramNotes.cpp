@@ -45,18 +45,17 @@ bool ProgramNotes::isNeverWritten(Definition Variable) const {
     return false;
   if (!Variable.In->exports(S, Side::Host))
     return true;
-  if (P.mayWrite(S.Key) ||
-      llvm::any_of(P.Libraries, [&](const Program *Library) {
-        return Library->mayWrite(S.Key);
-      }))
-    return false;
   // A library's users may set its numbers, but hardly its function pointers.
   bool HoldsFunctions =
-      llvm::any_of(S.Code->Instructions, [](const Instruction &I) {
-        return I.Op == Opcode::Function;
+      llvm::any_of(S.Code.mentions(), [](const Mention &Each) {
+        return Each.Op == Opcode::Function;
       });
   return P.isComplete() &&
-         (P.Link.Kind == TargetKind::Executable || HoldsFunctions);
+         (P.Link.Kind == TargetKind::Executable || HoldsFunctions) &&
+         !P.mayWrite(S.Key) &&
+         llvm::none_of(P.Libraries, [&](const Program *Library) {
+           return Library->mayWrite(S.Key);
+         });
 }
 
 bool ProgramNotes::isUnused(const Symbol &Function) const {

@@ -263,7 +263,7 @@ private:
     bool HasWarpBarrier = Earlier.WarpBarriers != Later.WarpBarriers;
     // A block whose size is not known may be one warp.
     if (HasWarpBarrier && Block.Under.TriesBlock && mayBeOneWarp(B.Path) &&
-        !isForFirstWarp(Earlier) && !isForFirstWarp(Later)) {
+        !tellsWarpsApart(Earlier) && !tellsWarpsApart(Later)) {
       Search.doubt(A, B,
                    {Reason::NoContext, Block.Kernel.Run->Spelling,
                     Block.Kernel.Run->Kernel.S->Where});
@@ -306,10 +306,14 @@ private:
     return true;
   }
 
-  /// Code that singles out the first warp expects others.
-  bool isForFirstWarp(const BlockAccess &Access) const {
-    return Access.threads() ==
-           Tables.where([](ThreadId Thread) { return Thread < WarpSize; });
+  /// Code that singles out the first warp, or has a slot for each, expects more
+  /// than one.
+  bool tellsWarpsApart(const BlockAccess &Access) const {
+    Lanes At = Access.address().Is;
+    return Access.threads() == Tables.where([](ThreadId Thread) {
+      return Thread < WarpSize;
+    }) || (Tables.Count > WarpSize && At.in(0) == At.in(WarpSize - 1) &&
+           At.in(0) == At.in(1) && At.in(0) != At.in(WarpSize));
   }
 
   bool mayBeOneWarp(PathCondition Path) const {

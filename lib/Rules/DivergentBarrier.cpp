@@ -16,6 +16,10 @@ const Assumption *forkBefore(const KernelSummary &Kernel,
   return nullptr;
 }
 
+constexpr StringLiteral MoveBarrier =
+    "move the barrier to where every thread comes to it, and keep only the "
+    "work under the condition";
+
 class DivergentBarrierCheck : public ThreadCheck {
 public:
   using ThreadCheck::ThreadCheck;
@@ -73,21 +77,22 @@ private:
             {Reads.Event->At->Where,
              formatv("{0} reads {1} here, which still holds what {2} wrote in "
                      "the round before",
-                     First, describePlace(Reads), Second)});
+                     First, describePlace(Reads), Second)},
+            "let all threads of the block go round the loop equally often, and "
+            "have those with no work store a neutral value");
   }
 
   void explain(const KernelAnalysis &Threads, const LaunchWitness &Witness,
                StringRef Pattern, const ThreadEvent &Barrier,
                const Assumption *Fork, StringRef Waits, const Twine &Skips,
-               Note Then) {
+               Note Then, StringRef Help = MoveBarrier) {
     excuse(barrierDiverges(Threads.Kernel));
     reportAt(Threads, Witness, Pattern, *Barrier.At,
              Waits + " waits at a barrier that " + Skips,
              {{Fork && Fork->Test ? Fork->Test->Where : Location(),
                "this condition depends on the thread"},
               std::move(Then)},
-             "move the barrier to where every thread comes to it, and keep "
-             "only the work under the condition");
+             Help.str());
   }
 };
 

@@ -98,6 +98,16 @@ const Term *findOddSize(const KernelSummary &Kernel, const Term *Rest) {
   return IsExpected ? Inputs[0] : nullptr;
 }
 
+/// The optimiser puts a local array of whole vectors in registers, or aligns
+/// it. That cannot be relied on if the array is given to a function.
+bool mayStayInMemory(FlowPoint &At, const Value &Address, uint32_t Alignment) {
+  int64_t Bytes = At.extentOf(*Address.Target).asInteger().value_or(0);
+  return !At.module().Build.optimisesDeviceCode() || Bytes % Alignment != 0 ||
+         llvm::any_of(stepsTo(Address.Trace), [](const Step &Each) {
+           return Each.K == Step::Kind::Passed;
+         });
+}
+
 std::string advise(int64_t Alignment) {
   return formatv("make each offset a multiple of {0} bytes, or access the "
                  "elements one by one",
@@ -120,7 +130,8 @@ public:
         needOf(At.solver().Terms, Address.Number, Used.Alignment).Rest;
     bool IsOff = Rest->isConstant() && Rest->Number != 0;
     if (!IsOff && (Array.DeclaredAlignment == 0 ||
-                   Array.DeclaredAlignment >= Used.Alignment))
+                   Array.DeclaredAlignment >= Used.Alignment ||
+                   !mayStayInMemory(At, Address, Used.Alignment)))
       return;
     once(At, {Declared->Where},
          [=, this, Where = At.here(), Has = Array.DeclaredAlignment,
