@@ -129,7 +129,7 @@ TaskPool::Kept TaskPool::failure(const FlowTask &Task, const Twine &Why) {
   return Lost;
 }
 
-void TaskPool::start(Round &In, std::vector<size_t> Batch) {
+void TaskPool::start(Round &In, const std::vector<size_t> &Batch) {
   auto Work = [&, Batch] {
     std::vector<Kept> All;
     for (size_t Index : Batch)

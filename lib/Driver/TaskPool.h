@@ -40,7 +40,7 @@ private:
   /// In a worker.
   Kept perform(const FlowTask &Task, StringRef Key, TaskFunction Follow) const;
   /// \p Batch has indices of tasks, which share one worker.
-  void start(Round &In, std::vector<size_t> Batch);
+  void start(Round &In, const std::vector<size_t> &Batch);
   Kept failure(const FlowTask &Task, const Twine &Why);
 
   const LinkedBuild &Build;

@@ -114,8 +114,9 @@ void Walk::runAlone(Definition Entry, Side On) {
   Notes.WalkedAlone.insert({Entry.S, On});
   // What the program itself passes is no input: it is only not known here.
   // Nor has a function any inputs if `main` never comes to it.
-  bool HasOtherCallers = IsOfHost && !Notes.P.names(Entry.S->Key) &&
-                         !(Notes.HasMain && Notes.isUnused(*Entry.S));
+  bool HasOtherCallers =
+      IsOfHost && !Notes.P.names(Entry.S->Key) &&
+      (!Notes.HasMain || Notes.P.isOpen() || Notes.P.Link.ExportsSymbols);
   Reason Why = Notes.Spending.of(*Entry.S).WasRefused ? Reason::Budget
                : HasOtherCallers                      ? Reason::Caller
                                                       : Reason::NoContext;
