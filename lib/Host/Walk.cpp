@@ -113,10 +113,11 @@ void Walk::runAlone(Definition Entry, Side On) {
   IsOfHost = On == Side::Host;
   Notes.WalkedAlone.insert({Entry.S, On});
   // What the program itself passes is no input: it is only not known here.
-  // Nor has a function any inputs if `main` never comes to it.
-  bool HasOtherCallers =
-      IsOfHost && !Notes.P.names(Entry.S->Key) &&
-      (!Notes.HasMain || Notes.P.isOpen() || Notes.P.Link.ExportsSymbols);
+  // Nor has an executable other callers, even if its `main` is in a lost unit.
+  const Program &P = Notes.P;
+  bool IsClosed = P.Link.Kind == TargetKind::Executable &&
+                  !P.Link.ExportsSymbols && (Notes.HasMain || !P.isComplete());
+  bool HasOtherCallers = IsOfHost && !IsClosed && !P.names(Entry.S->Key);
   Reason Why = Notes.Spending.of(*Entry.S).WasRefused ? Reason::Budget
                : HasOtherCallers                      ? Reason::Caller
                                                       : Reason::NoContext;
