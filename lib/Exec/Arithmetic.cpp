@@ -230,6 +230,10 @@ Value binary(Machine &M, const Instruction &I, const Value &A, const Value &B) {
     noteIdleGuard(M, Operator, A.Number, B.Number);
   bool HasEight = (A.Counts.countsBytes() ? B : A).asInteger() == 8;
   Units Counts = combine(Operator, A.Counts, B.Counts, HasEight);
+  for (const Value *Each : {&A, &B})
+    if (int64_t Factor = Each->asInteger().value_or(0);
+        Operator == Multiply && Factor > 1 && Factor <= 16)
+      Counts.LastFactor = Factor;
   noteOrigin(M, I, A, B, Counts);
   return Value::number(Result, Counts);
 }

@@ -23,6 +23,7 @@ Units Units::ofConstant(const Instruction &I, unsigned CallDepth) {
 static Units withSources(Units Counted, const Units &A, const Units &B) {
   Counted.From = A.From + B.From;
   Counted.Origin = 0;
+  Counted.LastFactor = 0;
   Counted.IsKept = false;
   Counted.Depth = std::min(A.Depth, B.Depth);
   Counted.UnitDepth = std::min(A.UnitDepth, B.UnitDepth);

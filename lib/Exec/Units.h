@@ -36,6 +36,8 @@ struct Units {
   /// The depth of the outermost call whose code has one of its constants, and
   /// of the one that has its `sizeof`. Calls further out have no part in it.
   uint8_t Depth = NoDepth, UnitDepth = NoDepth;
+  /// Of a product: its last factor, if that is a small constant.
+  uint8_t LastFactor = 0;
   uint32_t ElementSize = 0;
   Provenance From;
   /// The place among Machine::Operations, from 1, of the one that it is the

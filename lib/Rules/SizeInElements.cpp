@@ -66,6 +66,10 @@ Evidence compare(TermPool &Terms, const Value &Count, const Value &Bytes,
   Provenance Own = Count.Counts.From, Other = Bytes.Counts.From;
   if (!Count.asInteger() || (Own && Own == Other))
     return Evidence::Same;
+  // `n * 4` is in bytes, where the buffer's own size is written so too.
+  if (Count.Counts.LastFactor == Element &&
+      Bytes.Counts.LastFactor == Element && !Bytes.Counts.countsBytes())
+    return Evidence::Contrary;
   return Own.isNamedAsBytes() || (Own.isNamed() && Other.isNamed())
              ? Evidence::Contrary
              : Evidence::Equal;
