@@ -74,8 +74,8 @@ static void walkEntries(ProgramNotes &Notes, ArrayRef<FlowObserver *> Observers,
     for (const Entry &Each : Starts.OfHost)
       if (Notes.P.names(Each.Function.S->Key) == IsNamed)
         WalkAlone(Each, Side::Host);
-  for (const Entry &Each : Starts.OfHost)
-    if (TakesParts)
+  if (TakesParts)
+    for (const Entry &Each : Starts.OfHost)
       walkUnreachedParts(Notes, Observers, Each.Function);
   for (const Entry &Each : Starts.OfDevice)
     WalkAlone(Each, Side::Device);

@@ -264,9 +264,7 @@ private:
     // A block whose size is not known may be one warp.
     if (HasWarpBarrier && Block.Under.TriesBlock && mayBeOneWarp(B.Path) &&
         !tellsWarpsApart(Earlier) && !tellsWarpsApart(Later)) {
-      Search.doubt(A, B,
-                   {Reason::NoContext, Block.Kernel.Run->Spelling,
-                    Block.Kernel.Run->Kernel.S->Where});
+      Search.doubt(A, B, Block.Kernel.noContext());
       return false;
     }
     bool AreWarpsOrdered =

@@ -136,9 +136,7 @@ ArrayRef<Race> KernelAnalysis::races() {
     return *Races;
   Races.emplace();
   if (!Kernel.isOfKernel()) {
-    doubtAll(
-        std::mem_fn(&ThreadEvent::isAccess),
-        {Reason::NoContext, Kernel.Run->Spelling, Kernel.Run->Kernel.S->Where});
+    doubtAll(std::mem_fn(&ThreadEvent::isAccess), Kernel.noContext());
     return *Races;
   }
   ConflictPolicy Policy(Kernel);
@@ -153,8 +151,7 @@ ArrayRef<Race> KernelAnalysis::races() {
       }))
     return *Races;
   if (blocks().empty() || blocks().front()->Under.TriesBlock)
-    doubtAll(IsContended, {Reason::NoContext, Kernel.Run->Spelling,
-                           Kernel.Run->Kernel.S->Where});
+    doubtAll(IsContended, Kernel.noContext());
   // One buffer in global memory is one cause.
   DenseSet<uint64_t> Causes;
   for (LaneEvaluator *Block : blocks()) {
@@ -198,14 +195,12 @@ ArrayRef<Divergence> KernelAnalysis::divergences() {
                         Guard->Holds->varies(ByThread | Unclear | Polled);
                });
   };
-  Cause NoContext{Reason::NoContext, Kernel.Run->Spelling,
-                  Kernel.Run->Kernel.S->Where};
   if (!Kernel.isOfKernel())
-    doubtAll(std::mem_fn(&ThreadEvent::isBlockBarrier), NoContext);
+    doubtAll(std::mem_fn(&ThreadEvent::isBlockBarrier), Kernel.noContext());
   if (llvm::none_of(Kernel.Events, MayDiverge))
     return *Divergences;
   if (findBlocks().empty())
-    doubtAll(MayDiverge, NoContext);
+    doubtAll(MayDiverge, Kernel.noContext());
   for (LaneEvaluator *Block : findBlocks()) {
     if (!Divergences->empty() || Block->Under.TriesInputs)
       break;

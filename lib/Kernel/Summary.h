@@ -14,6 +14,11 @@ struct KernelSummary {
   /// False for a device function that is walked alone. Which threads call it,
   /// and with what, is not known.
   bool isOfKernel() const { return Run->Kernel.S->isKernel(); }
+  /// Why a check stays unknown if it needs a launch or a block that is not
+  /// known.
+  Cause noContext() const {
+    return {Reason::NoContext, Run->Spelling, Run->Kernel.S->Where};
+  }
   /// Whether \p Variable was made while the kernel was walked.
   bool isOwn(const Term &Variable) const { return Variable.Id > FirstId; }
   /// Whether an event goes by threadIdx or blockIdx along \p Axis, from 0 to 5.
