@@ -121,6 +121,11 @@ Expected<Settings> loadSettings(const Project &P, const CheckOptions &Options,
   for (const Rule *R : allRules())
     if (Options.Chosen.lookup_or(R, Result.Chosen.lookup_or(R, R->OnByDefault)))
       Into.Rules.push_back(R);
+  Into.Limits = Result.Limits;
+  Into.Limits.TriesLargeIndices = llvm::any_of(Into.Rules, [&](const Rule *R) {
+    return R->HasOptInPart &&
+           (Options.Chosen.contains(R) || Result.Chosen.contains(R));
+  });
   if (Into.Rules.empty())
     return makeError("nothing to check: every rule is disabled");
   return Result;
@@ -128,7 +133,7 @@ Expected<Settings> loadSettings(const Project &P, const CheckOptions &Options,
 
 Expected<std::optional<Project>> configure(const Project &P,
                                            const Settings &Chosen) {
-  if (Chosen.Flags.empty() && Chosen.Own.All.empty())
+  if (Chosen.Flags.empty() && Chosen.Own.empty())
     return std::nullopt;
   // As with a build's own, only the flags that are inert get through.
   Invocation Extra;
@@ -139,9 +144,8 @@ Expected<std::optional<Project>> configure(const Project &P,
     return makeError("'" + Extra.Inputs[0].Name +
                      "' among the settings' flags is no option");
 
-  auto Own = Chosen.Own.All.empty()
-                 ? nullptr
-                 : std::make_shared<OwnFunctions>(Chosen.Own);
+  auto Own =
+      Chosen.Own.empty() ? nullptr : std::make_shared<OwnFunctions>(Chosen.Own);
   Project Result = P;
   for (Unit &U : Result.Units) {
     addFlags(U, Extra);

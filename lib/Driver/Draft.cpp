@@ -150,7 +150,7 @@ ArrayRef<const Rule *> rulesWithoutFlow() {
         Project Empty;
         LinkedBuild Build(Empty, {});
         Outcome Unused;
-        return !R->Create({*R, Build, Unused})->followsValues();
+        return !R->Create({*R, Build, {}, Unused})->followsValues();
       });
   return Rules;
 }

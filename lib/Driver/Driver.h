@@ -7,6 +7,7 @@
 #include "Driver/Costs.h"
 #include "Facts/Facts.h"
 #include "Rules/CoverageCount.h"
+#include "Rules/InputLimits.h"
 #include "Rules/Rule.h"
 #include "Support/Allowance.h"
 
@@ -115,6 +116,7 @@ struct CheckResult {
 
   /// Those that ran.
   std::vector<const Rule *> Rules;
+  InputLimits Limits;
   /// The top of the project's repository, or the nearest thing to one.
   std::string Root;
   /// Empty if there is none.

@@ -7,6 +7,8 @@
 #include "Rules/RunRules.h"
 #include "Support/Files.h"
 
+#include "llvm/Support/FormatVariadic.h"
+
 namespace culint {
 namespace {
 
@@ -81,6 +83,10 @@ void judge(const Project &P, ArrayRef<const Rule *> Rules,
   std::string Settings = currentDirectory();
   for (const Rule *R : Rules)
     Settings += ("/" + R->Id).str();
+  Settings +=
+      formatv("/{0}/{1}", Into.Limits.TriesLargeIndices, Into.Limits.MaxBytes);
+  for (const auto &[Size, Most] : Into.Limits.MaxSizes)
+    Settings += formatv("/{0}={1}", Size, Most);
   Digests Contents = Digests::ofContents(P, All, Entries.Paths);
   std::string Key =
       Entries.keyOf("verdict", {Settings, std::to_string(Contents.ofBuild())});
@@ -91,8 +97,8 @@ void judge(const Project &P, ArrayRef<const Rule *> Rules,
     LinkedBuild Build(P, decodeAll(std::move(All), Entries.Paths));
     TaskPool Tasks(Build, Rules, Settings, Contents, Entries, Options,
                    Into.Spent);
-    auto [Findings, Covered] =
-        runRules(Build, Rules, std::bind_front(&TaskPool::run, &Tasks));
+    auto [Findings, Covered] = runRules(
+        Build, Rules, std::bind_front(&TaskPool::run, &Tasks), Into.Limits);
     std::vector<IncompleteUnit> Incomplete =
         incompleteUnits(Build, Findings, Tasks.Incomplete);
     Known = {store(Rules, std::move(Findings)), std::move(Incomplete),

@@ -40,7 +40,7 @@ std::string whyStale(StringRef Pattern, ArrayRef<const Rule *> Judged) {
     IsKnown = true;
     if (llvm::is_contained(Judged, R))
       HasRun = true;
-    else if (R->OnByDefault)
+    else if (R->OnByDefault && !R->HasOptInPart)
       return {};
   }
   if (IsKnown)

@@ -70,7 +70,11 @@ private:
          {"allocators", Functions(Role::Allocates)},
          {"deallocators", Functions(Role::Frees)},
          {"launch-wrappers", Functions(Role::Launches)},
-         {"error-checks", Functions(Role::Checks)}});
+         {"error-checks", Functions(Role::Checks)},
+         {"largest-input", [&](yaml::Node &N) { readLimits(N); }},
+         {"tensors", [&](yaml::Node &List) {
+            forEachItem(List, [&](yaml::Node &N) { readTensor(N); });
+          }}});
   }
 
   void readVersion(yaml::Node &N) {
@@ -116,6 +120,68 @@ private:
     if (isa<yaml::NullNode>(List))
       return;
     llvm::append_range(Into.Flags, splitWords(text(List)));
+  }
+
+  void readLimits(yaml::Node &Limits) {
+    auto ReadSizes = [&](yaml::Node &Sizes) {
+      forEachPair(Sizes, [&](yaml::Node &, StringRef Size, yaml::Node &Most) {
+        Into.Limits.MaxSizes[Size.str()] = amount(Most, /*IsOfBytes=*/false);
+      });
+    };
+    readKeys(Limits, {{"bytes",
+                       [&](yaml::Node &N) {
+                         Into.Limits.MaxBytes = amount(N, /*IsOfBytes=*/true);
+                       }},
+                      {"sizes", ReadSizes}});
+  }
+
+  int64_t amount(yaml::Node &N, bool IsOfBytes) {
+    std::string Text =
+        IsOfBytes ? matching(N, "^[1-9][0-9]* ?([KMGT]i?B)?$",
+                             "a number of bytes, such as 1000000 or 2 GiB")
+                  : matching(N, "^[1-9][0-9]*$", "a number from 1");
+    StringRef Unit = Text;
+    int64_t Number = 0;
+    bool IsTooLarge = Unit.consumeInteger(10, Number);
+    for (size_t Left = StringRef("KMGT").find_first_of(Unit) + 1; Left != 0;
+         --Left)
+      IsTooLarge |= llvm::MulOverflow<int64_t>(
+          Number, Unit.contains('i') ? 1024 : 1000, Number);
+    if (IsTooLarge)
+      fail(N, "this number is too large");
+    return Number;
+  }
+
+  void readTensor(yaml::Node &Item) {
+    OwnTensor New;
+    auto Member = [this](std::string &Field) {
+      return [this, &Field](yaml::Node &N) {
+        Field = matching(N,
+                         "^([[:alpha:]_][[:alnum:]_]*(::[[:alnum:]_]+)*(\\(\\))"
+                         "?|operator(\\(\\)|\\[]))$",
+                         "a member's name, with '()' if it is a function");
+      };
+    };
+    auto ReadType = [&](yaml::Node &N) {
+      New.Types.push_back(
+          matching(N, "^[[:alpha:]_][[:alnum:]_]*(::[[:alnum:]_]+)*$",
+                   "a class such as 'Kokkos::View', with all its scopes and no "
+                   "template arguments"));
+    };
+    readKeys(Item, {{"type", [&](yaml::Node &N) { forEachItem(N, ReadType); }},
+                    {"data", Member(New.Data)},
+                    {"sizes", Member(New.Sizes)},
+                    {"strides", Member(New.Strides)},
+                    {"count", Member(New.Count)},
+                    {"element", Member(New.Element)}});
+    if (New.Types.empty() || New.Data.empty() || New.Sizes.empty())
+      fail(Item, "a tensor needs its 'type', its 'data' and its 'sizes'");
+    else if (New.hasMethods() != New.Sizes.ends_with("()"))
+      fail(Item,
+           "'data' and 'sizes' must both be functions, or both be fields");
+    else if (!New.hasMethods() && !New.Element.empty())
+      fail(Item, "'element' needs 'data' and 'sizes' to be functions");
+    Into.Own.Tensors.push_back(std::move(New));
   }
 
   void readFunction(yaml::Node &Item, Role Does) {

@@ -6,6 +6,7 @@
 #include "Driver/Driver.h"
 #include "Driver/PathPattern.h"
 #include "Facts/OwnFunctions.h"
+#include "Rules/InputLimits.h"
 
 namespace culint {
 
@@ -23,6 +24,7 @@ struct Settings {
   std::vector<std::string> Flags;
   std::string Baseline;
   OwnFunctions Own;
+  InputLimits Limits;
 
   bool excludes(StringRef Path) const {
     return llvm::any_of(Excluded,

@@ -5,6 +5,7 @@
 #include "Facts/Encoding.h"
 #include "Support/Error.h"
 
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Support/FileSystem.h"
 
 namespace culint {
@@ -148,6 +149,11 @@ void Triage::noteUnusedFunctions() {
   for (auto [Entry, Own] : llvm::enumerate(Chosen.Own.All))
     if (!OwnUsed.contains(Entry))
       Unused.push_back("'" + Own.Spelling + "'");
+  for (const OwnTensor &Each : Chosen.Own.Tensors)
+    if (!OwnUsed.contains(Chosen.Own.numberOf(Each)))
+      Result.Notes.push_back("no code uses '" + Each.Data + "' of a '" +
+                             Each.Types.front() +
+                             "' as the settings describe it; check the names");
   if (!Unused.empty())
     Result.Notes.push_back("no call fits what the settings say of " +
                            listOf(Unused, Unused.size()) +
@@ -168,8 +174,12 @@ void Triage::applyComments(bool IsComplete) {
   if (!Chosen.StaleNolints)
     return;
   Result.StaleLevel = *Chosen.StaleNolints;
+  // A comment may be for the part of a rule that has not run.
   Result.StaleNolints = Written.findStale(
-      IsComplete ? ArrayRef(Result.Rules) : ArrayRef<const Rule *>());
+      llvm::filter_to_vector(Result.Rules, [&](const Rule *R) {
+        return IsComplete &&
+               (!R->HasOptInPart || Result.Limits.TriesLargeIndices);
+      }));
   llvm::erase_if(Result.StaleNolints, [&](const Note &N) {
     return Chosen.excludes(N.Where.File.str());
   });

@@ -174,34 +174,6 @@ static void noteIdleGuard(Machine &M, BinaryOperator Operator, const Term *A,
     Run->IdleGuard = M.Terms.subtract(M.Terms.constant(Limit), Index);
 }
 
-/// Gives \p Counts the operation that a rule may want to point to.
-static void noteOrigin(Machine &M, const Instruction &I, const Value &A,
-                       const Value &B, Units &Counts) {
-  if (I.Type.isFloat() || !A.term() || !B.term())
-    return;
-  bool IsNarrow = M.Stack.launch() && I.Type.Bits == 32;
-  bool IsProduct = IsNarrow && (I.is(Multiply) || I.is(ShiftLeft));
-  if ((IsProduct && (A.Number->has(FreeVariable::Kind::Coordinate) ||
-                     B.Number->has(FreeVariable::Kind::Coordinate) ||
-                     M.Stack.launch()->ReadsGridSize)) ||
-      (I.is(Divide) && !M.Regions.isInKernel())) {
-    M.Operations.push_back({M.Stack.Top->isProjectCode() ? I.Where : Location(),
-                            A.Number, B.Number, IsProduct});
-    Counts.Origin = M.Operations.size();
-  } else if (IsNarrow && (I.is(Add) || I.is(Subtract))) {
-    const Units &Part = A.Counts.Origin > B.Counts.Origin ? A.Counts : B.Counts;
-    Counts.Origin = Part.Origin;
-    Counts.IsKept = Part.IsKept;
-  }
-}
-
-static void noteWidening(Machine &M, const Value &V, ScalarType From,
-                         bool IsSubscript) {
-  if (V.Counts.Origin != 0 && V.term() && From.integerBits() == 32 &&
-      M.Regions.isInKernel() && M.Operations[V.Counts.Origin - 1].IsProduct)
-    M.Env.onWidening(V, From, M.Operations[V.Counts.Origin - 1], IsSubscript);
-}
-
 Value binary(Machine &M, const Instruction &I, const Value &A, const Value &B) {
   BinaryOperator Operator = I.binaryOperator();
   if (!I.Type)
@@ -234,7 +206,7 @@ Value binary(Machine &M, const Instruction &I, const Value &A, const Value &B) {
     if (int64_t Factor = Each->asInteger().value_or(0);
         Operator == Multiply && Factor > 1 && Factor <= 16)
       Counts.LastFactor = Factor;
-  noteOrigin(M, I, A, B, Counts);
+  Counts.Derived = deriveBinary(M, I, A, B, Result);
   return Value::number(Result, Counts);
 }
 
@@ -254,10 +226,12 @@ Value conversion(Machine &M, const Value &V, ScalarType From, ScalarType To) {
     Unknown.Counts = V.Counts;
     return M.Reads.typed(Unknown, To);
   }
-  if (!HasFloat && To.Bits == 64)
-    noteWidening(M, V, From, /*IsSubscript=*/false);
-  if (!HasFloat)
-    return Value::number(M.Solver.fit(M.Now.Path, V.Number, To), V.Counts);
+  if (!HasFloat) {
+    Value Fitted =
+        Value::number(M.Solver.fit(M.Now.Path, V.Number, To), V.Counts);
+    Fitted.Counts.Derived = deriveConversion(M, V, From, To, Fitted.Number);
+    return Fitted;
+  }
   const Term *Result = M.Terms.convert(V.Number, From, To);
   if (Result->is(Term::Kind::Wrap))
     Result = M.Solver.fit(M.Now.Path, Result->Operands[0], To, To.isSigned());
@@ -280,7 +254,6 @@ Value difference(Machine &M, const Value &A, const Value &B, int64_t Stride) {
 
 Value element(Machine &M, const Instruction &I, const Value &Base,
               const Value &Index) {
-  noteWidening(M, Index, M.Stack.Top->code().typeOf(I.B), /*IsSubscript=*/true);
   const Term *Bytes =
       M.Terms.scale(asOffset(M, Index.isPointer() ? Value::opaque() : Index,
                              M.Stack.Top->code().typeOf(I.B)),
@@ -294,6 +267,7 @@ Value element(Machine &M, const Instruction &I, const Value &Base,
       Option.ArrayEnd = End;
     }
     Option.Number = M.Terms.add(Option.Number, Bytes);
+    Option.Counts.Derived = deriveElement(M, Option, Index);
   });
 }
 

@@ -67,9 +67,8 @@ static bool onlyChoosesText(const Body &Code, const Block &B) {
 
 static bool comparesWithLiteral(const Body &Code, Register Condition) {
   auto IsLiteral = [&](Register R) {
-    while (R != NoRegister && Code.Instructions[R].Op == Opcode::Convert)
-      R = Code.Instructions[R].A;
-    return R != NoRegister && Code.Instructions[R].Op == Opcode::Constant;
+    const Instruction *Own = withoutConversions(Code, R);
+    return Own && Own->Op == Opcode::Constant;
   };
   return Condition != NoRegister &&
          Code.Instructions[Condition].Op == Opcode::Binary &&
@@ -106,7 +105,8 @@ void BlockWalker::branch(BlockId Id, Pass &P, Edges &Waiting) {
                      ? nullptr
                      : &F.code().Instructions[B.Condition],
          .IsTrueSide = Way == 0,
-         .ComparesWithLiteral = comparesWithLiteral(F.code(), B.Condition)});
+         .ComparesWithLiteral = comparesWithLiteral(F.code(), B.Condition),
+         .Derived = F[B.Condition].Counts.Derived});
     if (!Path)
       continue;
     Edge Next{B.Next[Way], Before};

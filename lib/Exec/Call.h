@@ -1,6 +1,7 @@
 #ifndef CULINT_EXEC_CALL_H
 #define CULINT_EXEC_CALL_H
 
+#include "Exec/Derivation.h"
 #include "Exec/Value.h"
 #include "Models/Coordinates.h"
 #include "Models/Model.h"
@@ -70,14 +71,6 @@ struct EffectCall {
   }
 };
 
-/// A division on the host, or a 32-bit product of an index in a kernel.
-struct Operation {
-  /// Nowhere, if it is a library's.
-  Location Where;
-  const Term *Left = nullptr, *Right = nullptr;
-  bool IsProduct = false;
-};
-
 /// Of a kernel, or of a function object by a library's algorithm.
 struct Launch {
   Location Where;
@@ -88,7 +81,7 @@ struct Launch {
   std::array<Value, 3> Grid, Block;
   Value SharedBytes;
   /// The division that gives each axis of the grid, if one does.
-  std::array<Operation, 3> GridFrom;
+  std::array<const Derivation *, 3> GridFrom = {};
   std::optional<Value> Stream;
   bool MayBeCooperative = false;
   bool MayRecordEvent = false;

@@ -159,7 +159,7 @@ Value callFunction(Machine &M, Definition Callee, Call C) {
   auto Unseen = [&](Reason Why) {
     return Cause{Why, S.Spelling, M.Stack.here()};
   };
-  const ExpandedModel *Model = S.IsLibrary ? M.Code.modelOf(S) : nullptr;
+  const ExpandedModel *Model = S.LibraryName ? M.Code.modelOf(S) : nullptr;
   if (Model && (!Model->From->IsPartial || !Model->From->Effects.empty())) {
     Value Result = runModel(M, *Callee.In, *Model, C);
     // The device runtime's calls are not taken to succeed.

@@ -3,6 +3,7 @@
 #include "Exec/Machine.h"
 
 #include "Exec/Placement.h"
+#include "Exec/Tensors.h"
 #include "Models/LibraryNames.h"
 
 namespace culint {
@@ -66,6 +67,8 @@ static Value newBytes(Machine &M, const EffectCall &E, unsigned Part = 0) {
       From.Gives.K = VariableKind::Input;
       From.Gives.Usual = E[Operand::Usual].asInteger();
       From.IsFromCaller = E.does(Primitive::Value);
+    } else {
+      From.Gives.IsReadAgain = !IsLiteral;
     }
   }
   return M.Values.newBytes(From);
@@ -118,10 +121,13 @@ static Value allocate(Machine &M, const EffectCall &E) {
 static Value own(Machine &M, const EffectCall &E) {
   Value Bytes = E[Operand::Bytes];
   return M.Values.map(E.subject(), [&](Value &Option) {
-    if (!MemoryModel::isFollowed(Option) || M.side() == Side::Device)
+    if (!MemoryModel::isFollowed(Option) ||
+        (M.side() == Side::Device && E.Is.IsInContainer))
       return;
     Region &Elements = *Option.Target;
-    if (Elements.Base) {
+    Elements.IsOfTensor |= !E.Is.IsInContainer;
+    Elements.HasCurrentStream |= E.Is.HasCurrentStream;
+    if (Elements.Base && E.Is.IsInContainer) {
       Elements.In = memoryOf(M, E);
       if (!Option.Trace)
         Option = tracedFromAllocator(M, E, Option);
@@ -312,6 +318,18 @@ static Value count(const EffectCall &E) {
   return Count;
 }
 
+/// The subject if the path leaves it one value, and else the effect's `value`.
+static Value settle(Machine &M, const EffectCall &E) {
+  const Term *Own = E.subject().term();
+  Bounds Known = Own ? M.Solver.boundsOf(M.Now.Path, Own) : Bounds();
+  return Known.isPoint() ? M.Values.integer(Known.Min) : E[Operand::Value];
+}
+
+static bool isGivenByCaller(const Value &Pointer) {
+  return Pointer.target() && Pointer.Target->Base &&
+         Pointer.Target->Base->has(VariableKind::Input);
+}
+
 static Value attribute(Machine &M, const EffectCall &E) {
   std::optional<int64_t> Asked = E.subject().asInteger();
   const DeviceProperty *Known =
@@ -343,6 +361,19 @@ static Value applyEffect(Machine &M, const EffectCall &E) {
     return newBytes(M, E);
   case Primitive::Count:
     return count(E);
+  case Primitive::Settle:
+    return settle(M, E);
+  case Primitive::Assume:
+    M.assume(truthOf(M, E.subject()), Assumption::Kind::Check);
+    break;
+  case Primitive::Tensor:
+    forEachRegion(E.subject(), [](Region &R) { R.IsDescriptor = true; });
+    return E.subject();
+  case Primitive::Measure:
+    noteMeasured(E.subject());
+    break;
+  case Primitive::Given:
+    return M.Values.integer(isGivenByCaller(E.subject()));
   case Primitive::Attribute:
     return attribute(M, E);
   case Primitive::Coordinate:

@@ -38,9 +38,8 @@ public:
   virtual void onPointerStored(const Value &Address, const Value &Pointer) = 0;
   virtual void onByteOffset(const Instruction &, const Value &Base,
                             const Value &Index) = 0;
-  /// A 32-bit \p Index that comes of \p Product goes to 64 bits.
-  virtual void onWidening(const Value &Index, ScalarType Type,
-                          const Operation &Product, bool IsSubscript) = 0;
+  /// Device code adds to a variable that was \p Before, and \p Sum may wrap.
+  virtual void onStep(const Term *Before, const Derivation &Sum) = 0;
   virtual void onIndirectCall(const Value &Callee) = 0;
   virtual void onTableUse(const Value &Table, const Instruction &By) = 0;
   /// The code branches on \p Number, or keeps it where other code can.

@@ -3,6 +3,7 @@
 #include "Exec/Machine.h"
 
 #include "Exec/Placement.h"
+#include "Exec/Tensors.h"
 #include "Models/Coordinates.h"
 
 #include "llvm/Support/SaveAndRestore.h"
@@ -221,6 +222,8 @@ static Value load(Machine &M, const Instruction &I) {
   if (Member->Op == Opcode::Field || Member->Op == Opcode::Slot)
     Wanted.Member = Member->Label;
   Value V = M.Reads.load(Address, Wanted);
+  if (!F.Model)
+    noteMeasured(V);
   if (I.IsVolatile && !V.isPointer())
     return M.Reads.typed(
         Value::opaque(M.Terms.keep(OpaqueSource{
@@ -293,6 +296,15 @@ static Value getLocal(Machine &M, const Instruction &I) {
   return V;
 }
 
+/// Whether \p R is local number \p Local plus something.
+static bool addsTo(const Body &Code, Register R, int64_t Local) {
+  const Instruction *Sum = withoutConversions(Code, R);
+  const Instruction *Old = Sum && Sum->is(BinaryOperator::Add)
+                               ? withoutConversions(Code, Sum->A)
+                               : nullptr;
+  return Old && Old->Op == Opcode::GetLocal && Old->Number == Local;
+}
+
 static void setLocal(Machine &M, const Instruction &I) {
   Value V = (*M.Stack.Top)[I.A];
   if (V.term() && M.Stack.Top->isProjectCode())
@@ -300,7 +312,11 @@ static void setLocal(Machine &M, const Instruction &I) {
   if (const Term *Base = V.isAtStart() ? V.Target->Base : nullptr;
       Base && Base->is(Term::Kind::Variable) && !Base->Variable->Alias)
     Base->Variable->Alias = I.Label;
-  V.Counts.IsKept = V.Counts.Origin != 0;
+  if (const Derivation *Sum = V.Counts.Derived;
+      Sum && Sum->mayWrap() && Sum->IsOnDevice &&
+      M.Now.Locals[I.Number].term() &&
+      addsTo(M.Stack.Top->code(), I.A, I.Number))
+    M.Env.onStep(M.Now.Locals[I.Number].Number, *Sum);
   M.Now.Locals.edit(I.Number) = V.is(Kind::Unset) ? Value::opaque() : V;
 }
 

@@ -3,6 +3,7 @@
 // covers all the rest.
 
 #include "Exec/BlockWalker.h"
+#include "Exec/OptionLoops.h"
 #include "Exec/Widening.h"
 
 #include "llvm/Support/SaveAndRestore.h"
@@ -29,10 +30,14 @@ public:
       : Walker(Walker), M(Walker.M), L(L), Start(Widening::now(M)) {}
 
   Edges run(PathState Head) && {
+    if (!isOnDevice())
+      Options.emplace(M, L, Head);
     std::optional<PathState> Before;
     if (needsFirstIteration(Head) && !unroll(Before, Head))
       return std::move(Done);
     summarise(Before, std::move(Head));
+    if (Options)
+      Options->leave(Done);
     return std::move(Done);
   }
 
@@ -132,7 +137,8 @@ private:
                                std::abs(Shifted->Shift);
     const Term *Counter =
         M.Terms.variable({.K = FreeVariable::Kind::Iteration,
-                          .Why = {Reason::Loop, {}, M.Stack.here()}},
+                          .Why = {Reason::Loop, {}, M.Stack.here()},
+                          .LoopHead = &Walker.F.code().Blocks[L.Head]},
                          {0, std::max<Wide>(Most, 1)});
     Widening Any(M, L, Start, Counter);
     if (Before)
@@ -175,6 +181,8 @@ private:
                  .IsAbandoned = IsAbandoned,
                  .Counter = Counter,
                  .Path = P.Back ? P.Back->Path : nullptr});
+      if (Options && P.Back)
+        Options->noteIteration(Tried, *P.Back);
       constrain(P, Head.Path, Before.has_value());
       return leave(P, Entry, Any);
     }
@@ -276,6 +284,7 @@ private:
   const Loop &L;
   /// Of the last iteration that was walked by itself.
   Widening::Moment Start;
+  std::optional<OptionLoop> Options;
   Edges Done;
 };
 

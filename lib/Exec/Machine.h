@@ -59,7 +59,7 @@ struct Machine {
   std::optional<Wide> LastGap;
   /// The loops that are being walked for any iteration at once.
   unsigned OpenSummaries = 0;
-  std::vector<Operation> Operations;
+  uint32_t LastDerivation = 0;
   /// The launch whose thread's events are recorded, if any.
   const Launch *Traced = nullptr;
   /// Which of a unit's views device code is taken from; 0 is the newest
@@ -95,6 +95,16 @@ const Term *truthOf(Machine &M, const Value &V);
 const Term *sourceOf(const Value &V);
 /// What a kernel computes from \p A and \p B, of which not both are known.
 Value opaqueFrom(Machine &M, const Value &A, const Value &B);
+
+// Derivation.cpp
+const Derivation *deriveBinary(Machine &M, const Instruction &I, const Value &A,
+                               const Value &B, const Term *Result);
+const Derivation *deriveConversion(Machine &M, const Value &V, ScalarType From,
+                                   ScalarType To, const Term *Result);
+const Derivation *deriveElement(Machine &M, const Value &Pointer,
+                                const Value &Index);
+/// The division on the host that gives \p V; null if none does.
+const Derivation *divisionOf(const Value &V);
 
 // ThreadEvents.cpp
 /// \p New is here and on this path, unless it is of a loop.

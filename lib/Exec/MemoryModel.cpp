@@ -275,8 +275,7 @@ void MemoryModel::escape(const Value &V) {
 void MemoryModel::escapeDropped() {
   while (!Values.Dropped.empty()) {
     Region &R = *Values.Dropped.pop_back_val();
-    if (!R.Index || contentsOf(R).HasEscaped ||
-        (R.Variable && R.Variable.S->IsConst))
+    if (!R.Index || contentsOf(R).HasEscaped || R.isReadOnly())
       continue;
     Contents &Own = edit(R);
     Own.HasEscaped = true;
@@ -314,7 +313,7 @@ void MemoryModel::havoc(const Value &Address, const Havoc &How) {
     auto [R, Bits, IsChanged] = Pending[Next];
     Values.Terms.Effort += 16;
     R->MayBeRegistered |= How.MayRegister;
-    IsChanged &= !(R->Variable && R->Variable.S->IsConst);
+    IsChanged &= !R->isReadOnly();
     auto Reach = [&](Region *Inner) {
       if (Inner->Index && Seen.insert(Inner).second)
         Pending.push_back({Inner, Contents::Everywhere, true});

@@ -1,5 +1,6 @@
 #include "Exec/OpaqueReads.h"
 
+#include "Exec/Tensors.h"
 #include "Link/CodeCache.h"
 
 namespace culint {
@@ -54,10 +55,12 @@ Value OpaqueReads::asTyped(const Term *Variable, const OpaqueSource *From,
 }
 
 static const Term *newVariable(TermPool &Terms, FreeVariable Is,
-                               const OpaqueSource *From, ScalarType Type) {
+                               const OpaqueSource *From, ScalarType Type,
+                               Bounds Known = {}) {
   Is.IsPointer = Type.isPointer();
   Is.Float = Type.isFloat() ? Type : ScalarType();
-  Bounds Range = Bounds::of(Type).meet(From ? From->Range : Bounds());
+  Bounds Range =
+      Bounds::of(Type).meet(From ? From->Range : Bounds()).meet(Known);
   return Terms.variable(Is, Range.isEmpty() ? Bounds::of(Type) : Range);
 }
 
@@ -159,6 +162,7 @@ Value OpaqueReads::materialise(const Value &Fill, const Region &In,
   const OpaqueSource *From = Fill.is(Kind::Opaque) ? Fill.From : nullptr;
   FreeVariable New = From ? From->Gives : FreeVariable{.Why = causeOf(Fill)};
   bool IsShared = Regions.isInKernel() && !In.isThreadPrivate() &&
+                  !In.IsDescriptor &&
                   !(In.Variable && In.Variable.S->In == Space::Constant);
   const Term *Offset =
       At.Offset ? At.Offset : Terms.constant(At.Bits.First >> 3);
@@ -210,8 +214,12 @@ Value OpaqueReads::materialise(const Value &Fill, const Region &In,
                          .str());
     if (IsInput && In.Base && In.Base->is(Term::Kind::Variable))
       New.Owner = In.Base;
-    Known->second = Property ? propertyOf(*Property)
-                             : newVariable(Terms, New, From, Wanted.Type);
+    Bounds Range = In.IsDescriptor && Offset->isConstant()
+                       ? describeTensorMember(In, Offset->Number, New)
+                       : Bounds();
+    Known->second = Property
+                        ? propertyOf(*Property)
+                        : newVariable(Terms, New, From, Wanted.Type, Range);
     if (IsInput)
       Inputs[Key] = Known->second;
   }

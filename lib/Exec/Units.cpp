@@ -1,4 +1,5 @@
 #include "Exec/Units.h"
+#include "Exec/Derivation.h"
 
 namespace culint {
 
@@ -22,9 +23,8 @@ Units Units::ofConstant(const Instruction &I, unsigned CallDepth) {
 /// \p Counted, with the sources of both \p A and \p B.
 static Units withSources(Units Counted, const Units &A, const Units &B) {
   Counted.From = A.From + B.From;
-  Counted.Origin = 0;
+  Counted.Derived = nullptr;
   Counted.LastFactor = 0;
-  Counted.IsKept = false;
   Counted.Depth = std::min(A.Depth, B.Depth);
   Counted.UnitDepth = std::min(A.UnitDepth, B.UnitDepth);
   Counted.IsScaledTwice = A.IsScaledTwice || B.IsScaledTwice;
@@ -71,6 +71,12 @@ Units join(const Units &A, const Units &B) {
   Units Either = withSources(A.countsTheSame(B) ? A : Units(), A, B);
   if (A.From == B.From)
     Either.From = A.From;
+  // A quotient is one only if both are.
+  for (const Derivation *Each : {B.Derived, A.Derived})
+    if (Each && Each->is(Derivation::Kind::Quotient) && A.Derived != B.Derived)
+      Either.Derived = Each->Inputs[0] ? Each->Inputs[0] : Either.Derived;
+    else if (Each)
+      Either.Derived = Each;
   return Either;
 }
 

@@ -8,6 +8,8 @@
 
 namespace culint {
 
+struct Derivation;
+
 struct Units {
   enum class Kind : uint8_t {
     None,
@@ -31,8 +33,6 @@ struct Units {
   bool IsOfFloats = false;
   /// It has two factors that are a `sizeof` above 1.
   bool IsScaledTwice = false;
-  /// Its Origin has been kept in a variable.
-  bool IsKept = false;
   /// The depth of the outermost call whose code has one of its constants, and
   /// of the one that has its `sizeof`. Calls further out have no part in it.
   uint8_t Depth = NoDepth, UnitDepth = NoDepth;
@@ -40,9 +40,7 @@ struct Units {
   uint8_t LastFactor = 0;
   uint32_t ElementSize = 0;
   Provenance From;
-  /// The place among Machine::Operations, from 1, of the one that it is the
-  /// result of. A product stays that of the 32-bit sums that it is a part of.
-  uint32_t Origin = 0;
+  const Derivation *Derived = nullptr;
 
   bool countsBytes() const { return K == Kind::Bytes || K == Kind::Pitch; }
   /// The `sizeof` that it was multiplied by; zero if there is none.

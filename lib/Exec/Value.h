@@ -139,6 +139,11 @@ struct Region {
   bool IsInspected = false;
   /// A kernel has been given it as an argument.
   bool IsKernelArgument = false;
+  /// It is a tensor's descriptor, which only the models change.
+  bool IsDescriptor = false;
+  /// It has the elements of a tensor; and of one whose library has a current
+  /// stream.
+  bool IsOfTensor = false, HasCurrentStream = false;
   /// Its place in a Store; none if it has no contents, or no longer.
   std::optional<uint32_t> Index;
   /// Counts up as regions are made.
@@ -170,6 +175,10 @@ struct Region {
 
   bool isPageable() const {
     return In >= Memory::HostStack && In <= Memory::HostStatic;
+  }
+  /// Whether code that is not followed leaves it as it is.
+  bool isReadOnly() const {
+    return IsDescriptor || (Variable && Variable.S->IsConst);
   }
   /// Whether only one thread of a kernel can reach it.
   bool isThreadPrivate() const {

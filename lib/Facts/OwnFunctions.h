@@ -30,8 +30,32 @@ struct OwnFunction {
   }
 };
 
+/// A type that has a pointer to its elements, and a size for each dimension.
+struct OwnTensor {
+  /// Its members are functions, and get models. Otherwise they are fields.
+  bool hasMethods() const { return Data.ends_with("()"); }
+
+  /// With all their scopes.
+  std::vector<std::string> Types;
+  /// As the settings spell them; the last three may be empty.
+  std::string Data, Sizes, Strides, Count, Element;
+
+  void fields(auto &Visit) {
+    Visit(Types, Data, Sizes, Strides, Count, Element);
+  }
+};
+
 struct OwnFunctions {
+  bool empty() const { return All.empty() && Tensors.empty(); }
+  /// The number by which UnitFacts::OwnUsed knows \p Tensor.
+  uint32_t numberOf(const OwnTensor &Tensor) const {
+    return All.size() + (&Tensor - Tensors.data());
+  }
+
   std::vector<OwnFunction> All;
+  std::vector<OwnTensor> Tensors;
+
+  void fields(auto &Visit) { Visit(All, Tensors); }
 };
 
 inline constexpr StringLiteral StandInPrefix = "culint.";

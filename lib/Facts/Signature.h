@@ -25,6 +25,9 @@ enum ParameterShape : char {
   MovedContainerShape = 'm',
   InitialiserListShape = 'l',
   StringShape = 's',
+  /// A reference to an object of the function's own class template, unless it
+  /// is one of the above.
+  TwinShape = 't',
   /// A reference to a function, which is passed as its address.
   FunctionShape = 'f',
   /// Any other reference.
@@ -68,6 +71,12 @@ struct Signature {
   bool MayUseDevice = false;
   /// The first template argument of its class, if that is a number.
   uint32_t ClassNumber = 0;
+  /// Its own first template argument that is a number.
+  uint32_t FunctionNumber = 0;
+  /// Of the type that is its first template argument, or its class's, without
+  /// any
+  /// `*`; and of an object that it returns.
+  uint32_t TypeSize = 0, ResultSize = 0;
   /// Of what its first parameter points to, if that is a class.
   uint32_t FirstPointeeSize = 0;
   ContainerFacts Container;
@@ -78,7 +87,8 @@ struct Signature {
 
   void fields(auto &Visit) {
     Visit(Shapes, Parameters, Result, ReturnsObject, ReturnsStatus,
-          MayUseDevice, ClassNumber, FirstPointeeSize, Container);
+          MayUseDevice, ClassNumber, FunctionNumber, TypeSize, ResultSize,
+          FirstPointeeSize, Container);
   }
 };
 

@@ -17,7 +17,7 @@ namespace {
 auto optionalFields(auto &I) {
   return std::tie(I.A, I.B, I.Number, I.Size, I.Label, I.From, I.ResultSize,
                   I.IsSubscript, I.IsPacked, I.IsOfFloats, I.FirstBit,
-                  I.IsVolatile, I.Where.File);
+                  I.IsVolatile, I.Where.File, I.IsBound);
 }
 
 /// Calls \p Visit with each such member of \p I, its bit, and its usual value.
@@ -54,7 +54,7 @@ StoredBody::StoredBody(Body Code)
   for (auto [At, I] : llvm::enumerate(Whole->Instructions))
     if (I.usesSymbol() || I.isCall())
       Known.Mentions.push_back(
-          {I.Op, static_cast<Register>(At), I.Label, I.Where});
+          {I.Op, static_cast<Register>(At), I.Label, I.Where, I.IsBound});
   Known.InstructionCount = Whole->Instructions.size();
   Known.HasBlocks = !Whole->empty();
   Known.HasAsm = !Whole->Asm.empty();

@@ -21,8 +21,9 @@ struct Mention {
   Register At = 0;
   Name Label;
   Location Where;
+  bool IsBound = false;
 
-  void fields(auto &Visit) { Visit(Op, At, Label, Where); }
+  void fields(auto &Visit) { Visit(Op, At, Label, Where, IsBound); }
 };
 
 class StoredBody {

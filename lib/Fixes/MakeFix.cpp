@@ -21,6 +21,10 @@ static bool makeEdits(const TokenFile &File, const Change &C, Fix &Into) {
     return editDivision(File, C, Into);
   case ToggleStrictness:
     return editComparison(File, C, Into);
+  case WidenProduct:
+    return widenProduct(File, C, Into);
+  case WidenVariable:
+    return widenVariable(File, C, Into);
   case ReplaceFunction:
   case ReplaceVariable:
     return editAddress(File, C, Into);

@@ -20,6 +20,8 @@ bool editDeallocation(const TokenFile &File, const Change &C, Fix &Into);
 bool editOffset(const TokenFile &File, const Change &C, Fix &Into);
 bool editDivision(const TokenFile &File, const Change &C, Fix &Into);
 bool editComparison(const TokenFile &File, const Change &C, Fix &Into);
+bool widenProduct(const TokenFile &File, const Change &C, Fix &Into);
+bool widenVariable(const TokenFile &File, const Change &C, Fix &Into);
 bool editAddress(const TokenFile &File, const Change &C, Fix &Into);
 bool addDeclaration(const TokenFile &File, const Change &C, Fix &Into);
 bool editAsm(const TokenFile &File, const Change &C, Fix &Into);

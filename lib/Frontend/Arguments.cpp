@@ -195,7 +195,7 @@ std::vector<std::string> parseSettings(const Unit &U) {
   for (const char *Variable : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"})
     Result.push_back(llvm::sys::Process::GetEnv(Variable).value_or(""));
   if (U.Own)
-    Result.push_back(encode(U.Own->All));
+    Result.push_back(encode(*U.Own));
   return Result;
 }
 

@@ -4,6 +4,7 @@
 #include "Frontend/Layouts.h"
 #include "Frontend/Symbols.h"
 #include "Frontend/Templates.h"
+#include "Models/Model.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
@@ -164,6 +165,7 @@ void extractView(Sema &Analysis, Places &Where, View Sides,
                  const Unit &U, ParsedView &Into) {
   SymbolCollector Symbols(Analysis, Where, Sides);
   Symbols.Own = U.Own.get();
+  useProjectModels(Symbols.Own);
   Definitions All(Where);
   All.addAll(TopLevel);
   instantiateLateMembers(Analysis, All);

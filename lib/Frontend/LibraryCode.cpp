@@ -4,6 +4,7 @@
 #include "Frontend/DelayedBodies.h"
 #include "Frontend/LambdaTraits.h"
 #include "Frontend/Spelling.h"
+#include "Models/LibraryNames.h"
 #include "Models/Model.h"
 
 #include "clang/AST/Attr.h"
@@ -75,7 +76,10 @@ bool LibraryCode::isFollowed(const FunctionDecl &F) {
     return true;
   if (!F.isTemplateInstantiation())
     return false;
-  ArrayRef<const Model *> Models = modelsOf(Name(libraryName(F)));
+  std::string Own = libraryName(F);
+  if (bindsEntryPoints(Own))
+    return false;
+  ArrayRef<const Model *> Models = modelsOf(Name(Own));
   if (!mentionsProject(F))
     return !Models.empty() && Models.front()->IsTransparent;
   // The runtime's overloads for typed pointers do only what their models say.

@@ -1,4 +1,6 @@
 #include "Frontend/Lowering.h"
+#include "Frontend/Spelling.h"
+#include "Models/LibraryNames.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
@@ -134,6 +136,43 @@ static std::optional<bool> compareTypes(const CallExpr &E,
          (Call->getOperator() == OO_EqualEqual);
 }
 
+/// The functions that \p S names: by address, as a lambda, or as a template
+/// argument, as `TORCH_FN` does.
+static void findFunctions(const Stmt &S,
+                          SmallVectorImpl<const FunctionDecl *> &Into) {
+  if (const auto *Lambda = dyn_cast<LambdaExpr>(&S))
+    return Into.push_back(Lambda->getCallOperator());
+  if (const auto *Reference = dyn_cast<DeclRefExpr>(&S))
+    if (const auto *F = dyn_cast<FunctionDecl>(Reference->getDecl()))
+      Into.push_back(F);
+  if (const auto *E = dyn_cast<Expr>(&S); E && !E->getType().isNull())
+    if (const auto *Class = dyn_cast_or_null<ClassTemplateSpecializationDecl>(
+            E->getType()->getAsCXXRecordDecl()))
+      for (const TemplateArgument &Each : Class->getTemplateArgs().asArray())
+        if (Each.getKind() == TemplateArgument::Declaration &&
+            isa<FunctionDecl>(Each.getAsDecl()))
+          Into.push_back(cast<FunctionDecl>(Each.getAsDecl()));
+  for (const Stmt *Child : S.children())
+    if (Child)
+      findFunctions(*Child, Into);
+}
+
+void Lowering::noteBindings(const FunctionDecl &F,
+                            ArrayRef<const Expr *> Passed) {
+  if (!isa<CXXMethodDecl>(F) || !F.getTemplateSpecializationArgs() ||
+      !bindsEntryPoints(libraryName(F)))
+    return;
+  SmallVector<const FunctionDecl *> Named;
+  for (const Expr *Each : Passed)
+    findFunctions(*Each, Named);
+  for (const FunctionDecl *Each : Named)
+    if (!Each->isTemplated() && !Symbols.Where.isLibrary(Each->getLocation()))
+      emit({.Op = Opcode::Function,
+            .IsBound = true,
+            .Label = Symbols.use(*Each),
+            .Where = at(*Passed.back())});
+}
+
 Register Lowering::call(const CallExpr &E, Register Result) {
   if (const auto *Launch = dyn_cast<CUDAKernelCallExpr>(&E))
     return launch(*Launch);
@@ -145,6 +184,8 @@ Register Lowering::call(const CallExpr &E, Register Result) {
     return emit({.Op = Opcode::Constant,
                  .Type = ScalarType::boolean(),
                  .Number = *Holds});
+  if (std::optional<Register> Count = countTensor(E))
+    return *Count;
   if (E.isUnevaluatedBuiltinCall(Context) || (F && F->isConsteval()))
     return NoRegister;
 
@@ -193,6 +234,8 @@ Register Lowering::call(const CallExpr &E, Register Result) {
                       .B = Result,
                       .Where = Where},
                      Arguments);
+  noteBindings(*F, Passed);
+  noteTensorMethod(*F);
   if (F->getIdentifier() && F->getName() == "printf" && F->isExternC() &&
       !Passed.empty())
     readPrintedStrings(E, Arguments);

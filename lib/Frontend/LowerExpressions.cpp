@@ -76,6 +76,14 @@ static QualType unitOf(const Expr &E, const ASTContext &Context) {
              : QualType();
 }
 
+/// "float", "half" or "Particle"; empty for a type with no short name.
+static Name elementName(QualType Type, const ASTContext &Context) {
+  if (const auto *Builtin = Type->getAs<BuiltinType>())
+    return Name(Builtin->getName(Context.getPrintingPolicy()));
+  const TagDecl *Tag = Type->getAsTagDecl();
+  return Tag && Tag->getIdentifier() ? Name(Tag->getName().ltrim('_')) : Name();
+}
+
 Register Lowering::constant(int64_t Value, QualType Type) {
   ScalarType Own = scalarOf(Type);
   if (Own.isFloat())
@@ -262,6 +270,8 @@ Register Lowering::baseConversion(const CastExpr &E) {
 }
 
 Register Lowering::conversion(const CastExpr &E) {
+  if (std::optional<Register> Known = readTensorField(E))
+    return *Known;
   const Expr &From = *E.getSubExpr();
   switch (E.getCastKind()) {
   case CK_LValueToRValue:
@@ -330,6 +340,7 @@ Register Lowering::arithmetic(BinaryOperatorKind Operator, Register Left,
                  .A = Left,
                  .B = Right,
                  .Number = Operator == BO_Add ? Stride : -Stride,
+                 .Label = elementName(LeftType->getPointeeType(), Context),
                  .Where = at(E)});
   }
 
@@ -420,7 +431,7 @@ Register Lowering::binary(const clang::BinaryOperator &E) {
     if (Left.getType()->isBooleanType())
       Value = arithmetic(BO_NE, Value, Type, constant(0, Type), Type, E);
     else if (Converts)
-      Value = converted(Value, Left.getType());
+      Value = converted(Value, Left.getType(), at(E));
   }
   if (isObject(E.getType()))
     copy(Address, Value, E.getType(), at(E));
@@ -513,6 +524,7 @@ Register Lowering::lowerPlain(const Expr &E) {
                  .A = Base,
                  .B = Index,
                  .Number = std::max<int64_t>(sizeOf(E.getType()), 1),
+                 .Label = elementName(E.getType(), Context),
                  .Where = at(E)});
   }
   if (const auto *Conditional = dyn_cast<AbstractConditionalOperator>(&E))

@@ -113,6 +113,9 @@ private:
                         Register Result = NoRegister);
   void readPrintedStrings(const clang::CallExpr &E,
                           ArrayRef<Argument> Arguments);
+  /// Marks the functions that a call of \p F hands to Python.
+  void noteBindings(const clang::FunctionDecl &F,
+                    ArrayRef<const Expr *> Passed);
   Argument argument(const Expr &E);
   std::vector<Argument> forwardedParameters();
 
@@ -123,6 +126,15 @@ private:
                    llvm::MutableArrayRef<Argument> Arguments, Location Where,
                    function_ref<Register()> MakeCall);
   void noteCheckingMacro(const clang::Stmt &S);
+
+  // LowerTensors.cpp
+  class TensorFields;
+  /// The value of \p E, if it reads a field of a tensor that the settings
+  /// describe.
+  std::optional<Register> readTensorField(const clang::CastExpr &E);
+  /// The result of \p E, if it counts the elements of such a tensor.
+  std::optional<Register> countTensor(const clang::CallExpr &E);
+  void noteTensorMethod(const clang::FunctionDecl &F);
 
   Register emit(const Instruction &I) { return Code.emit(I); }
   Register constant(int64_t Value, QualType Type);

@@ -56,6 +56,10 @@ static ParameterShape shapeOf(QualType Parameter, QualType Element,
                  ? MovedContainerShape
                  : ContainerShape;
   }
+  if (const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
+      Class && Parameter->isReferenceType() && isa<CXXRecordDecl>(Own) &&
+      libraryName(*Class) == libraryName(*cast<CXXRecordDecl>(Own)))
+    return TwinShape;
   if (Parameter->isReferenceType())
     return Type->isFunctionType() ? FunctionShape : ReferenceShape;
   return Type->isIntegerType()   ? IntegerShape
@@ -171,6 +175,32 @@ static ContainerFacts describeContainer(const FunctionDecl &F, QualType Element,
   return Facts;
 }
 
+static void describeTemplateArguments(const FunctionDecl &F, Signature &Into) {
+  ArrayRef<TemplateArgument> OfClass, Own;
+  if (const auto *Class =
+          dyn_cast<ClassTemplateSpecializationDecl>(F.getDeclContext()))
+    OfClass = Class->getTemplateArgs().asArray();
+  if (const TemplateArgumentList *List = F.getTemplateSpecializationArgs())
+    Own = List->asArray();
+  auto IsNumber = [](const TemplateArgument &Each) {
+    return Each.getKind() == TemplateArgument::Integral;
+  };
+  if (!OfClass.empty() && IsNumber(OfClass[0]))
+    Into.ClassNumber = OfClass[0].getAsIntegral().getLimitedValue(UINT32_MAX);
+  if (const TemplateArgument *Number = llvm::find_if(Own, IsNumber);
+      Number != Own.end())
+    Into.FunctionNumber = Number->getAsIntegral().getLimitedValue(UINT32_MAX);
+
+  ArrayRef<TemplateArgument> First = OfClass.empty() ? Own : OfClass;
+  if (First.empty() || First[0].getKind() != TemplateArgument::Type)
+    return;
+  QualType Type = First[0].getAsType();
+  while (Type->isPointerType())
+    Type = Type->getPointeeType();
+  if (!Type->isArrayType() && !Type->isVoidType())
+    Into.TypeSize = sizeOf(Type, F.getASTContext());
+}
+
 static void describeParameters(const FunctionDecl &F, SymbolCollector &Symbols,
                                Signature &Into) {
   QualType Element = elementTypeOf(F.getDeclContext());
@@ -202,12 +232,9 @@ static void describeParameters(const FunctionDecl &F, SymbolCollector &Symbols,
       !First->isDependentType() && F.getDeclContext()->isTranslationUnit())
     Into.FirstPointeeSize =
         Symbols.Context.getASTRecordLayout(First).getSize().getQuantity();
-  if (const auto *Class =
-          dyn_cast<ClassTemplateSpecializationDecl>(F.getDeclContext());
-      Class && Class->getTemplateArgs().size() != 0 &&
-      Class->getTemplateArgs()[0].getKind() == TemplateArgument::Integral)
-    Into.ClassNumber =
-        Class->getTemplateArgs()[0].getAsIntegral().getLimitedValue(UINT32_MAX);
+  if (Into.ReturnsObject)
+    Into.ResultSize = sizeOf(F.getReturnType(), Symbols.Context);
+  describeTemplateArguments(F, Into);
 }
 
 /// Adds what can be called in an argument of \p Type: the argument itself, or a

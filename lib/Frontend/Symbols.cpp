@@ -3,6 +3,7 @@
 #include "Frontend/Lowering.h"
 #include "Frontend/Signatures.h"
 #include "Frontend/Spelling.h"
+#include "Models/Model.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
@@ -135,6 +136,8 @@ Symbol SymbolCollector::describe(const FunctionDecl &F) {
   if (S.IsLibrary) {
     describeLibraryFunction(F, *this, S);
   } else {
+    if (Own && isa<CXXMethodDecl>(F) && hasProjectModel(libraryName(F)))
+      describeLibraryFunction(F, *this, S);
     S.Spelling = userName(F);
     if (F.getTemplateSpecializationKind() != TSK_Undeclared) {
       S.Template = templateKey(F);

@@ -66,13 +66,15 @@ static void walkEntries(ProgramNotes &Notes, ArrayRef<FlowObserver *> Observers,
         Notes.Spending.of(*Each.Function.S).WasRefused = true;
     }
   auto WalkAlone = [&](const Entry &Each, Side On) {
-    if (!Each.WasWalkedAlone && !Notes.isCovered(Each.Function, On))
+    if (!Each.WasWalkedAlone &&
+        (!Notes.isCovered(Each.Function, On) ||
+         (On == Side::Host && Notes.P.binds(Each.Function.S->Key))))
       Walk(Notes, Observers).runAlone(Each.Function, On);
   };
   // Callers first, since they know more than their callees do alone.
-  for (bool IsNamed : {false, true})
+  for (bool IsEntryPoint : {true, false})
     for (const Entry &Each : Starts.OfHost)
-      if (Notes.P.names(Each.Function.S->Key) == IsNamed)
+      if (Notes.P.isEntryPoint(Each.Function.S->Key) == IsEntryPoint)
         WalkAlone(Each, Side::Host);
   if (TakesParts)
     for (const Entry &Each : Starts.OfHost)

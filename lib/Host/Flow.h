@@ -51,6 +51,16 @@ struct AccessFault {
   std::function<bool(const Arrival &, const Box &Witness)> IsMet;
 };
 
+/// A concrete run towards a point that the walk has come to.
+struct Rerun {
+  Box Values;
+  /// As in ReplayRequest.
+  std::optional<Wide> Datum;
+  std::optional<std::array<Wide, 6>> Sizes;
+  ArrayRef<const Instruction *> MustWrap;
+  function_ref<bool(const Arrival &)> Faults;
+};
+
 /// The point that the walk has come to.
 class FlowPoint {
 public:
@@ -107,6 +117,10 @@ public:
                                  NumberJudge Conclude) = 0;
   /// Whether the inputs that the code means to handle reach \p Fault here.
   virtual void concludeOnAccess(AccessFault Fault, NumberJudge Conclude) = 0;
+  /// Says whether a run towards here meets its fault. It lasts as long as the
+  /// walk's terms do.
+  using Replayer = std::function<bool(const Rerun &)>;
+  virtual Replayer replayer() = 0;
 
 protected:
   ~FlowPoint() = default;
@@ -121,9 +135,8 @@ public:
   /// Likewise by device code, if the address has to be aligned.
   virtual void onAlignedAccess(FlowPoint &, const MemoryUse &) {}
   /// As in Environment.
-  virtual void onWidening(FlowPoint &, const Value & /*Index*/, ScalarType,
-                          const Operation & /*Product*/, bool /*IsSubscript*/) {
-  }
+  virtual void onStep(FlowPoint &, const Term * /*Before*/,
+                      const Derivation & /*Sum*/) {}
   /// An Element whose index is a count of bytes.
   virtual void onByteOffset(FlowPoint &, const Instruction &,
                             const Value & /*Base*/, const Value & /*Index*/) {}

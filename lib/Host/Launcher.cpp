@@ -26,8 +26,7 @@ Launch Launcher::configuration(const Value &Grid, const Value &Block,
           M.read(M.Values.advance(*From, Axis * sizeof(uint32_t)), UInt32Type),
           UInt32Type);
   for (auto [Blocks, From] : llvm::zip_equal(How.Grid, How.GridFrom))
-    if (Blocks.Counts.Origin != 0 && M.side() == Side::Host)
-      From = M.Operations[Blocks.Counts.Origin - 1];
+    From = divisionOf(Blocks);
   return How;
 }
 

@@ -31,11 +31,6 @@ void Schedule::add(const Program &P, const Portion &New) {
                           {&Own.All.OfDevice, Side::Device}})
     for (Entry &Each : *Some)
       Own.BySymbol[{Each.Function.S, On}] = &Each;
-  for (const Module *M : P.Members)
-    for (const Reached &R : M->reached(Side::Host))
-      for (const Mention &Each : R.S->Code.mentions())
-        if (Each.Op == Opcode::Call && Each.Label != R.S->Key)
-          Own.Called.insert(Each.Label);
   for (const Module *M : New.Members)
     Divided[M->Id] = M->hasKernels();
 }
@@ -45,11 +40,12 @@ static bool needsWalk(const Entry &Own) {
 }
 
 bool Schedule::isDue(const Library &In, const Entry &Host) const {
+  Name Key = Host.Function.S->Key;
   if (Round == Rest)
     return needsWalk(Host) || !Host.Visited.all();
   return needsWalk(Host) &&
          (Round == Refused ? Host.WasRefused
-                           : !In.Called.contains(Host.Function.S->Key));
+                           : !In.Linked->calls(Key) || In.Linked->binds(Key));
 }
 
 void Schedule::addTasks(Library &Of, std::vector<FlowTask> &Into) {

@@ -39,7 +39,6 @@ private:
     const Portion *New = nullptr;
     Entries All;
     DenseMap<std::pair<const Symbol *, Side>, Entry *> BySymbol;
-    DenseSet<Name> Called;
     DenseSet<const Module *> HaveHadTask;
   };
   bool isDue(const Library &In, const Entry &Host) const;

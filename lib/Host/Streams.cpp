@@ -125,6 +125,12 @@ std::optional<Value> Streams::onEffect(const EffectCall &E) {
     Made.addStream(*Handle.Target, E.subject().asInteger() == 1);
     return Handle;
   }
+  case Primitive::CurrentStream:
+    if (!Current) {
+      Current = newHandle(By);
+      Made.addStream(*Current->Target, /*IsNonBlocking=*/true);
+    }
+    return Current;
   case Primitive::CreateEvent: {
     Value Handle = newHandle(By);
     Made.addEvent(*Handle.Target);

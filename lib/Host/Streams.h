@@ -54,6 +54,8 @@ private:
   Machine &M;
   ArrayRef<FlowObserver *> Observers;
   Handles Made;
+  /// The one that a library of tensors has the work of its caller in.
+  std::optional<Value> Current;
   std::deque<Work> Works;
   /// A handle's region is the same in each pass over a loop, which so settles.
   DenseMap<uint64_t, Region *> Repeated;

@@ -117,10 +117,16 @@ void Walk::runAlone(Definition Entry, Side On) {
   const Program &P = Notes.P;
   bool IsClosed = P.Link.Kind == TargetKind::Executable &&
                   !P.Link.ExportsSymbols && (Notes.HasMain || !P.isComplete());
-  bool HasOtherCallers = IsOfHost && !IsClosed && !P.names(Entry.S->Key);
-  Reason Why = Notes.Spending.of(*Entry.S).WasRefused ? Reason::Budget
-               : HasOtherCallers                      ? Reason::Caller
-                                                      : Reason::NoContext;
+  Name Key = Entry.S->Key;
+  bool WasRefused = Notes.Spending.of(*Entry.S).WasRefused;
+  bool HasOtherCallers =
+      IsOfHost && !IsClosed &&
+      (P.isEntryPoint(Key) || (!WasRefused && !P.calls(Key)) ||
+       (WasRefused && P.Link.Kind == TargetKind::SharedLibrary &&
+        Entry.S->Links == Linkage::Strong && P.isVisibleOutside(Key)));
+  Reason Why = HasOtherCallers ? Reason::Caller
+               : WasRefused    ? Reason::Budget
+                               : Reason::NoContext;
   Call Given = argumentsOf(Entry, On, {Why, Entry.S->Spelling, Entry.S->Where});
   if (IsOfHost)
     enter(M, Entry, On, Given);
@@ -370,6 +376,13 @@ void Walk::concludeOnAccess(AccessFault Fault, NumberJudge Conclude) {
       return Judge.judgeAccess(Run, View, Route, std::move(Fault), Witness);
     });
   });
+}
+
+FlowPoint::Replayer Walk::replayer() {
+  return [this, Run = M.Stack.launch(), Route = Judge.route(),
+          View = M.DeviceView](const Rerun &Wanted) {
+    return Judge.reruns(Run, View, Route, Wanted);
+  };
 }
 
 void Walk::concludeOnNumbers(const NumberFault &Fault, NumberJudge Conclude) {

@@ -43,9 +43,8 @@ private:
   void onAlignedUse(const MemoryUse &Used) override {
     tell(&FlowObserver::onAlignedAccess, Used);
   }
-  void onWidening(const Value &Index, ScalarType Type, const Operation &Product,
-                  bool IsSubscript) override {
-    tell(&FlowObserver::onWidening, Index, Type, Product, IsSubscript);
+  void onStep(const Term *Before, const Derivation &Sum) override {
+    tell(&FlowObserver::onStep, Before, Sum);
   }
   void onPointerStored(const Value &Address, const Value &Pointer) override;
   void onByteOffset(const Instruction &I, const Value &Base,
@@ -106,6 +105,7 @@ private:
                          NumberJudge Conclude) override;
 
   void concludeOnAccess(AccessFault Fault, NumberJudge Conclude) override;
+  Replayer replayer() override;
 
   template <class... Parameters, class... Arguments>
   void tell(void (FlowObserver::*Event)(FlowPoint &, Parameters...),

@@ -24,8 +24,7 @@ static SmallVector<const Term *> inputsIn(const Term *T) {
   return All;
 }
 
-/// "rows", or "matrix.rows" for a member of a caller's object.
-static std::string spellingOf(const FreeVariable &Input) {
+std::string spellingOf(const FreeVariable &Input) {
   const FreeVariable *Owner = Input.Owner ? Input.Owner->Variable : nullptr;
   StringRef Object =
       !Owner ? "" : (Owner->Alias ? Owner->Alias : Owner->Spelling).str();
@@ -40,7 +39,7 @@ std::string describeInputs(const Box &Values) {
     if (const FreeVariable &Is = *V->Variable;
         Is.K == VariableKind::Input && Is.Spelling &&
         V->Range.Max <= UINT64_MAX && !(Is.Usual && *Is.Usual == Value.Min) &&
-        !Is.IsPointer)
+        !Is.IsPointer && !(Is.IsImplied && Value.Min == 1))
       Parts.push_back(
           spellingOf(Is) + " = " +
           (Is.Float ? formatv("{0:g}", toDouble(Value.Min, Is.Float)).str()
@@ -228,9 +227,29 @@ bool Witnesses::replays(ReplayRequest Request, const Box &Values) {
   for (auto [Key, Input] : M.Reads.Inputs)
     if (Bounds Known = evaluate(Input, Values); Known.isPoint())
       Request.Inputs[Key] = Known.Min;
+    else if (!Input->is(Term::Kind::Variable))
+      Request.Inputs[Key] = evaluate(Input, withDefaults(Input)).Min;
     else if (Input->Variable->Usual)
       Request.Inputs[Key] = *Input->Variable->Usual;
+    else if (Input->Variable->IsImplied)
+      Request.Inputs[Key] = 1;
   return replay(M.P, M.Code, Request);
+}
+
+bool Witnesses::reruns(const Launch *Run, unsigned DeviceView,
+                       ArrayRef<RoutePoint> Route, const Rerun &Wanted) {
+  ReplayRequest Request{.Route = Route,
+                        .Sizes = Wanted.Sizes,
+                        .DeviceView = DeviceView,
+                        .Datum = Wanted.Datum,
+                        .MustWrap = Wanted.MustWrap,
+                        .Faults = Wanted.Faults};
+  for (size_t Axis = 0; Run && Axis != Request.Thread.size(); ++Axis)
+    Request.Thread[Axis] = evaluate(Run->Coordinates[Axis], Wanted.Values).Min;
+  for (const auto &[V, Value] : Wanted.Values)
+    if (V->Variable->LoopHead && !Wanted.MustWrap.empty())
+      Request.Iterations[V->Variable->LoopHead] = Value.Min;
+  return replays(std::move(Request), Wanted.Values);
 }
 
 bool Witnesses::replaysThreads(const KernelSummary &Kernel,
@@ -310,13 +329,8 @@ Conclusion Witnesses::judgeAccess(const Launch *Run, unsigned DeviceView,
   auto IsMet = [&](const Arrival &Has) {
     return Fault.IsMet(Has, Found.Values);
   };
-  ReplayRequest Request{.Route = Route,
-                        .DeviceView = DeviceView,
-                        .Datum = Found.Datum,
-                        .Faults = IsMet};
-  for (size_t Axis = 0; Run && Axis != Request.Thread.size(); ++Axis)
-    Request.Thread[Axis] = evaluate(Run->Coordinates[Axis], Found.Values).Min;
-  if (!replays(Request, Found.Values))
+  if (!reruns(Run, DeviceView, Route,
+              {.Values = Found.Values, .Datum = Found.Datum, .Faults = IsMet}))
     return Conclusion::unknown({Reason::ReplayFailed});
   Values = Found.Values;
   return {Conclusion::Kind::Faulty,

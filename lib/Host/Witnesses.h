@@ -47,6 +47,8 @@ public:
                          ArrayRef<RoutePoint> Route, AccessFault Fault,
                          Box &Values);
 
+  bool reruns(const Launch *Run, unsigned DeviceView,
+              ArrayRef<RoutePoint> Route, const Rerun &Wanted);
   /// As KernelAnalysis::Replayer. \p ToLaunch is the host's part of the route.
   bool replaysThreads(const KernelSummary &Kernel,
                       ArrayRef<RoutePoint> ToLaunch,
@@ -74,6 +76,9 @@ private:
   DenseMap<std::pair<const void *, const Instruction *>, uint16_t> Arrivals;
   std::vector<Point> Launches;
 };
+
+/// "rows", or "matrix.rows" for a member of a caller's object.
+std::string spellingOf(const FreeVariable &Input);
 
 /// "n = 1000 and rows = 3", of the inputs in \p Values that have a name and are
 /// not as they usually are.

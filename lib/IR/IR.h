@@ -38,6 +38,7 @@ enum class Opcode : uint8_t {
   VTable,    ///< Table Label, for the base class at offset Number.
   Field,     ///< A plus Number bytes, to member Label; Size aligns its class.
   Element,   ///< A plus B times Number bytes, in an array of Size (0: unknown).
+  ///< Label names the elements' type.
   VirtualBase,  ///< The virtual base Label of the object at A.
   Difference,   ///< The elements of Number bytes from B to A.
   Load,         ///< Size bytes at A, aligned to Number.
@@ -76,6 +77,8 @@ struct Instruction {
   uint8_t FirstBit = 0;
   /// For a load or a store.
   bool IsVolatile = false;
+  /// For Function: it is handed to callers outside the build, such as Python.
+  bool IsBound = false;
   /// If it has arguments: the number of arguments.
   uint32_t Size = 0;
   Register A = NoRegister;

@@ -2,7 +2,7 @@
 
 namespace culint {
 
-static const Instruction *withoutConversions(const Body &Code, Register R) {
+const Instruction *withoutConversions(const Body &Code, Register R) {
   while (R != NoRegister && Code.Instructions[R].Op == Opcode::Convert)
     R = Code.Instructions[R].A;
   return R == NoRegister ? nullptr : &Code.Instructions[R];

@@ -30,6 +30,9 @@ struct Loop {
   bool contains(BlockId Id) const { return Head <= Id && Id <= Last; }
 };
 
+/// What gives \p R, but for conversions; null for NoRegister.
+const Instruction *withoutConversions(const Body &Code, Register R);
+
 class LoopTree {
 public:
   explicit LoopTree(const Body &Code);

@@ -113,13 +113,13 @@ bool showsPadding(PathCondition Path, const Term *Size, const Term &Pointer) {
          });
 }
 
-SmallVector<const Term *, 4> sizesIn(const Term *T) {
+SmallVector<const Term *, 4> sizesIn(const Term *T, bool WithImplied) {
   SmallVector<const Term *, 4> All;
   collectVariables(T, All);
-  llvm::erase_if(All, [](const Term *V) {
+  llvm::erase_if(All, [&](const Term *V) {
     const FreeVariable &Is = *V->Variable;
     return Is.K != FreeVariable::Kind::Input || Is.Usual || Is.IsPointer ||
-           Is.Float || !V->IsOpenEnded;
+           Is.Float || !V->IsOpenEnded || (Is.IsImplied && !WithImplied);
   });
   return All;
 }

@@ -34,7 +34,7 @@ std::optional<AxisPosition> positionAlong(PathSolver &Solver,
 bool showsPadding(PathCondition Path, const Term *Size, const Term &Pointer);
 
 /// The inputs in \p T that have no usual value.
-SmallVector<const Term *, 4> sizesIn(const Term *T);
+SmallVector<const Term *, 4> sizesIn(const Term *T, bool WithImplied = false);
 
 } // namespace culint
 

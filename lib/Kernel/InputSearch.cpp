@@ -182,7 +182,9 @@ private:
     bool HasOtherMode = false;
     for (const auto &[V, Range] : Allowed) {
       const FreeVariable &Is = *V->Variable;
-      if (Is.K != VariableKind::Input)
+      if (Is.IsImplied)
+        Reached.Chosen[V] = Range;
+      if (Is.K != VariableKind::Input || Is.IsImplied)
         continue;
       bool Bears = llvm::is_contained(Bearing, V);
       if (Bears && !sizesIn(V).empty() &&
@@ -203,6 +205,8 @@ private:
       return Result::Unknown;
     if (!llvm::all_of(Sizes,
                       [&](TrialSize &Each) { return chooseLarge(Each); }))
+      return Result::Unknown;
+    if (mayLieInImpliedDimension())
       return Result::Unknown;
     reachLaterIterations();
     if (failsForAny(Sizes))
@@ -265,20 +269,38 @@ private:
     });
   }
 
+  /// Whether the access, its launch or its loops go by \p Size.
+  bool isHeeded(const Term *Size) const {
+    return mentions(Fault.Offset, Size) ||
+           llvm::any_of(assumptionsOf(Fault.Path), [&](const Assumption *Each) {
+             return (Each->IsOnDevice ||
+                     Each->Holds->has(VariableKind::Iteration)) &&
+                    mentions(Each->Holds, Size);
+           });
+  }
+
+  /// A tensor may have a dimension that the code never asks for, as the 3 of
+  /// `points[3 * i + 2]`. So an overrun counts only if it is too short for
+  /// that.
+  bool mayLieInImpliedDimension() const {
+    if (!findVariable(Fault.Extent, [&](const Term &V) {
+          return V.Variable->IsImplied && !isHeeded(&V);
+        }))
+      return false;
+    Query Q = Reached;
+    for (const TrialSize &Each : Sizes)
+      Q.Chosen[Each.Variable] = Bounds::exactly(Each.Large);
+    Q.Required.push_back(Terms.withoutWraps(Terms.less(
+        Terms.scale(Fault.Extent, 3), Terms.scale(Fault.Offset, 2))));
+    return solve(Q).K != Solution::Kind::Impossible;
+  }
+
   /// Whether a size only says how large the buffer is, and nothing that uses it
   /// goes by that size.
   bool needsLargeBuffer() const {
-    auto IsHeeded = [&](const Term *Size) {
-      return mentions(Fault.Offset, Size) ||
-             llvm::any_of(
-                 assumptionsOf(Fault.Path), [&](const Assumption *Each) {
-                   return (Each->IsOnDevice ||
-                           Each->Holds->has(VariableKind::Iteration)) &&
-                          mentions(Each->Holds, Size);
-                 });
-    };
     SmallVector<const Term *, 4> Own = sizesIn(Fault.Extent);
-    return !Own.empty() && llvm::none_of(Own, IsHeeded);
+    return !Own.empty() &&
+           llvm::none_of(Own, [&](const Term *Size) { return isHeeded(Size); });
   }
 
   bool failsForAny(ArrayRef<TrialSize> Trial) {

@@ -8,6 +8,7 @@
 
 #include "llvm/ADT/DenseMap.h"
 
+#include <map>
 #include <vector>
 
 namespace culint {
@@ -53,11 +54,15 @@ struct RaceSearch {
   /// Whether threads of \p A and \p B may come to one byte. If not, and that is
   /// no proof since the run \p IsSample, they are in doubt.
   bool mayMeet(const BlockAccess &A, const BlockAccess &B, bool IsSample);
+  /// Whether it is proved that no two threads meet in \p A and \p B.
+  bool areApart(const LaneEvaluator &Block, const ThreadEvent &A,
+                const ThreadEvent &B);
 
   const ConflictPolicy &Policy;
   const GuardClassifier &Guards;
   DenseMap<const ThreadEvent *, Cause> &Doubts;
   std::vector<Race> Found;
+  std::map<std::pair<const ThreadEvent *, const ThreadEvent *>, bool> Apart;
 };
 
 // BlockRaces.cpp

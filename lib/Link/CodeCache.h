@@ -48,6 +48,12 @@ inline uint64_t extendKey(uint64_t Key, uint64_t Part) {
   return (Key ^ Key >> 31) >> 1;
 }
 
+/// The key of what \p Local is after \p L, in the call with the key \p Call.
+inline uint64_t keyOfCarried(uint64_t Call, const Loop &L,
+                             const Loop::Carried &Local) {
+  return extendKey(extendKey(~Call, L.Head), Local.Local);
+}
+
 inline uint64_t keyOfText(Name Text) {
   return Text ? extendKey(llvm::xxh3_64bits(Text.str()), 0) : 0;
 }

@@ -87,17 +87,22 @@ bool Program::mayWrite(Name Key) const {
   });
 }
 
-bool Program::names(Name Key) const {
-  if (!Named) {
-    Named.emplace();
-    for (const Module *M : Members)
-      for (const Reached &R : M->reached(Side::Host))
-        forEachUse(*R.S, [&](Name Used, Location) {
-          if (Used != R.S->Key)
-            Named->insert(Used);
-        });
-  }
-  return Named->contains(Key);
+Program::Uses Program::usesOf(Name Key) const {
+  if (Named)
+    return Named->lookup(Key);
+  DenseMap<Name, Uses> &All = Named.emplace();
+  for (const Module *M : Members)
+    for (const Reached &R : M->reached(Side::Host)) {
+      forEachUse(*R.S, [&](Name Used, Location) {
+        All[Used].IsNamed |= Used != R.S->Key;
+      });
+      for (const Mention &Each : R.S->Code.mentions())
+        if (Each.IsBound)
+          All[Each.Label].IsBound = true;
+        else if (Each.Op == Opcode::Call && Each.Label != R.S->Key)
+          All[Each.Label].IsCalled = true;
+    }
+  return All.lookup(Key);
 }
 
 bool Program::isVisibleOutside(Name Key) const {

@@ -35,8 +35,13 @@ public:
 
   /// Whether a member's code may write the variable \p Key.
   bool mayWrite(Name Key) const;
-  /// Whether the members' host code names \p Key, outside its own definition.
-  bool names(Name Key) const;
+  /// Whether the members' host code calls \p Key by name, or hands it to
+  /// Python.
+  bool calls(Name Key) const { return usesOf(Key).IsCalled; }
+  bool binds(Name Key) const { return usesOf(Key).IsBound; }
+  /// Whether that code names \p Key at all, outside its own definition.
+  bool names(Name Key) const { return usesOf(Key).IsNamed; }
+  bool isEntryPoint(Name Key) const { return binds(Key) || !names(Key); }
 
   /// No link is known yet: the members need not end up together, nor alone.
   bool isOpen() const { return !Link.isFinalLink(); }
@@ -54,6 +59,11 @@ public:
   bool HasForeignLibraries = false;
 
 private:
+  struct Uses {
+    bool IsNamed = false, IsCalled = false, IsBound = false;
+  };
+
+  Uses usesOf(Name Key) const;
   void addInputs(const Target &T);
   void add(const Module &M);
   void extractFromArchives();
@@ -65,7 +75,7 @@ private:
   std::array<DenseMap<Name, const Module *>, 2> Definers;
   /// The device code that only other units' calls bring in.
   std::deque<Reached> Imported;
-  mutable std::optional<DenseSet<Name>> Named;
+  mutable std::optional<DenseMap<Name, Uses>> Named;
   bool IsComplete = true;
 };
 

@@ -20,6 +20,10 @@ static std::optional<int64_t> factOf(StringRef Word, const Signature &Own) {
       .Case("returns_object", Own.ReturnsObject)
       .Case("may_use_device", Own.MayUseDevice)
       .Case("class_number", Own.ClassNumber)
+      .Case("function_number", Own.FunctionNumber)
+      .Case("type_size", Own.TypeSize)
+      .Case("result_size", Own.ResultSize)
+      .Case("arity", Own.Parameters.size())
       .Case("first_pointee_size", Own.FirstPointeeSize)
       .Case("any_threads", llvm::to_underlying(ThreadScope::Unknown))
       .Case("warp_wide", llvm::to_underlying(ThreadScope::Warp))
@@ -42,6 +46,7 @@ public:
       : From(From), Own(Function.Declared), Expanded{&From, Function} {}
 
   ExpandedModel run() && {
+    Expanded.Function.IsLibrary = true;
     size_t Count = std::max(From.Parameters.size(), Own.Parameters.size());
     Code = BodyBuilder(std::vector<Name>(Count));
     for (size_t Index = 0; Index != Count; ++Index)
@@ -151,7 +156,7 @@ private:
                        E.Operands.size() == 1 ? First : lower(E.Operands[1]));
     char Shape =
         Own.shapeOf(llvm::find(Parameters, First) - Parameters.begin());
-    return Shape == ObjectShape || Shape == ReferenceShape
+    return Shape == ObjectShape || Shape == ReferenceShape || Shape == TwinShape
                ? load(First, ScalarType::pointer(), PointerSize)
                : First;
   }
@@ -242,7 +247,8 @@ private:
       return E.has(Operand::Bytes) ? SizeType : Own.Result;
     return llvm::is_contained({Primitive::Count, Primitive::Attribute,
                                Primitive::Coordinate, Primitive::CompareText,
-                               Primitive::TestAddress, Primitive::Partition},
+                               Primitive::TestAddress, Primitive::Partition,
+                               Primitive::Settle, Primitive::Given},
                               E.Does)
                ? (E.Does == Primitive::Count ? SizeType : Int64Type)
                : ScalarType::pointer();

@@ -34,6 +34,7 @@ struct Builtin {
 constexpr Builtin Builtins[] = {
     {"load", 1, Kind::Load, Add, ScalarType::pointer()},
     {"size", 1, Kind::Load, Add, SizeType},
+    {"long", 1, Kind::Load, Add, Int64Type},
     {"int", 1, Kind::Load, Add, Int32Type},
     {"uint", 1, Kind::Load, Add, UInt32Type},
     {"pointer", 1, Kind::Unwrap},

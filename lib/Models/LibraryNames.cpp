@@ -86,6 +86,15 @@ bool isDeviceAlgorithm(StringRef LibraryName) {
           !LibraryName.starts_with("operator"));
 }
 
+bool bindsEntryPoints(StringRef LibraryName) {
+  static constexpr StringLiteral Binders[] = {
+      "pybind11::module_::def", "pybind11::class_::def*",
+      "nanobind::module_::def", "nanobind::class_::def*",
+      "torch::Library::def",    "torch::Library::impl",
+      "torch::class_::def*",    "c10::RegisterOperators::op"};
+  return matchesAny(Binders, LibraryName);
+}
+
 bool mayLaunch(StringRef LibraryName) {
   return isDeviceAlgorithm(LibraryName) ||
          llvm::any_of(modelsOf(Name(LibraryName)), [](const Model *Each) {

@@ -25,6 +25,9 @@ bool isRemovedApi(StringRef Identifier);
 /// Whether a call of \p LibraryName may launch kernels of the library's own.
 bool isDeviceAlgorithm(StringRef LibraryName);
 
+/// Whether \p LibraryName hands the functions that it is given to Python.
+bool bindsEntryPoints(StringRef LibraryName);
+
 /// Whether a call of \p LibraryName may launch any kernel.
 bool mayLaunch(StringRef LibraryName);
 

@@ -1,6 +1,7 @@
 #include "Models/Model.h"
 
 #include "Models/NamePatterns.h"
+#include "Models/Tensors.h"
 
 namespace culint {
 
@@ -42,30 +43,66 @@ namespace {
 
 /// By pattern, without its `*`.
 struct PatternIndex {
-  PatternIndex() {
-    for (const Model &Each : builtinModels().Models)
+  explicit PatternIndex(const ModelLibrary &From) {
+    for (const Model &Each : From.Models)
       for (StringRef Pattern : Each.Names)
         (Pattern.consume_back("*") ? Prefixes : Exact)[Pattern].push_back(
             &Each);
   }
 
   StringMap<std::vector<const Model *>> Exact, Prefixes;
+
+  void addMatches(StringRef Plain, std::vector<const Model *> &Into) const {
+    llvm::append_range(Into, Exact.lookup(Plain));
+    if (StringRef Rest = Plain; Rest.consume_front("__builtin_"))
+      llvm::append_range(Into, Exact.lookup(Rest));
+    for (; !Plain.empty(); Plain = Plain.drop_back())
+      llvm::append_range(Into, Prefixes.lookup(Plain));
+  }
+};
+
+/// The models of the settings that are in use, and the lookups since.
+struct ModelsInUse {
+  std::string Text;
+  ModelLibrary Own;
+  PatternIndex OwnIndex{Own};
+  DenseMap<Name, std::vector<const Model *>> Found;
 };
 
 } // namespace
 
+static ModelsInUse &inUse() {
+  static ModelsInUse Current;
+  return Current;
+}
+
+void useProjectModels(const OwnFunctions *Own) {
+  std::string Text = Own ? modelsOfTensors(Own->Tensors) : "";
+  ModelsInUse &Current = inUse();
+  if (Text == Current.Text)
+    return;
+  Current.Text = Text;
+  Current.Found.clear();
+  Current.Own = ModelLibrary();
+  Current.Own.Steps = builtinModels().Steps;
+  if (!Text.empty())
+    llvm::cantFail(readModels(Text, "settings", Current.Own));
+  Current.OwnIndex = PatternIndex(Current.Own);
+}
+
+bool hasProjectModel(StringRef QualifiedName) {
+  std::vector<const Model *> All;
+  inUse().OwnIndex.addMatches(QualifiedName, All);
+  return !All.empty();
+}
+
 ArrayRef<const Model *> modelsOf(Name LibraryName) {
-  static const PatternIndex Index;
-  static DenseMap<Name, std::vector<const Model *>> Found;
-  auto [It, IsNew] = Found.try_emplace(LibraryName);
-  if (!IsNew || !LibraryName)
-    return It->second;
-  StringRef Plain = plainName(LibraryName.str());
-  It->second = Index.Exact.lookup(Plain);
-  if (StringRef Rest = Plain; Rest.consume_front("__builtin_"))
-    llvm::append_range(It->second, Index.Exact.lookup(Rest));
-  for (; !Plain.empty(); Plain = Plain.drop_back())
-    llvm::append_range(It->second, Index.Prefixes.lookup(Plain));
+  static const PatternIndex Builtin(builtinModels());
+  auto [It, IsNew] = inUse().Found.try_emplace(LibraryName);
+  if (IsNew && LibraryName) {
+    inUse().OwnIndex.addMatches(LibraryName.str(), It->second);
+    Builtin.addMatches(plainName(LibraryName.str()), It->second);
+  }
   return It->second;
 }
 
@@ -76,7 +113,8 @@ const Model *findModel(const Symbol &Function) {
         Each->Arity.value_or(Own.Parameters.size()) == Own.Parameters.size() &&
         Each->Shapes.size() <= Own.Parameters.size();
     for (auto [Index, Shape] : llvm::enumerate(Each->Shapes))
-      Fits &= Shape == OtherShape || Shape == Own.shapeOf(Index);
+      Fits &= Shape == OtherShape || Shape == Own.shapeOf(Index) ||
+              (Shape == ReferenceShape && Own.shapeOf(Index) == TwinShape);
     if (Fits)
       return Each;
   }

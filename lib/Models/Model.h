@@ -82,6 +82,8 @@ struct Effect {
   std::optional<Operand> SymbolEnd;
   bool IsZeroed = false;
   bool IsPitched = false;
+  /// The buffer is a tensor's whose library has a current stream.
+  bool HasCurrentStream = false;
   /// A launch that is, or may be, cooperative; and one that may record events.
   bool IsCooperative = false, MayRecord = false;
   /// It is put in a graph, and happens whenever that is launched.
@@ -132,6 +134,8 @@ struct ModelLibrary {
   std::vector<DeviceProperty> Properties;
   StringMap<ClassKind> Classes;
   StringMap<Memory> Allocators;
+  /// Lists of effects with a name. Those of a later file hide the earlier.
+  StringMap<std::vector<Effect>> Steps;
 };
 
 /// Adds what \p Text says. An error has \p File and the line.
@@ -139,6 +143,13 @@ Error readModels(StringRef Text, StringRef File, ModelLibrary &Into);
 
 /// The files in data/, which are part of the program.
 const ModelLibrary &builtinModels();
+
+struct OwnFunctions;
+
+/// From here on, the models that \p Own asks for come before the built-in ones.
+void useProjectModels(const OwnFunctions *Own);
+/// Whether one of those is for a function called \p QualifiedName.
+bool hasProjectModel(StringRef QualifiedName);
 
 /// Those with a pattern that \p LibraryName matches, the most specific first.
 ArrayRef<const Model *> modelsOf(Name LibraryName);

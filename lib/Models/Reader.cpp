@@ -51,6 +51,7 @@ constexpr std::pair<StringLiteral, Operand> Operands[] = {
 constexpr std::pair<StringLiteral, bool Effect::*> Flags[] = {
     {"zeroed", &Effect::IsZeroed},
     {"pitched", &Effect::IsPitched},
+    {"on-current-stream", &Effect::HasCurrentStream},
     {"cooperative", &Effect::IsCooperative},
     {"may-record", &Effect::MayRecord},
     {"in-graph", &Effect::IsInGraph}};
@@ -176,7 +177,7 @@ private:
       forEachItem(N, [&](yaml::Node *Item) { readModel(Item); });
     } else if (Section == "steps") {
       forEachEntry(N, [&](StringRef Key, yaml::Node *List) {
-        Steps[Key] = readEffects(List);
+        Into.Steps[Key] = readEffects(List);
       });
     } else if (Section == "properties") {
       forEachItem(N, [&](yaml::Node *Item) { readProperty(Item); });
@@ -256,8 +257,8 @@ private:
     forEachItem(N, [&](yaml::Node *Item) {
       if (llvm::isa_and_nonnull<yaml::MappingNode>(Item))
         return All.push_back(readEffect(Item));
-      auto Named = Steps.find(text(Item));
-      if (Named == Steps.end())
+      auto Named = Into.Steps.find(text(Item));
+      if (Named == Into.Steps.end())
         return fail(Item, "no steps have this name");
       llvm::append_range(All, Named->second);
     });
@@ -326,7 +327,6 @@ private:
   llvm::SourceMgr Sources;
   yaml::Stream Stream;
   ModelLibrary &Into;
-  StringMap<std::vector<Effect>> Steps;
   std::string Problem;
 };
 

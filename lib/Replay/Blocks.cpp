@@ -47,6 +47,9 @@ private:
     /// Where its current iteration's writes start in Run::Writes.
     size_t FirstWrite;
     unsigned Guesses = 0;
+    /// Those that have ended, and the loop's locals before the first.
+    Wide Iterations = 0;
+    SmallVector<Concrete, 2> First;
   };
 
   void findLeadingBlocks() {
@@ -142,21 +145,62 @@ private:
     return Exit;
   }
 
+  /// After a loop's first iteration: takes each variable that advances to
+  /// iteration \p Target.
+  void skipAhead(OpenLoop &Own, Wide Target) {
+    SmallVector<Concrete, 2> Ahead;
+    for (auto [Each, First] : llvm::zip_equal(Own.Of->Locals, Own.First)) {
+      Concrete &Now = Ahead.emplace_back(F.Locals[Each.Local]);
+      if (!Each.Advances || Each.Type.isFloat() || Now.K != First.K ||
+          Now.Target != First.Target || Now.K == Concrete::Kind::Input)
+        Now = {};
+      else
+        Now.Number = First.Number + (Now.Number - First.Number) * Target;
+    }
+    poison(Own);
+    for (auto [Each, Now] : llvm::zip_equal(Own.Of->Locals, Ahead))
+      F.Locals[Each.Local] = Now;
+    Own.Iterations = Target;
+  }
+
+  /// Whether a loop on the route is past the iteration that the witness names.
+  bool followWitness(OpenLoop &Own) {
+    constexpr Wide Margin = 4;
+    auto Target = R.Request.Iterations.find(&Code.Blocks[Own.Of->Head]);
+    if (Target == R.Request.Iterations.end())
+      return false;
+    if (++Own.Iterations == 1 && Target->second > 4 * Margin)
+      skipAhead(Own, Target->second - 1);
+    // The walk may have unrolled some before it began to count.
+    return Own.Iterations > Target->second + 8 * Margin;
+  }
+
+  /// The witness says what a loop that parses options leaves.
+  void leave(const Loop &L) {
+    for (const Loop::Carried &Each : L.Locals)
+      if (auto Given = R.Request.Inputs.find(keyOfCarried(F.Key, L, Each));
+          Given != R.Request.Inputs.end())
+        F.Locals[Each.Local] = Concrete::integer(Given->second);
+  }
+
   /// Where the run goes on, which is \p Next unless a loop is cut short.
   BlockId enter(BlockId Next) {
     while (!Open.empty() && !Open.back().Of->contains(Next))
-      Open.pop_back();
+      leave(*Open.pop_back_val().Of);
     const Loop *L = Next == NoBlock ? nullptr : Flow.Loops.headedBy(Next);
     if (!L)
       return Next;
     if (Open.empty() || Open.back().Of != L) {
       Open.push_back({L, R.Steps, R.Writes.size()});
+      for (const Loop::Carried &Each : L->Locals)
+        Open.back().First.push_back(F.Locals[Each.Local]);
       return Next;
     }
     OpenLoop &Own = Open.back();
-    if (isOnRoute(*L) ||
-        R.Steps - Own.FirstStep <
-            (R.Steps < MaxSteps / 2 ? MaxLoopSteps : MaxLateLoopSteps)) {
+    if (isOnRoute(*L)
+            ? !followWitness(Own)
+            : R.Steps - Own.FirstStep <
+                  (R.Steps < MaxSteps / 2 ? MaxLoopSteps : MaxLateLoopSteps)) {
       Own.FirstWrite = R.Writes.size();
       return Next;
     }

@@ -21,8 +21,17 @@ public:
       return newBytes(0);
     case Primitive::Count:
     case Primitive::Map:
+    case Primitive::Tensor:
     case Primitive::ConvertAddress:
       return Subject;
+    case Primitive::Settle:
+      return Subject.asInteger() ? Subject : (*this)[Operand::Value];
+    case Primitive::Assume:
+      if (Subject.asInteger() == 0)
+        R.State = Run::Status::Ended;
+      break;
+    case Primitive::Given:
+      return Concrete::integer(Subject.Target && Subject.Target->Key != 0);
     case Primitive::Attribute:
       return attribute();
     case Primitive::Coordinate:
@@ -37,6 +46,7 @@ public:
     case Primitive::Reserve:
       return resize();
     case Primitive::CreateStream:
+    case Primitive::CurrentStream:
     case Primitive::CreateEvent:
     case Primitive::EndCapture:
       return Concrete::pointer(R.newObject(Memory::Unknown));

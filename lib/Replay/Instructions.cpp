@@ -119,7 +119,8 @@ Concrete callFunction(Run &R, Activation &Caller, Definition Callee,
             Callee.In->findInView(Callee.S->Key, R.Request.DeviceView))
       Callee.S = Own;
   const Symbol *S = Callee.S;
-  const ExpandedModel *Model = S && S->IsLibrary ? R.Code.modelOf(*S) : nullptr;
+  const ExpandedModel *Model =
+      S && S->LibraryName ? R.Code.modelOf(*S) : nullptr;
   if (Model) {
     Concrete Result =
         enter(R, Caller, {{Callee.In, &Model->Function}, Caller.On, &C, Model});
@@ -262,6 +263,18 @@ static Concrete access(Run &R, const Activation &F, const Instruction &I) {
   return {};
 }
 
+/// Ends the run if \p I, a Binary or a Convert, is watched and wraps.
+static void watch(Run &R, const Activation &F, const Instruction &I) {
+  if (!llvm::is_contained(R.Request.MustWrap, &I))
+    return;
+  std::optional<Wide> Exact = F[I.A].asInteger(), Other = F[I.B].asInteger();
+  if (I.Op == Opcode::Binary)
+    Exact = Exact && Other ? computeExactly(I.binaryOperator(), *Exact, *Other)
+                           : std::nullopt;
+  if (Exact > I.Type.max())
+    R.State = Run::Status::Faulted;
+}
+
 Concrete execute(Run &R, Activation &F, const Instruction &I) {
   switch (I.Op) {
   case Opcode::NewLocal:
@@ -318,8 +331,10 @@ Concrete execute(Run &R, Activation &F, const Instruction &I) {
   case Opcode::Binary:
     if (F.isAtFault())
       R.arrive(F, {});
+    watch(R, F, I);
     return binary(I, F[I.A], F[I.B]);
   case Opcode::Convert:
+    watch(R, F, I);
     if (F[I.A].Target)
       return I.Type.integerBits() == 64 ? F[I.A] : Concrete();
     return F[I.A].asInteger() && I.Type

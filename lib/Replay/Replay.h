@@ -60,10 +60,15 @@ struct ReplayRequest {
   unsigned DeviceView = 0;
   /// What that thread reads where the data in global memory is not known.
   std::optional<Wide> Datum;
+  /// If there are any, the fault is that one of these operations wraps on the
+  /// way.
+  ArrayRef<const Instruction *> MustWrap;
+  /// By its first block: the iteration that a loop on the route skips ahead to.
+  DenseMap<const void *, Wide> Iterations = DenseMap<const void *, Wide>();
   /// The program starts here, so its global variables have their first values.
   bool StartsProgram = false;
   function_ref<bool(Definition Variable)> IsNeverWritten;
-  /// Asked each time the run comes to the end of the route.
+  /// Unless null, it is asked each time the run comes to the end of the route.
   function_ref<bool(const Arrival &)> Faults;
 };
 

@@ -94,7 +94,7 @@ void Run::arrive(const Activation &F, Arrival Has) {
   Has.Barriers = Barriers;
   for (auto [Axis, Blocks] : llvm::enumerate(Has.Grid))
     Blocks = Coordinates[Axis + 9].asInteger();
-  if (Request.Faults(Has))
+  if (Request.Faults && Request.Faults(Has))
     State = Status::Faulted;
 }
 

@@ -2,6 +2,7 @@
 #define CULINT_RULES_CHECK_H
 
 #include "Host/Flow.h"
+#include "Rules/InputLimits.h"
 #include "Rules/Rule.h"
 
 #include <map>
@@ -21,6 +22,7 @@ struct Outcome {
 struct CheckContext {
   const Rule &Of;
   const LinkedBuild &Build;
+  const InputLimits &Limits;
   Outcome &Found;
 };
 
@@ -35,7 +37,7 @@ struct CheckContext {
 class Check : public FlowObserver {
 public:
   explicit Check(const CheckContext &Context)
-      : Build(Context.Build), Context(Context) {}
+      : Build(Context.Build), Limits(Context.Limits), Context(Context) {}
 
   /// For what holds however \p M is linked.
   virtual void checkModule(const Module & /*M*/) {}
@@ -58,6 +60,7 @@ protected:
   void conclude(Location Place, const Conclusion &Ended);
 
   const LinkedBuild &Build;
+  const InputLimits &Limits;
 
 private:
   friend class FlowCheck;

@@ -1,3 +1,4 @@
+#include "Host/Handles.h"
 #include "Rules/Check.h"
 #include "Rules/ConflictWording.h"
 #include "Rules/Wording.h"
@@ -35,7 +36,47 @@ public:
     return isReported(On);
   }
 
+  /// PyTorch's own work is on its current stream, which its caller may set.
+  void onLaunch(FlowPoint &At, const Launch &Run) override {
+    if (HasWaited || At.side() == Side::Device || !Run.Stream ||
+        !(Run.Stream->isNull() ||
+          Run.Stream->asInteger() == Handles::PerThread))
+      return;
+    for (const Passed &Each : Run.Arguments) {
+      // An accessor starts with its address.
+      Value Pointer = Each.Written.ObjectSize >= PointerSize
+                          ? At.peek(Each.V, PointerSize)
+                          : Each.V;
+      if (Pointer.ifAlways([](const Value &V) {
+            return V.target() && V.Target->HasCurrentStream;
+          }))
+        return once(At, Suspect(), {Run.Where},
+                    [this, &Run] { reportCurrentStream(Run); });
+    }
+  }
+
+  void onEffect(FlowPoint &, const EffectCall &E) override {
+    HasWaited |=
+        E.does(Primitive::WaitForDevice) || E.does(Primitive::WaitForStream);
+  }
+
+  void onWalkEnd() override { HasWaited = false; }
+
 private:
+  void reportCurrentStream(const Launch &Run) {
+    Finding &F =
+        report("current-stream", Run.Where,
+               (Run.Spelling ? "kernel " + quoted(Run.Spelling) : "a kernel") +
+                   " uses a tensor on the default stream, and not on PyTorch's "
+                   "current one");
+    F.Notes.push_back({{},
+                       "under torch.cuda.stream() or in a CUDA graph, nothing "
+                       "orders it with the work before and after it"});
+    F.Help.emplace_back(
+        "include <ATen/cuda/CUDAContext.h>, and give the launch that stream:\n"
+        "<<<grid, block, 0, at::cuda::getCurrentCUDAStream()>>>");
+  }
+
   void reportMix(const Conflict &Found, bool IsDefaultFirst) {
     const Work *Default = Found.Earlier, *Other = Found.Later;
     Use ByDefault = Found.EarlierUse->How, ByOther = Found.LaterUse->How;
@@ -70,9 +111,13 @@ private:
     F.Help.emplace_back("or order the two streams, with cudaEventRecord and "
                         "cudaStreamWaitEvent or with cudaStreamSynchronize");
   }
+
+  /// The walk has met code that orders its work by waiting.
+  bool HasWaited = false;
 };
 
-constexpr StringLiteral Patterns[] = {"launch", "copy", "per-thread"};
+constexpr StringLiteral Patterns[] = {"launch", "copy", "per-thread",
+                                      "current-stream"};
 
 } // namespace
 

@@ -66,8 +66,11 @@ private:
                               "one update may be lost",
                               First, Second, Place),
                       {},
-                      "update it with an atomic function, such as atomicAdd; "
-                      "or let only one thread do it");
+                      Later.At->In.S->IsLibrary
+                          ? "give each thread an object of its own for " +
+                                quoted(Later.At->In.S->Spelling)
+                          : "update it with an atomic function, such as "
+                            "atomicAdd; or let only one thread do it");
     if (Earlier.is(ThreadEvent::Kind::Write) &&
         Later.is(ThreadEvent::Kind::Write))
       return reportAt(

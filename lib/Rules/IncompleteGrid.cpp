@@ -82,9 +82,9 @@ std::optional<AxisCover> coverByOutput(FlowPoint &At, const Launch &Run,
              *Blocks = Run.Coordinates[Axis + 9],
              *Share = Run.Coordinates[Axis + 6];
   std::optional<Division> Grid = asDivision(Terms, Blocks);
-  if (const Operation &From = Run.GridFrom[Axis];
-      Blocks->isConstant() && From.Left && From.Left->isConstant())
-    Grid = {From.Left, From.Right, false};
+  if (const Derivation *From = Run.GridFrom[Axis];
+      Blocks->isConstant() && From && From->Left->isConstant())
+    Grid = {From->Left, From->Right, false};
   if (!Extent || !Grid || Grid->RoundsUp || Grid->Share != Share)
     return std::nullopt;
   std::optional<AxisPosition> Position = positionAlong(
@@ -190,45 +190,46 @@ private:
           return Has.Grid[Axis] ==
                  evaluate(Run.Coordinates[Axis + 9], Witness).Min;
         }};
-    once(
-        At, std::move(Fault), {Run.Where},
-        [=, this, &Run, &Terms, Where = At.here()](Valuation ValueOf,
-                                                   StringRef Inputs) {
-          if (Run.ReadsGridSize ||
-              hasOwnTail(Terms, Pointer.Target, Found, ValueOf))
-            return;
-          Wide Covered = ValueOf(Found.Covered), Wanted = ValueOf(Found.Wanted);
-          std::optional<Division> Grid =
-              asDivision(Terms, Run.Coordinates[Axis + 9]);
-          bool IsRoundedDown = Wanted - Covered < ValueOf(Found.Share) &&
-                               !(Grid && Grid->RoundsUp);
-          Finding &F = report(IsRoundedDown ? "rounded-down" : "too-few-blocks",
-                              Run.Where,
-                              "kernel " + quoted(Run.Spelling) +
-                                  " is launched with too few blocks for " +
-                                  describeBuffer(Pointer));
-          F.Notes.push_back(
-              {{},
-               formatv("{0}the grid covers {1} of {2} elements along {3}",
-                       withInputs(Inputs), toString(Covered), toString(Wanted),
-                       "xyz"[Axis])});
-          F.Notes.push_back({Where, "no thread comes here for the others"});
-          F.Help.push_back(formatv("compute the grid from the block that is "
-                                   "launched, and round it up:\n"
-                                   "(n + {0}) / {1}",
-                                   toString(ValueOf(Found.Share) - 1),
-                                   toString(ValueOf(Found.Share))));
-          F.Help.emplace_back(
-              Found.IsGuarded
-                  ? "or loop in the kernel, by steps of blockDim * gridDim"
-                  : "then return early in the threads that are past the end");
-          if (const Operation &From = Run.GridFrom[Axis];
-              Found.IsGuarded && From.Where &&
-              Terms.withoutWraps(From.Left) == Found.Wanted &&
-              Terms.withoutWraps(From.Right) == Terms.withoutWraps(Found.Share))
-            F.Proposal = {.Title = "round the division up",
-                          .Changes = {{Change::Kind::RoundUp, From.Where}}};
-        });
+    once(At, std::move(Fault), {Run.Where},
+         [=, this, &Run, &Terms, Where = At.here()](Valuation ValueOf,
+                                                    StringRef Inputs) {
+           if (Run.ReadsGridSize ||
+               hasOwnTail(Terms, Pointer.Target, Found, ValueOf))
+             return;
+           Wide Covered = ValueOf(Found.Covered),
+                Wanted = ValueOf(Found.Wanted);
+           std::optional<Division> Grid =
+               asDivision(Terms, Run.Coordinates[Axis + 9]);
+           bool IsRoundedDown = Wanted - Covered < ValueOf(Found.Share) &&
+                                !(Grid && Grid->RoundsUp);
+           Finding &F = report(
+               IsRoundedDown ? "rounded-down" : "too-few-blocks", Run.Where,
+               "kernel " + quoted(Run.Spelling) +
+                   " is launched with too few blocks for " +
+                   describeBuffer(Pointer));
+           F.Notes.push_back(
+               {{},
+                formatv("{0}the grid covers {1} of {2} elements along {3}",
+                        withInputs(Inputs), toString(Covered), toString(Wanted),
+                        "xyz"[Axis])});
+           F.Notes.push_back({Where, "no thread comes here for the others"});
+           F.Help.push_back(formatv("compute the grid from the block that is "
+                                    "launched, and round it up:\n"
+                                    "(n + {0}) / {1}",
+                                    toString(ValueOf(Found.Share) - 1),
+                                    toString(ValueOf(Found.Share))));
+           F.Help.emplace_back(
+               Found.IsGuarded
+                   ? "or loop in the kernel, by steps of blockDim * gridDim"
+                   : "then return early in the threads that are past the end");
+           if (const Derivation *From = Run.GridFrom[Axis];
+               Found.IsGuarded && From && From->Where &&
+               Terms.withoutWraps(From->Left) == Found.Wanted &&
+               Terms.withoutWraps(From->Right) ==
+                   Terms.withoutWraps(Found.Share))
+             F.Proposal = {.Title = "round the division up",
+                           .Changes = {{Change::Kind::RoundUp, From->Where}}};
+         });
   }
 
   /// Where the writes to each buffer begin, unless that is its start.

@@ -2,36 +2,13 @@
 #include "Replay/Replay.h"
 #include "Rules/Check.h"
 #include "Rules/LaunchFallback.h"
+#include "Rules/LaunchLimits.h"
 #include "Rules/Wording.h"
 
 namespace culint {
 namespace {
 
-/// The same on every GPU since compute capability 3.0.
-constexpr std::array<int64_t, 3> MostInGrid = {INT32_MAX, 65535, 65535};
-constexpr std::array<int64_t, 3> MostInBlock = {1024, 1024, 64};
-constexpr int64_t MostThreads = 1024, MostSharedByDefault = 48 << 10;
-
-/// Where the replay has them in Arrival::Numbers.
-constexpr size_t GridAt = 0, BlockAt = 3, SharedAt = 6;
-
 bool hasZero(const Arrival &Has, int64_t At) { return Has.Numbers[At] == 0; }
-
-bool isPastAxis(const Arrival &Has, int64_t At) {
-  return Has.Numbers[At] > (At < 3 ? MostInGrid : MostInBlock)[At % 3];
-}
-
-/// An axis that is not known is at least 1.
-bool hasMoreThreads(const Arrival &Has, int64_t Most) {
-  Wide Threads = 1;
-  for (std::optional<Wide> Size : ArrayRef(Has.Numbers).slice(BlockAt, 3))
-    Threads *= Size.value_or(1);
-  return Threads > Most;
-}
-
-bool hasMoreShared(const Arrival &Has, int64_t Most) {
-  return Has.Numbers[SharedAt] > Most;
-}
 
 class LaunchConfigCheck : public FlowCheck {
 public:
@@ -99,9 +76,8 @@ public:
   /// The opt-in may be anywhere, and may name its kernel by a pointer that is
   /// not known.
   void finish() override {
-    auto OptIn = [](Name Kernel) { return ("opts in " + Kernel.str()).str(); };
     for (Name Kernel : llvm::make_first_range(Configured))
-      excuse(OptIn(Kernel));
+      excuse(optsInToShared(Kernel));
     for (const SharedRequest &Each : Requests) {
       bool HasOptedIn =
           Configured.contains(Each.Key) || Configured.contains(Name());
@@ -134,7 +110,7 @@ public:
                      "it has by default",
                      MostSharedByDefault - Most, MostSharedByDefault)});
       if (!HasOptedIn)
-        F.Unless = {OptIn(Each.Key), OptIn(Name())};
+        F.Unless = {optsInToShared(Each.Key), optsInToShared(Name())};
     }
   }
 

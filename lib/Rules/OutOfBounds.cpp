@@ -185,7 +185,8 @@ private:
         report(Pattern, Where, "kernel " + quoted(Run.Spelling) + " " + What);
     F.Cause = causeAt(Run.Kernel.S->Where) + causeAt(Barrier) +
               (Pointer.Target->Variable ? bufferName(Pointer).str().str() : "");
-    F.Unless = {overrunIsExplained(Pointer)};
+    F.Unless = {overrunIsExplained(Pointer),
+                overrunIsExplained(Run.Kernel.S->Where)};
     return F;
   }
 

@@ -33,6 +33,10 @@ struct Change {
     RoundUp,
     /// At is a comparison. `<` and `<=` trade places, as do `>` and `>=`.
     ToggleStrictness,
+    /// At is a product, whose first factor is cast to New.
+    WidenProduct,
+    /// If At is in a variable's initialiser, the variable's type becomes New.
+    WidenVariable,
     /// At names the function or variable Subject, and New gives its address.
     ReplaceFunction,
     ReplaceVariable,

@@ -25,6 +25,8 @@ struct Rule {
   bool IsOfLink = false;
   /// A second check, which follows no values and so sees the whole build.
   std::unique_ptr<Check> (*CreateForBuild)(const CheckContext &) = nullptr;
+  /// It is on by default, but finds more if it is enabled by name.
+  bool HasOptInPart = false;
 };
 
 ArrayRef<const Rule *> allRules();

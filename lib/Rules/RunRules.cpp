@@ -8,7 +8,7 @@ namespace culint {
 namespace {
 
 Outcome follow(const LinkedBuild &Build, ArrayRef<const Rule *> Rules,
-               const FlowTask &Task) {
+               const InputLimits &Limits, const FlowTask &Task) {
   std::optional<Program> Linked;
   const Program &P = Task.Unit || Build.Plan.Targets[Task.Target].Kind ==
                                       TargetKind::SharedLibrary
@@ -25,7 +25,7 @@ Outcome follow(const LinkedBuild &Build, ArrayRef<const Rule *> Rules,
   std::vector<std::unique_ptr<Check>> Checks;
   std::vector<FlowObserver *> Observers;
   for (const Rule *R : Rules) {
-    Check &C = *Checks.emplace_back(R->Create({*R, Build, Found}));
+    Check &C = *Checks.emplace_back(R->Create({*R, Build, Limits, Found}));
     Observers.push_back(&C);
     for (const Module *M : Modules)
       C.checkModule(*M);
@@ -74,13 +74,16 @@ std::vector<Finding> settle(Outcome All) {
 } // namespace
 
 Judgement runRules(const LinkedBuild &Build, ArrayRef<const Rule *> Rules,
-                   TaskRunner Run) {
+                   TaskRunner Run, const InputLimits &Limits) {
+  if (!Build.Plan.Units.empty())
+    useProjectModels(Build.Plan.Units.front().Own.get());
   Outcome All;
   std::vector<std::unique_ptr<Check>> OfBuild;
   std::vector<const Rule *> OfProgram;
   for (const Rule *R : Rules) {
     for (auto *Create : {R->Create, R->CreateForBuild}) {
-      std::unique_ptr<Check> C = Create ? Create({*R, Build, All}) : nullptr;
+      std::unique_ptr<Check> C =
+          Create ? Create({*R, Build, Limits, All}) : nullptr;
       if (C && C->followsValues())
         OfProgram.push_back(R);
       if (C)
@@ -99,7 +102,7 @@ Judgement runRules(const LinkedBuild &Build, ArrayRef<const Rule *> Rules,
       Plan.add(P, New);
   });
   auto Follow = [&](const FlowTask &Task) {
-    return follow(Build, OfProgram, Task);
+    return follow(Build, OfProgram, Limits, Task);
   };
   while (!Plan.isOver()) {
     std::vector<FlowTask> Tasks = Plan.nextRound();

@@ -19,7 +19,7 @@ struct Judgement {
 };
 
 Judgement runRules(const LinkedBuild &Build, ArrayRef<const Rule *> Rules,
-                   TaskRunner Run);
+                   TaskRunner Run, const InputLimits &Limits = {});
 
 } // namespace culint
 

@@ -8,6 +8,7 @@
 
 namespace culint {
 
+struct Derivation;
 struct Instruction;
 
 /// One truth in a path condition, and with Previous all of those before it.
@@ -35,6 +36,8 @@ struct Assumption {
   const Instruction *Test = nullptr;
   bool IsTrueSide = false;
   bool ComparesWithLiteral = false;
+  /// Of the numbers that the branch compares.
+  const Derivation *Derived = nullptr;
   /// The coordinate or iteration that may be chosen from here on, if any.
   const Term *Introduces = nullptr;
 

@@ -67,12 +67,20 @@ void Query::chooseInputs() {
           return computesWith(Each, V);
         });
     Inputs[V] = V->IsOpenEnded ? V->Range.meet({IsSize, UINT32_MAX}) : V->Range;
+    if (V->Variable->IsImplied)
+      Inputs[V] = Bounds::exactly(1);
     if (Inputs[V].isEmpty())
       Inputs[V] = V->Range;
   }
   for (const auto &Each : Chosen)
     Inputs.insert(Each);
   Chosen = std::move(Inputs);
+}
+
+Box withDefaults(const Term *T) {
+  Query Q{.Required = {T}};
+  Q.useDefaults();
+  return Q.Chosen;
 }
 
 void Query::useDefaults() {

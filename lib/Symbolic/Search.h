@@ -45,6 +45,13 @@ struct Solution {
 
 Solution solve(const Query &Q);
 
+/// A solution in which \p Amount is large: each variable in turn is taken as
+/// far as the truths allow, in the direction in which \p Amount grows.
+Solution maximise(const Query &Q, const Term *Amount);
+
+/// The usual value of each input in \p T that has one.
+Box withDefaults(const Term *T);
+
 struct TrialSize {
   const Term *Variable;
   Wide Small, Large;

@@ -57,6 +57,13 @@ struct FreeVariable {
   mutable const Term *Constraint = nullptr;
   /// Data or an unknown may end that loop, so only iteration 0 is sure to run.
   mutable bool MayEndEarly = false;
+  /// For an iteration: the first block of its loop.
+  const void *LoopHead = nullptr;
+  /// It is a dimension of a caller's tensor that the code has not asked for,
+  /// and so may not have. It is taken to be 1.
+  mutable bool IsImplied = false;
+  /// It would be an input, but a loop reads it anew in each iteration.
+  bool IsReadAgain = false;
   /// The memory that the code which made it was given.
   ArrayRef<const void *> Inspected;
   /// The numbers that this code was given, as far as they may be above 1. It

@@ -1,0 +1,430 @@
+#include "Kernel/LimitSearch.h"
+
+#include "Exec/ValuePool.h"
+#include "Kernel/Grid.h"
+#include "Kernel/InputSearch.h"
+
+#include "llvm/Support/SaveAndRestore.h"
+
+namespace culint {
+
+using Kind = Term::Kind;
+using VariableKind = FreeVariable::Kind;
+
+static constexpr Wide MaxSize = Wide{1} << 40, OrdinarySize = 64;
+
+OwnRange ownRangeOf(PathCondition Path, const Term *Amount, Wide Limit) {
+  // With each coordinate and counter at 1, only other variables leave it open.
+  auto IsDecided = [](const Term *T) {
+    if (!T->hasOpaque() && !T->has(VariableKind::Input))
+      return true;
+    Box One = withDefaults(T);
+    findVariable(T, [&](const Term &V) {
+      if (isRunning(&V))
+        One[&V] = Bounds::exactly(1);
+      return false;
+    });
+    return evaluate(T, One).isPoint();
+  };
+  if (!IsDecided(Amount))
+    return OwnRange::Undecided;
+  Box Values = withDefaults(Amount);
+  for (const Assumption *Each = isRunning(Amount) ? Path : nullptr; Each;
+       Each = Each->Previous) {
+    const Term *Holds = Each->Holds;
+    if (!Holds->is(Kind::Within) || (Holds->Mask & Amount->Mask) == 0 ||
+        !findVariable(Holds, [&](const Term &V) {
+          return isRunning(&V) && mentions(Amount, &V);
+        }))
+      continue;
+    if (!IsDecided(Holds->Operands[0]))
+      return OwnRange::Undecided;
+    // That is `index < size`, for an axis of the launch.
+    if (const Term *Index = Each->Introduces;
+        Index && Index->has(VariableKind::Coordinate)) {
+      Box First = withDefaults(Holds);
+      First[Index] = Bounds::exactly(0);
+      Bounds Limits = Holds->limits();
+      Wide AtFirst = evaluate(Holds->Operands[0], First).Min;
+      Values[Index] = Index->Range.meet({0, Limits.Max < Bounds::Infinity
+                                                ? Limits.Max - AtFirst
+                                                : AtFirst - Limits.Min});
+    }
+  }
+  return evaluate(Amount, Values).Max <= Limit ? OwnRange::Fits
+                                               : OwnRange::MayPass;
+}
+
+/// Whether \p Branch, which a witness leaves open, may be there to keep large
+/// inputs away from \p Amount.
+static bool mayLimit(const Assumption &Branch, const Term *Amount,
+                     const Box &Deciding) {
+  const Term *Holds = Branch.Holds;
+  if (!Holds->has(VariableKind::Unknown))
+    return Holds->has(VariableKind::Iteration) &&
+           findVariable(Holds, [&](const Term &V) {
+             return V.has(VariableKind::Iteration) && mentions(Amount, &V);
+           });
+  if (findVariable(Holds,
+                   [&](const Term &V) { return mentions(Amount, &V); }) ||
+      llvm::any_of(Deciding, [&](const Box::Entry &Each) {
+        return dependsOn(Holds, Each.first);
+      }))
+    return true;
+  // As in `bytesOf(tensor) <= INT_MAX`.
+  Bounds Limits = Holds->is(Kind::Within) ? Holds->limits() : Bounds();
+  return !Branch.IsOnDevice && !Limits.isPoint() &&
+         llvm::any_of(std::array{Limits.Min, Limits.Max}, [](Wide End) {
+           return magnitude(End) >= INT16_MAX &&
+                  magnitude(End) < Bounds::Infinity;
+         });
+}
+
+static Breach unlessGuarded(const LimitFault &Fault, Breach Found) {
+  for (const Assumption *Each : assumptionsOf(Fault.Path))
+    if (evaluate(Each->Holds, Found.Values).Min == 0 &&
+        mayLimit(*Each, Fault.Amount, Found.Deciding))
+      return {Breach::Kind::Unknown, causeOf(Each->Holds)};
+  return Found;
+}
+
+Breach findOwnBreach(TermPool &Terms, const LimitFault &Fault) {
+  Query Q;
+  Q.addPath(Fault.Path);
+  const Term *Passes =
+      Terms.within(Fault.Amount, Bounds::atLeast(Fault.Limit + 1));
+  Q.Required.push_back(Passes);
+  Q.chooseInputs();
+  Q.Chosen.removeIf([&](const Box::Entry &Each) {
+    return Each.first->has(VariableKind::Input) &&
+           llvm::any_of(Q.Required, [&](const Term *Truth) {
+             return (Truth == Passes || isRunning(Truth)) &&
+                    mentions(Truth, Each.first);
+           });
+  });
+  Q.useDefaults();
+  Solution Found = solve(Q);
+  if (!Found)
+    return {Found.K == Solution::Kind::Impossible ? Breach::Kind::Safe
+                                                  : Breach::Kind::Unknown,
+            {Reason::Undecided}};
+  return unlessGuarded(
+      Fault, {.K = Breach::Kind::OwnValues, .Values = std::move(Found.Values)});
+}
+
+namespace {
+
+class GrowthSearch {
+public:
+  GrowthSearch(TermPool &Terms, const LimitFault &Fault, bool FreesImplied)
+      : Terms(Terms), Fault(Fault), FreesImplied(FreesImplied),
+        Amount(Fault.Amount), Reach(Fault.Reach), Extent(Fault.Extent) {}
+
+  Breach run() {
+    Reached.addPath(Fault.Path);
+    Datum = findVariable(Amount, [&](const Term &V) {
+      return Fault.PicksRow && V.has(VariableKind::Data);
+    });
+    if (Datum)
+      Reached.Chosen[Datum] = Datum->Range.meet({0, withHeadroom(INT32_MAX)});
+    // Truths with the datum in them are now decided.
+    for (const Term *Each : std::exchange(Reached.Possible, {}))
+      Reached.add(Each);
+    for (const Term *Each : Fault.Given)
+      Reached.add(Each);
+    if (Datum)
+      Reached.add(Terms.lessOrEqual(Reach, Extent));
+    if (const Term *Opaque = findVariable(Amount, [&](const Term &V) {
+          return !V.has(VariableKind::Input) && !Reached.Chosen.contains(&V);
+        }))
+      return {Breach::Kind::Unknown, Opaque->Variable->Why};
+
+    takeGivenOptions();
+    settleInputs();
+    eliminateEqualSizes();
+    if (Solution::Kind Start = findStart(); Start != Solution::Kind::Found)
+      return {Start == Solution::Kind::Impossible ? Breach::Kind::Safe
+                                                  : Breach::Kind::Unknown,
+              {Reason::Undecided}};
+    Box Start = Inputs;
+    if (!grow(Sizes) &&
+        (Sizes.size() == 1 || llvm::none_of(Sizes, [&](const Term *Size) {
+           Inputs = Start;
+           return grow(Size);
+         })))
+      return {HasEvaluated ? Breach::Kind::Safe : Breach::Kind::Unknown,
+              {Reason::Undecided}};
+    shrink(Start);
+    return unlessGuarded(Fault, describe(Start));
+  }
+
+private:
+  void forEachTerm(function_ref<void(const Term *&)> Visit) {
+    for (const Term *&Each :
+         llvm::concat<const Term *>(Reached.Required, Reached.Possible))
+      Visit(Each);
+    for (const Term **Each : {&Amount, &Reach, &Extent})
+      if (*Each)
+        Visit(*Each);
+  }
+
+  void define(const Term *Variable, const Term *As) {
+    forEachTerm([&](const Term *&Each) {
+      Each = Terms.substitute(Each, Variable, As);
+    });
+    Defined.emplace_back(Variable, As);
+  }
+
+  /// Of `argc > 1 ? atoi(argv[1]) : 1000`, only the first can grow.
+  void takeGivenOptions() {
+    SmallVector<const Term *> Taken;
+    forEachTerm(
+        [&](const Term *&Each) { Each = takeGivenOptions(Each, Taken); });
+    for (const Term *Each : Taken)
+      Reached.add(Each);
+  }
+
+  const Term *takeGivenOptions(const Term *T,
+                               SmallVector<const Term *> &Taken) {
+    return Terms.rewrite(T, [&](const Term *Part) -> const Term * {
+      if (!Part->has(VariableKind::Input))
+        return Part;
+      if (!Part->is(Kind::Select))
+        return nullptr;
+      const Term *If = Part->Operands[0];
+      bool IsFirst = Part->Operands[1]->IsOpenEnded;
+      if (IsFirst == Part->Operands[2]->IsOpenEnded ||
+          findVariable(If, [](const Term &V) { return !V.Variable->Usual; }))
+        return nullptr;
+      Taken.push_back(IsFirst ? If : Terms.negate(If));
+      collectVariables(If, Switches);
+      return takeGivenOptions(Part->Operands[IsFirst ? 1 : 2], Taken);
+    });
+  }
+
+  /// The device is a common one, and a tensor has no more dimensions than it
+  /// needs.
+  void settleInputs() {
+    SmallVector<const Term *> All;
+    forEachTerm([&](const Term *&Each) { collectVariables(Each, All); });
+    for (const Term *V : All)
+      if (V->Variable->IsImplied && !(FreesImplied && mentions(Amount, V)))
+        define(V, Terms.One);
+      else if (V->Variable->Usual && !V->IsOpenEnded &&
+               !llvm::is_contained(Switches, V))
+        define(V, Terms.constant(*V->Variable->Usual));
+  }
+
+  static bool isSize(const Term *T) {
+    return T->is(Kind::Variable) && !sizesIn(T, /*WithImplied=*/true).empty();
+  }
+
+  /// After a check of `a == b * c`, `a` grows as the others do.
+  void eliminateEqualSizes() {
+    for (const Term *const &Truth : Reached.Required) {
+      if (!Truth->is(Kind::Within) || !Truth->limits().isPoint() ||
+          isRunning(Truth))
+        continue;
+      const Term *Zero = Terms.add(Truth->Operands[0], -Truth->limits().Min);
+      Polynomial Parts(Zero);
+      for (auto [Size, Factor] : llvm::reverse(Parts.Addends)) {
+        const Term *As = Terms.add(Size, Zero, -Factor);
+        if (magnitude(Factor) != 1 || !isSize(Size) || mentions(As, Size))
+          continue;
+        define(Size, As);
+        break;
+      }
+    }
+  }
+
+  /// Finds the least inputs that come to the place at all.
+  Solution::Kind findStart() {
+    SmallVector<const Term *> Bearing;
+    collectVariables(Amount, Bearing);
+    for (const Term *Each : {Reach, Extent})
+      if (Each)
+        collectVariables(Each, Bearing);
+    for (const Term *Each : Reached.Required)
+      if (isRunning(Each) || (Datum && mentions(Each, Datum)))
+        collectVariables(Each, Bearing);
+    // Sizes that a check relates to those may have to grow with them.
+    for (const Term *Each : Reached.Required)
+      if (findVariable(Each, [&](const Term &V) {
+            return isSize(&V) && llvm::is_contained(Bearing, &V);
+          }))
+        collectVariables(Each, Bearing);
+    llvm::copy_if(Bearing, std::back_inserter(Sizes), isSize);
+    llvm::sort(Sizes,
+               [](const Term *A, const Term *B) { return A->Id < B->Id; });
+
+    Query Q = Reached;
+    Q.chooseInputs();
+    for (const Term *V : Bearing)
+      if (isSize(V))
+        Q.Chosen[V] = V->Range.meet({1, mostOf(V)});
+      else if (V->has(VariableKind::Input))
+        Q.Chosen.insert({V, V->Range.meet({0, UINT32_MAX})});
+    Solution Least = solve(Q);
+    for (const Box::Entry &Each : Least.Values)
+      if (Each.first->has(VariableKind::Input))
+        Inputs.insert(Each);
+    return Least.K;
+  }
+
+  static Wide mostOf(const Term *Size) {
+    return std::min(withHeadroom(Size->Range.Max), MaxSize);
+  }
+
+  /// Whether the host's checks let the current inputs through.
+  bool isAdmitted() const {
+    return llvm::none_of(Reached.Required, [&](const Term *Each) {
+      return evaluate(Each, Inputs).Max == 0;
+    });
+  }
+
+  Solution furthest(const Term *Of) {
+    Query Q = Reached;
+    Q.Chosen = Inputs;
+    for (const Box::Entry &Each : Reached.Chosen)
+      Q.Chosen.insert(Each);
+    return maximise(Q, Of);
+  }
+
+  /// The most that \p Of comes to with the current inputs; zero if no thread
+  /// comes.
+  Wide most(const Term *Of) {
+    Solution Found = furthest(Of);
+    return Found ? evaluate(Of, Found.Values).Min : 0;
+  }
+
+  bool passes() {
+    Wide Most = most(Amount);
+    HasEvaluated |= Most != 0;
+    return Most > Fault.Limit;
+  }
+
+  /// Sets \p Size to \p Value, unless \p Holds is then false.
+  bool trySize(const Term *Size, Wide Value, function_ref<bool()> Holds) {
+    Bounds Old = std::exchange(Inputs[Size], Bounds::exactly(Value));
+    if (Old.Min != Value && Holds())
+      return true;
+    Inputs[Size] = Old;
+    return false;
+  }
+
+  bool grow(ArrayRef<const Term *> Growing) {
+    auto Times = [&](const Term *Size, Wide Factor) {
+      return std::min(Inputs[Size].Min * Factor, mostOf(Size));
+    };
+    for (bool HasGrown = true; std::exchange(HasGrown, false);) {
+      if (passes())
+        return true;
+      Box Before = Inputs;
+      for (const Term *Size : Growing) {
+        Wide Next = Times(Size, 4);
+        HasGrown |=
+            std::exchange(Inputs[Size], Bounds::exactly(Next)).Min != Next;
+      }
+      if (isAdmitted())
+        continue;
+      Inputs = Before;
+      HasGrown = false;
+      for (const Term *Size : Growing)
+        for (unsigned Times2 = 0; Times2 != 2; ++Times2)
+          HasGrown |=
+              trySize(Size, Times(Size, 2), [&] { return isAdmitted(); });
+    }
+    return false;
+  }
+
+  void shrink(const Box &Start) {
+    auto Passes = [&] { return passes(); };
+    for (const Term *Size : llvm::reverse(Sizes))
+      trySize(Size, Start.rangeOf(Size).Min, Passes);
+    for (bool HasShrunk = true; std::exchange(HasShrunk, false);)
+      for (const Term *Size : Sizes) {
+        // From the top of a type, the next power of two.
+        Wide Half =
+            llvm::bit_floor(static_cast<uint64_t>(Inputs[Size].Min - 1));
+        HasShrunk |=
+            Half >= Start.rangeOf(Size).Min && trySize(Size, Half, Passes);
+      }
+    if (Sizes.empty())
+      return;
+    const Term *Largest =
+        *llvm::max_element(Sizes, [&](const Term *A, const Term *B) {
+          return Inputs[A].Min < Inputs[B].Min;
+        });
+    for (Wide Less =
+             llvm::bit_floor(static_cast<uint64_t>(Inputs[Largest].Min / 4));
+         Less != 0; Less /= 2)
+      trySize(Largest, Inputs[Largest].Min - Less, Passes);
+  }
+
+  Wide bytes() {
+    return std::max(Reach ? most(Reach) : 0,
+                    Extent ? evaluate(Extent, Inputs).Min : 0);
+  }
+
+  Breach describe(const Box &Start) {
+    Breach Found{.K = Breach::Kind::LargeInput,
+                 .Values = furthest(Amount).Values,
+                 .IsProduct = true,
+                 .Bytes = bytes()};
+    Wide Most = evaluate(Amount, Found.Values).Min;
+    if (Datum)
+      Found.Datum = Found.Values[Datum].Min;
+    for (auto [Variable, As] : llvm::reverse(Defined))
+      Found.Values[Variable] = evaluate(As, Found.Values);
+
+    for (const Term *Size : Sizes) {
+      Bounds Own = Inputs[Size];
+      if (Own == Start.rangeOf(Size))
+        continue;
+      Found.Deciding.insert({Size, Own});
+      llvm::SaveAndRestore Half(
+          Inputs[Size],
+          Bounds::exactly(llvm::bit_floor(static_cast<uint64_t>(Own.Min / 2))));
+      // It is to shrink by as much as the size has, give or take a tenth.
+      Found.IsProduct &=
+          magnitude(most(Amount) * Own.Min - Most * Inputs[Size].Min) <=
+          Most * Inputs[Size].Min / 10;
+    }
+
+    for (const Term *Size : Sizes)
+      if (!Found.Deciding.contains(Size) && !Size->Variable->IsImplied &&
+          Inputs[Size].Min < OrdinarySize)
+        trySize(Size, OrdinarySize,
+                [&] { return magnitude(most(Amount) - Most) < Most / 10; });
+    Found.OrdinaryBytes = bytes();
+    return Found;
+  }
+
+  TermPool &Terms;
+  const LimitFault &Fault;
+  bool FreesImplied;
+  /// As in Fault, but without the variables that are Defined.
+  const Term *Amount, *Reach, *Extent;
+  /// It chooses the coordinates, the iterations and the datum.
+  Query Reached;
+  SmallVector<std::pair<const Term *, const Term *>> Defined;
+  /// The inputs that say whether an option is given.
+  SmallVector<const Term *> Switches;
+  SmallVector<const Term *> Sizes;
+  const Term *Datum = nullptr;
+  Box Inputs;
+  bool HasEvaluated = false;
+};
+
+} // namespace
+
+Breach findLeastBreach(TermPool &Terms, const LimitFault &Fault) {
+  Breach Found = GrowthSearch(Terms, Fault, /*FreesImplied=*/false).run();
+  if (Found.isFound() || !findVariable(Fault.Amount, [](const Term &V) {
+        return V.Variable->IsImplied;
+      }))
+    return Found;
+  return GrowthSearch(Terms, Fault, /*FreesImplied=*/true).run();
+}
+
+} // namespace culint

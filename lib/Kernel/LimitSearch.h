@@ -1,0 +1,70 @@
+// The search for the least input with which a number passes a limit, such as an
+// index its type's, or a grid CUDA's.
+//
+// Halving intervals would take too long at these sizes. So all sizes are
+// doubled until the thread that goes furthest passes the limit, and then each
+// is taken back for as long as that thread still does.
+
+#ifndef CULINT_KERNEL_LIMITSEARCH_H
+#define CULINT_KERNEL_LIMITSEARCH_H
+
+#include "Symbolic/PathCondition.h"
+#include "Symbolic/Search.h"
+
+namespace culint {
+
+/// Whether \p T goes by a thread, a block or an iteration.
+inline bool isRunning(const Term *T) {
+  return T->has(FreeVariable::Kind::Coordinate) ||
+         T->has(FreeVariable::Kind::Iteration);
+}
+
+struct LimitFault {
+  PathCondition Path = nullptr;
+  /// There is a fault if Amount is above Limit.
+  const Term *Amount = nullptr;
+  Wide Limit = 0;
+  /// What has to hold too, unless the program's own values reach the fault.
+  SmallVector<const Term *, 8> Given;
+  /// The end of the access that it is for and the size of its buffer, in bytes;
+  /// null if they are not known.
+  const Term *Reach = nullptr, *Extent = nullptr;
+  /// A datum in Amount picks a row of that buffer, and so may pick the last.
+  bool PicksRow = false;
+};
+
+struct Breach {
+  enum class Kind : uint8_t { Safe, Unknown, OwnValues, LargeInput };
+
+  bool isFound() const { return K >= Kind::OwnValues; }
+
+  Kind K = Kind::Safe;
+  Cause Why;
+  /// The inputs, coordinates and iterations of the witness.
+  Box Values;
+  /// The sizes that have had to grow.
+  Box Deciding;
+  /// Amount is in proportion to each of those.
+  bool IsProduct = false;
+  std::optional<Wide> Datum;
+  /// The memory that it is known to take.
+  Wide Bytes = 0;
+  /// Likewise if each size that has no part in Amount is 64, and not 1.
+  Wide OrdinaryBytes = 0;
+};
+
+/// Whether the program's own values decide \p Amount and how far its threads
+/// and loops go, and may take it past \p Limit. It takes no search.
+enum class OwnRange : uint8_t { Undecided, Fits, MayPass };
+OwnRange ownRangeOf(PathCondition Path, const Term *Amount, Wide Limit);
+
+Breach findOwnBreach(TermPool &Terms, const LimitFault &Fault);
+Breach findLeastBreach(TermPool &Terms, const LimitFault &Fault);
+
+/// The most that a search gives to a number of at most \p Max. Right at the end
+/// of its type even `n + 255` wraps, and no one needs to be told so.
+inline Wide withHeadroom(Wide Max) { return (Max + 1) / 4 * 3; }
+
+} // namespace culint
+
+#endif
