@@ -12,6 +12,7 @@ using enum BinaryOperator;
 static const Derivation *keep(Machine &M, Derivation New) {
   New.IsOnDevice = M.side() == Side::Device;
   New.Serial = ++M.LastDerivation;
+  New.In = M.Stack.Top->Function.S;
   New.At = M.Stack.Top->At;
   if (New.mayWrap() || (New.is(Kind::Quotient) && M.Stack.Top->isProjectCode()))
     New.Where = M.Stack.here();

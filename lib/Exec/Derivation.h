@@ -12,6 +12,8 @@
 
 namespace culint {
 
+struct Symbol;
+
 struct Derivation {
   enum class Kind : uint8_t {
     /// A 32-bit sum, difference, product, shift or change of sign, whose result
@@ -44,11 +46,12 @@ struct Derivation {
   bool IsOnDevice = false;
   /// Counts up as the walk goes on.
   uint32_t Serial = 0;
+  const Symbol *In = nullptr;
   const Instruction *At = nullptr;
   /// In a library's code, the project's call that led there.
   Location Where;
   const Term *Left = nullptr, *Right = nullptr, *Result = nullptr;
-  /// The result on the integers, if it is a constant; else the same as Result.
+  /// Without its wraps, this is the result on the integers.
   const Term *Exact = nullptr;
   std::array<const Derivation *, 2> Inputs = {};
 };

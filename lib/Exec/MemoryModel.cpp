@@ -315,8 +315,13 @@ void MemoryModel::havoc(const Value &Address, const Havoc &How) {
     R->MayBeRegistered |= How.MayRegister;
     IsChanged &= !R->isReadOnly();
     auto Reach = [&](Region *Inner) {
+      // Code that may only look at a caller's object leaves that caller's
+      // others too.
+      bool IsKept = How.KeepsTarget && Inner->Base && !Inner->IsOfTensor &&
+                    Inner->Base->has(FreeVariable::Kind::Input) &&
+                    !isInKernel();
       if (Inner->Index && Seen.insert(Inner).second)
-        Pending.push_back({Inner, Contents::Everywhere, true});
+        Pending.push_back({Inner, Contents::Everywhere, !IsKept});
     };
     contentsOf(*R).forEachValue(
         [&, IsChanged = IsChanged](const Value &V) {

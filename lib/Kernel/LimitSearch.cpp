@@ -4,6 +4,7 @@
 #include "Kernel/Grid.h"
 #include "Kernel/InputSearch.h"
 
+#include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace culint {
@@ -12,6 +13,7 @@ using Kind = Term::Kind;
 using VariableKind = FreeVariable::Kind;
 
 static constexpr Wide MaxSize = Wide{1} << 40, OrdinarySize = 64;
+static constexpr unsigned MaxArms = 24;
 
 OwnRange ownRangeOf(PathCondition Path, const Term *Amount, Wide Limit) {
   // With each coordinate and counter at 1, only other variables leave it open.
@@ -55,36 +57,51 @@ OwnRange ownRangeOf(PathCondition Path, const Term *Amount, Wide Limit) {
                                                : OwnRange::MayPass;
 }
 
-/// Whether \p Branch, which a witness leaves open, may be there to keep large
-/// inputs away from \p Amount.
-static bool mayLimit(const Assumption &Branch, const Term *Amount,
-                     const Box &Deciding) {
-  const Term *Holds = Branch.Holds;
-  if (!Holds->has(VariableKind::Unknown))
-    return Holds->has(VariableKind::Iteration) &&
-           findVariable(Holds, [&](const Term &V) {
-             return V.has(VariableKind::Iteration) && mentions(Amount, &V);
-           });
-  if (findVariable(Holds,
-                   [&](const Term &V) { return mentions(Amount, &V); }) ||
-      llvm::any_of(Deciding, [&](const Box::Entry &Each) {
-        return dependsOn(Holds, Each.first);
-      }))
-    return true;
-  // As in `bytesOf(tensor) <= INT_MAX`.
+/// As in `bytesOf(tensor) <= INT_MAX`.
+static bool mayTestLargeSize(const Term *Holds) {
+  if (Holds->is(Kind::All) || Holds->is(Kind::Not))
+    return llvm::any_of(Holds->Operands, mayTestLargeSize);
   Bounds Limits = Holds->is(Kind::Within) ? Holds->limits() : Bounds();
-  return !Branch.IsOnDevice && !Limits.isPoint() &&
+  return Holds->has(VariableKind::Unknown) && !Limits.isPoint() &&
          llvm::any_of(std::array{Limits.Min, Limits.Max}, [](Wide End) {
            return magnitude(End) >= INT16_MAX &&
                   magnitude(End) < Bounds::Infinity;
          });
 }
 
-static Breach unlessGuarded(const LimitFault &Fault, Breach Found) {
-  for (const Assumption *Each : assumptionsOf(Fault.Path))
-    if (evaluate(Each->Holds, Found.Values).Min == 0 &&
-        mayLimit(*Each, Fault.Amount, Found.Deciding))
-      return {Breach::Kind::Unknown, causeOf(Each->Holds)};
+/// Whether \p Holds, which a witness leaves open, may be there to keep large
+/// inputs away from \p Amount.
+static bool mayLimit(const Term *Holds, const Term *Amount,
+                     const Breach &Found) {
+  if (evaluate(Holds, Found.Values).Min != 0)
+    return false;
+  if (Holds->is(Kind::All) ||
+      (Holds->is(Kind::Not) && Holds->Operands[0]->is(Kind::All)))
+    return llvm::any_of(
+        (Holds->is(Kind::All) ? Holds : Holds->Operands[0])->Operands,
+        [&](const Term *Each) {
+          return !evaluate(Each, Found.Values).isPoint() &&
+                 mayLimit(Each, Amount, Found);
+        });
+  bool IsUnknown = Holds->has(VariableKind::Unknown);
+  // Data may pick any thread, but says how long its loop runs.
+  if (findVariable(Holds, [&](const Term &V) {
+        return (IsUnknown ? isRunning(&V) : V.has(VariableKind::Iteration)) &&
+               mentions(Amount, &V);
+      }))
+    return true;
+  return IsUnknown &&
+         (mayTestLargeSize(Holds) ||
+          llvm::any_of(Found.Deciding, [&](const Box::Entry &Each) {
+            return dependsOn(Holds, Each.first);
+          }));
+}
+
+/// \p Found, unless one of the truths that \p Q only allows may rule it out.
+static Breach unlessGuarded(const Query &Q, const Term *Amount, Breach Found) {
+  for (const Term *Each : Q.Possible)
+    if (mayLimit(Each, Amount, Found))
+      return {Breach::Kind::Unknown, causeOf(Each)};
   return Found;
 }
 
@@ -108,8 +125,11 @@ Breach findOwnBreach(TermPool &Terms, const LimitFault &Fault) {
     return {Found.K == Solution::Kind::Impossible ? Breach::Kind::Safe
                                                   : Breach::Kind::Unknown,
             {Reason::Undecided}};
-  return unlessGuarded(
-      Fault, {.K = Breach::Kind::OwnValues, .Values = std::move(Found.Values)});
+  Wide Amount = evaluate(Fault.Amount, Found.Values).Min;
+  return unlessGuarded(Q, Fault.Amount,
+                       {.K = Breach::Kind::OwnValues,
+                        .Values = std::move(Found.Values),
+                        .Amount = Amount});
 }
 
 namespace {
@@ -122,15 +142,16 @@ public:
 
   Breach run() {
     Reached.addPath(Fault.Path);
+    for (const Term *Each : Fault.Given)
+      Reached.add(Each);
+    chooseArms();
     Datum = findVariable(Amount, [&](const Term &V) {
       return Fault.PicksRow && V.has(VariableKind::Data);
     });
     if (Datum)
       Reached.Chosen[Datum] = Datum->Range.meet({0, withHeadroom(INT32_MAX)});
-    // Truths with the datum in them are now decided.
+    // Truths with the datum or a chosen way in them may now be decided.
     for (const Term *Each : std::exchange(Reached.Possible, {}))
-      Reached.add(Each);
-    for (const Term *Each : Fault.Given)
       Reached.add(Each);
     if (Datum)
       Reached.add(Terms.lessOrEqual(Reach, Extent));
@@ -139,7 +160,6 @@ public:
         }))
       return {Breach::Kind::Unknown, Opaque->Variable->Why};
 
-    takeGivenOptions();
     settleInputs();
     eliminateEqualSizes();
     if (Solution::Kind Start = findStart(); Start != Solution::Kind::Found)
@@ -155,7 +175,11 @@ public:
       return {HasEvaluated ? Breach::Kind::Safe : Breach::Kind::Unknown,
               {Reason::Undecided}};
     shrink(Start);
-    return unlessGuarded(Fault, describe(Start));
+    Breach Found = describe(Start);
+    // Then no size is to blame, but a loop that is taken to run too long.
+    if (Found.Deciding.empty())
+      return {Breach::Kind::Unknown, {Reason::Loop}};
+    return unlessGuarded(Reached, Amount, std::move(Found));
   }
 
 private:
@@ -175,31 +199,50 @@ private:
     Defined.emplace_back(Variable, As);
   }
 
-  /// Of `argc > 1 ? atoi(argv[1]) : 1000`, only the first can grow.
-  void takeGivenOptions() {
-    SmallVector<const Term *> Taken;
-    forEachTerm(
-        [&](const Term *&Each) { Each = takeGivenOptions(Each, Taken); });
-    for (const Term *Each : Taken)
-      Reached.add(Each);
+  /// Of `argc > 1 ? atoi(argv[1]) : 1000`, only the first can grow. So where a
+  /// branch that has nothing to do with sizes picks one, its way is chosen.
+  void chooseArms() {
+    for (unsigned Left = MaxArms; Left != 0; --Left) {
+      const Term *Choice = findChoice(Amount);
+      for (const Term *Each :
+           llvm::concat<const Term *>(Reached.Required, Reached.Possible))
+        if (!Choice && isRunning(Each))
+          Choice = findChoice(Each);
+      if (!Choice)
+        return;
+      auto Rank = [](const Term *Arm) {
+        return std::tuple(!Arm->IsOpenEnded, !Arm->has(VariableKind::Input),
+                          Arm->Size);
+      };
+      const Term *If = Choice->Operands[0];
+      bool IsFirst = Rank(Choice->Operands[1]) <= Rank(Choice->Operands[2]);
+      const Term *Taken = IsFirst ? If : Terms.negate(If);
+      forEachTerm([&](const Term *&Each) {
+        Each = Terms.rewrite(Each, [&](const Term *Part) -> const Term * {
+          return Part == If                     ? Terms.constant(IsFirst)
+                 : (Part->Mask & If->Mask) == 0 ? Part
+                                                : nullptr;
+        });
+      });
+      Reached.Possible.push_back(Taken);
+      collectVariables(If, Switches);
+    }
   }
 
-  const Term *takeGivenOptions(const Term *T,
-                               SmallVector<const Term *> &Taken) {
-    return Terms.rewrite(T, [&](const Term *Part) -> const Term * {
-      if (!Part->has(VariableKind::Input))
-        return Part;
-      if (!Part->is(Kind::Select))
-        return nullptr;
-      const Term *If = Part->Operands[0];
-      bool IsFirst = Part->Operands[1]->IsOpenEnded;
-      if (IsFirst == Part->Operands[2]->IsOpenEnded ||
-          findVariable(If, [](const Term &V) { return !V.Variable->Usual; }))
-        return nullptr;
-      Taken.push_back(IsFirst ? If : Terms.negate(If));
-      collectVariables(If, Switches);
-      return takeGivenOptions(Part->Operands[IsFirst ? 1 : 2], Taken);
-    });
+  /// The outermost such choice in \p T; null if there is none.
+  static const Term *findChoice(const Term *T) {
+    if (T->is(Kind::Select) && !T->Operands[0]->has(VariableKind::Data) &&
+        !findVariable(T->Operands[0],
+                      [](const Term &V) { return isRunning(&V); }) &&
+        (T->Operands[0]->has(VariableKind::Unknown)
+             ? !mayTestLargeSize(T->Operands[0])
+             : T->Operands[1]->IsOpenEnded != T->Operands[2]->IsOpenEnded &&
+                   sizesIn(T->Operands[0]).empty()))
+      return T;
+    for (const Term *Each : T->Operands)
+      if (const Term *Found = Each->Size > 3 ? findChoice(Each) : nullptr)
+        return Found;
+    return nullptr;
   }
 
   /// The device is a common one, and a tensor has no more dimensions than it
@@ -207,8 +250,10 @@ private:
   void settleInputs() {
     SmallVector<const Term *> All;
     forEachTerm([&](const Term *&Each) { collectVariables(Each, All); });
+    llvm::SmallPtrSet<const Term *, 4> Freed;
     for (const Term *V : All)
-      if (V->Variable->IsImplied && !(FreesImplied && mentions(Amount, V)))
+      if (V->Variable->IsImplied && !(FreesImplied && mentions(Amount, V) &&
+                                      Freed.insert(V->Variable->Owner).second))
         define(V, Terms.One);
       else if (V->Variable->Usual && !V->IsOpenEnded &&
                !llvm::is_contained(Switches, V))
@@ -374,6 +419,7 @@ private:
     Wide Most = evaluate(Amount, Found.Values).Min;
     if (Datum)
       Found.Datum = Found.Values[Datum].Min;
+    Found.Amount = Most;
     for (auto [Variable, As] : llvm::reverse(Defined))
       Found.Values[Variable] = evaluate(As, Found.Values);
 

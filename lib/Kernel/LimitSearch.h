@@ -42,6 +42,8 @@ struct Breach {
   Cause Why;
   /// The inputs, coordinates and iterations of the witness.
   Box Values;
+  /// What the fault's Amount then comes to.
+  Wide Amount = 0;
   /// The sizes that have had to grow.
   Box Deciding;
   /// Amount is in proportion to each of those.

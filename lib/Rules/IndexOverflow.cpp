@@ -11,11 +11,32 @@ using VariableKind = FreeVariable::Kind;
 /// The searches that may end with no answer, for one place.
 constexpr unsigned MaxFailures = 4;
 
+/// One dimension of several is taken to stay below this.
+constexpr Wide MaxDimension = Wide{1} << 28;
+
 /// Whether both go by one coordinate or iteration.
 bool runTogether(const Term *A, const Term *B) {
   return (A->Mask & B->Mask) != 0 && findVariable(A, [&](const Term &V) {
            return isRunning(&V) && mentions(B, &V);
          });
+}
+
+/// The axes of the launch, and the loops, whose length only a size limits.
+struct AxisCount {
+  /// Those that go by one given size, and the others.
+  unsigned With = 0, Without = 0;
+};
+
+AxisCount countAxes(PathCondition Path, const Term *Size) {
+  AxisCount Count;
+  for (const Assumption *Each : assumptionsOf(Path))
+    if (Each->IsOnDevice && isRunning(Each->Holds) &&
+        findVariable(Each->Holds, [](const Term &V) {
+          return V.IsOpenEnded && !isRunning(&V) &&
+                 !V.has(VariableKind::Data) && !V.Variable->Usual;
+        }))
+      ++(mentions(Each->Holds, Size) ? Count.With : Count.Without);
+  return Count;
 }
 
 /// CUDA refuses any other launch, so none of its threads can wrap.
@@ -131,6 +152,7 @@ public:
   void onWalkEnd() override {
     Examined.clear();
     Latest.clear();
+    Twins.clear();
   }
 
 private:
@@ -233,22 +255,21 @@ private:
   /// Whether inputs like those of \p Found are among those that count.
   bool isWithinLimits(const NarrowExpression &Own, const LimitFault &Fault,
                       const Breach &Found) const {
-    // A stride goes with few rows. Any other size is one dimension of several.
-    bool IsStride =
-        Own.isNarrowing() && Own.IsInAddress && !isRunning(Fault.Amount) &&
-        (Found.Deciding.end() - Found.Deciding.begin() > 1 ||
-         llvm::none_of(assumptionsOf(Fault.Path), [&](const Assumption *Each) {
-           return isRunning(Each->Holds) &&
-                  findVariable(Fault.Amount, [&](const Term &V) {
-                    return mentions(Each->Holds, &V);
-                  });
-         }));
     // What an index goes through has at least a byte for each of its values.
     Wide Least = Found.Bytes < Wide{1} << 30 && Found.IsProduct ? Fault.Limit
                                                                 : Found.Bytes;
-    return Least < Limits.MaxBytes &&
-           (IsStride || Found.OrdinaryBytes <=
-                            std::max(Limits.MaxBytes, InputLimits::UsualBytes));
+    if (Least >= Limits.MaxBytes)
+      return false;
+    // A stride goes with few rows.
+    const auto &[First, Value] = *Found.Deciding.begin();
+    if (Own.isNarrowing() && Own.IsInAddress && !isRunning(Fault.Amount) &&
+        (Found.Deciding.size() > 1 || countAxes(Fault.Path, First).With == 0))
+      return true;
+    if (Found.Deciding.size() == 1 && Value.Min > MaxDimension &&
+        countAxes(Fault.Path, First).Without != 0)
+      return false;
+    return Found.OrdinaryBytes <=
+           std::max(Limits.MaxBytes, InputLimits::UsualBytes);
   }
 
   void judge(TermPool &Terms, const NarrowExpression &Own, const IndexUse &Use,
@@ -274,7 +295,9 @@ private:
         Limits.MaxBytes > Fault.Limit && Own.IsWidened && Use.Run)
       if (std::optional<Rerun> Chosen = chooseGrid(*Use.Run, Fault)) {
         Trial = std::move(*Chosen);
-        Found = {.K = Breach::Kind::LargeInput, .Values = Trial.Values};
+        Found = {.K = Breach::Kind::LargeInput,
+                 .Values = Trial.Values,
+                 .Amount = evaluate(Fault.Amount, Trial.Values).Min};
         ChoosesGrid = true;
       }
     SmallVector<const Instruction *> Watched;
@@ -293,10 +316,13 @@ private:
     Place.IsCertain = Found.K == Breach::Kind::OwnValues;
     conclude(Top.Where, {Conclusion::Kind::Faulty});
 
-    auto ValueOf = [&](const Term *T) {
-      return evaluate(Terms.withoutWraps(T), Found.Values).Min;
+    // A branch that the witness leaves open has gone the way of the larger
+    // number.
+    auto Most = [&](const Term *T) {
+      return evaluate(Terms.withoutWraps(T), Found.Values).Max;
     };
-    SmallVector<const Derivation *, 4> Way = Own.wayToCause(ValueOf);
+    auto ValueOf = [&](const Term *T) { return evaluate(T, Found.Values).Min; };
+    SmallVector<const Derivation *, 4> Way = Own.wayToCause(Most);
     if (Use.K == IndexUse::Kind::Step && !Own.isNarrowing())
       Way.truncate(1 + (Top.At->Op == Opcode::Convert && Way.size() > 1));
     reportWrap({Own, Use, Found, Way, ValueOf, ChoosesGrid});
@@ -312,13 +338,28 @@ private:
     }
     reportOn({Line, {}, IsCertain ? "certain" : ""}, {}, [&] {
       Finding &F = report(Wrap.pattern(), Cause, Wrap.message());
-      F.Cause = causeAt(Line);
       if (IsCertain)
         F.Severity = Level::Error;
       else
         F.Unless = {"wraps for certain at " + causeAt(Line)};
       Wrap.explain(F);
+      joinTwins(F, Wrap, Line);
     });
+  }
+
+  /// A function may compute one number in several places. That is one cause,
+  /// and the fix of its first finding mends them all.
+  void joinTwins(Finding &F, const Overflow &Wrap, Location Line) {
+    const Derivation &Cause = *Wrap.Way.back();
+    auto [Known, IsNew] = Twins.try_emplace({Cause.In, Cause.Exact}, &F);
+    Finding &First = *Known->second;
+    F.Cause =
+        IsNew || First.Severity != F.Severity ? causeAt(Line) : First.Cause;
+    if (IsNew || F.Cause != First.Cause)
+      return;
+    First.Notes.push_back({F.Where, "the same number is computed here"});
+    if (First.Proposal && F.Proposal)
+      llvm::append_range(First.Proposal->Changes, F.Proposal->Changes);
   }
 
   struct Record {
@@ -331,6 +372,7 @@ private:
   /// number.
   DenseMap<const Derivation *, std::pair<PathCondition, unsigned>> Examined;
   std::deque<IndexUse> Latest;
+  DenseMap<std::pair<const Symbol *, const Term *>, Finding *> Twins;
 };
 
 constexpr StringLiteral Patterns[] = {"wraps", "turns-negative", "narrowed",

@@ -46,8 +46,7 @@ void Overflow::explain(Finding &F) const {
       {{},
        formatv("{0}{1} comes to {2}, and the most that fits is {3}",
                withInputs(describeInputs(Found.Deciding)), Who,
-               withCommas(ValueOf(Top.Exact)),
-               withCommas(Top.At->Type.max()))});
+               withCommas(Found.Amount), withCommas(Top.At->Type.max()))});
   if (Found.Datum)
     F.Notes.push_back({{},
                        formatv("that is with the index {0} from memory",

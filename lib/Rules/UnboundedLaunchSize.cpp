@@ -1,5 +1,4 @@
 #include "Host/Witnesses.h"
-#include "Kernel/Grid.h"
 #include "Rules/AccessWording.h"
 #include "Rules/LargeInputs.h"
 #include "Rules/LaunchFallback.h"
@@ -119,19 +118,18 @@ private:
       if (!Replays({.Values = Found.Values, .Faults = IsMet}))
         return conclude(On.Place, Conclusion::unknown({Reason::ReplayFailed}));
       conclude(On.Place, {Conclusion::Kind::Faulty});
-      reportOn(On, {}, [&] {
-        reportSize(On, Run, Size, Found,
-                   evaluate(Fault.Amount, Found.Values).Min);
-      });
+      reportOn(On, {}, [&] { reportSize(On, Run, Size, Found); });
     });
   }
 
   bool isWithinLimits(const Launch &Run, const Breach &Found) const {
     SmallVector<const Term *> Others;
     for (const Value &Each : Run.Grid)
-      for (const Term *Size : sizesIn(Each.Number))
-        if (!Found.Deciding.contains(Size) && !llvm::is_contained(Others, Size))
-          Others.push_back(Size);
+      collectVariables(Each.Number, Others);
+    llvm::erase_if(Others, [&](const Term *V) {
+      return !V->IsOpenEnded || V->Variable->IsImplied || V->Variable->Usual ||
+             Found.Deciding.contains(V);
+    });
     // Each element takes at least a byte.
     Bounds Elements = Bounds::exactly(1);
     for (const auto &[Size, Value] : Found.Deciding) {
@@ -143,7 +141,7 @@ private:
   }
 
   void reportSize(const Occasion &On, const Launch &Run, const Limited &Size,
-                  const Breach &Found, Wide Amount) {
+                  const Breach &Found) {
     Finding &F = report(
         Size.Pattern, On.Place,
         formatv("{0} cannot be launched {1}, since {2} passes {3}",
@@ -153,7 +151,7 @@ private:
     F.Notes.push_back(
         {{},
          formatv("{0}{1} is {2}", withInputs(describeInputs(Found.Deciding)),
-                 Size.What, withCommas(Amount))});
+                 Size.What, withCommas(Found.Amount))});
     if (On.Place != Run.Where)
       F.Notes.push_back({Run.Where, "it is launched here"});
     F.Help = {Size.Advice.str(),

@@ -17,6 +17,8 @@ public:
   const Entry *begin() const { return Entries.begin(); }
   const Entry *end() const { return Entries.end(); }
 
+  size_t size() const { return Entries.size(); }
+  bool empty() const { return Entries.empty(); }
   bool contains(const Term *Variable) const { return find(Variable) != end(); }
   Bounds rangeOf(const Term *Variable) const {
     const Entry *Found = find(Variable);
