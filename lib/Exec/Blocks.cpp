@@ -109,6 +109,9 @@ void BlockWalker::branch(BlockId Id, Pass &P, Edges &Waiting) {
          .Derived = F[B.Condition].Counts.Derived});
     if (!Path)
       continue;
+    if (Holds->hasOpaque() && F.On == Side::Host && *Path != Before.Path)
+      M.Ways.try_emplace(Way == 0 ? Holds : M.Terms.negate(Holds),
+                         &B.Next[Way]);
     Edge Next{B.Next[Way], Before};
     Next.State.Path = *Path;
     send(std::move(Next), Id, P, Waiting);

@@ -40,6 +40,8 @@ public:
                             const Value &Index) = 0;
   /// Device code adds to a variable that was \p Before, and \p Sum may wrap.
   virtual void onStep(const Term *Before, const Derivation &Sum) = 0;
+  /// The host keeps the result of a narrowing conversion in a member.
+  virtual void onNarrowedMember(const Derivation &) = 0;
   virtual void onIndirectCall(const Value &Callee) = 0;
   virtual void onTableUse(const Value &Table, const Instruction &By) = 0;
   /// The code branches on \p Number, or keeps it where other code can.

@@ -40,6 +40,13 @@ Value use(Machine &M, MemoryUse Used) {
       Address.Number->Number >= 0 &&
       (Own == Memory::HostStack || Used.Alignment <= sizeof(float)))
     return Address;
+  // A caller's pointer that the host has followed is not null.
+  if (const Term *Base =
+          Used.Address.target() ? Used.Address.Target->Base : nullptr;
+      Base && Base->has(FreeVariable::Kind::Input) && M.side() == Side::Host &&
+      !M.Stack.Top->Model &&
+      M.Solver.decide(M.Now.Path, M.Terms.truthOf(Base)) == std::nullopt)
+    M.assume(M.Terms.truthOf(Base), Assumption::Kind::Given);
   if (const Frame &F = *M.Stack.Top; F.Model)
     Used.By = F.Function.S->Spelling;
   M.Env.onUse(Used);
@@ -251,6 +258,10 @@ static void store(Machine &M, const Instruction &I) {
       if (V.term())
         nameInputs(V.Number, Place);
     }
+  if (const Derivation *Own = V.Counts.Derived;
+      Own && Own->is(Derivation::Kind::Narrowing) && F.On == Side::Host &&
+      F.isProjectCode() && F.code().Instructions[I.A].Op == Opcode::Field)
+    M.Env.onNarrowedMember(*Own);
   MemoryUse Written = useOf(M, I, I.IsVolatile ? Use::Signal : Use::Write);
   Written.Stored = V;
   Value Address = use(M, Written);

@@ -18,6 +18,10 @@ using Pass = BlockWalker::Pass;
 /// one that halves or doubles; and the steps that one loop's may take.
 constexpr Wide MaxHostTrips = 16, MaxDeviceTrips = 2, MaxOtherTrips = 32;
 constexpr int64_t MaxUnrolledSteps = 50000, MaxUnrolledDeviceSteps = 10000;
+/// A table of sizes or of pointers is often set up by a tiny loop on the host.
+constexpr Wide MaxTinyTrips = 32;
+constexpr int64_t MaxTinySteps = 100;
+
 /// After these passes what still changes becomes unknown, which soon settles.
 constexpr unsigned MaxPrecisePasses = 8, MaxPasses = 24;
 /// From this Machine::Overrun on, a loop within another gets one pass. The
@@ -114,8 +118,10 @@ private:
           LastGap ? *LastGap - *P.Gap : std::abs(testedStep().value_or(0));
       bool IsLinear = Step != 0 && (testedStep() || counts());
       Wide All = IsLinear ? Trips - 1 + ceilDivide(*P.Gap, Step) : Trips + 1;
+      bool IsTiny = M.Steps - FirstStep <= MaxTinySteps * Trips;
       if (All > (!IsLinear      ? MaxOtherTrips
                  : isOnDevice() ? MaxDeviceTrips
+                 : IsTiny       ? MaxTinyTrips
                                 : MaxHostTrips) ||
           (All > Trips &&
            (M.Steps - FirstStep) * All / Trips >

@@ -67,6 +67,8 @@ struct Machine {
   /// differ.
   unsigned DeviceView = 0;
   llvm::SetVector<std::pair<const Module *, Name>> Variants;
+  /// The side of a branch on the host that each undecided truth leads to.
+  DenseMap<const Term *, const void *> Ways;
   /// The places at which an input has been read.
   DenseSet<uint64_t> InputSites;
   /// How each two texts compare, by their keys.

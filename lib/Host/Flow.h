@@ -58,6 +58,8 @@ struct Rerun {
   std::optional<Wide> Datum;
   std::optional<std::array<Wide, 6>> Sizes;
   ArrayRef<const Instruction *> MustWrap;
+  /// What is to hold of the branches that the run cannot decide.
+  ArrayRef<const Term *> Ways;
   function_ref<bool(const Arrival &)> Faults;
 };
 
@@ -137,6 +139,7 @@ public:
   /// As in Environment.
   virtual void onStep(FlowPoint &, const Term * /*Before*/,
                       const Derivation & /*Sum*/) {}
+  virtual void onNarrowedMember(FlowPoint &, const Derivation &) {}
   /// An Element whose index is a count of bytes.
   virtual void onByteOffset(FlowPoint &, const Instruction &,
                             const Value & /*Base*/, const Value & /*Index*/) {}

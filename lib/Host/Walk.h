@@ -46,6 +46,9 @@ private:
   void onStep(const Term *Before, const Derivation &Sum) override {
     tell(&FlowObserver::onStep, Before, Sum);
   }
+  void onNarrowedMember(const Derivation &Narrowing) override {
+    tell(&FlowObserver::onNarrowedMember, Narrowing);
+  }
   void onPointerStored(const Value &Address, const Value &Pointer) override;
   void onByteOffset(const Instruction &I, const Value &Base,
                     const Value &Index) override;

@@ -249,6 +249,11 @@ bool Witnesses::reruns(const Launch *Run, unsigned DeviceView,
   for (const auto &[V, Value] : Wanted.Values)
     if (V->Variable->LoopHead && !Wanted.MustWrap.empty())
       Request.Iterations[V->Variable->LoopHead] = Value.Min;
+  for (const Term *const &Truth : Wanted.Ways)
+    for (const Term *Each :
+         Truth->is(Term::Kind::All) ? Truth->Operands : ArrayRef(Truth))
+      if (const void *Edge = M.Ways.lookup(Each))
+        Request.Ways.push_back(Edge);
   return replays(std::move(Request), Wanted.Values);
 }
 

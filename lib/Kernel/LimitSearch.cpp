@@ -13,7 +13,7 @@ using Kind = Term::Kind;
 using VariableKind = FreeVariable::Kind;
 
 static constexpr Wide MaxSize = Wide{1} << 40, OrdinarySize = 64;
-static constexpr unsigned MaxArms = 24;
+static constexpr unsigned MaxArms = 24, MaxExpansions = 64;
 
 OwnRange ownRangeOf(PathCondition Path, const Term *Amount, Wide Limit) {
   // With each coordinate and counter at 1, only other variables leave it open.
@@ -57,15 +57,16 @@ OwnRange ownRangeOf(PathCondition Path, const Term *Amount, Wide Limit) {
                                                : OwnRange::MayPass;
 }
 
-/// As in `bytesOf(tensor) <= INT_MAX`.
+/// As in `bytesOf(tensor) <= INT_MAX`: the limits that matter are of 16 or 32
+/// bits.
 static bool mayTestLargeSize(const Term *Holds) {
   if (Holds->is(Kind::All) || Holds->is(Kind::Not))
     return llvm::any_of(Holds->Operands, mayTestLargeSize);
   Bounds Limits = Holds->is(Kind::Within) ? Holds->limits() : Bounds();
   return Holds->has(VariableKind::Unknown) && !Limits.isPoint() &&
          llvm::any_of(std::array{Limits.Min, Limits.Max}, [](Wide End) {
-           return magnitude(End) >= INT16_MAX &&
-                  magnitude(End) < Bounds::Infinity;
+           return Bounds{INT16_MAX, UINT16_MAX + 1}.contains(End) ||
+                  Bounds{1 << 28, UINT64_MAX}.contains(End);
          });
 }
 
@@ -83,6 +84,10 @@ static bool mayLimit(const Term *Holds, const Term *Amount,
           return !evaluate(Each, Found.Values).isPoint() &&
                  mayLimit(Each, Amount, Found);
         });
+  // That is a test of alignment, or of a multiple.
+  if (Holds->is(Kind::Within) &&
+      Holds->Operands[0]->is(BinaryOperator::Remainder))
+    return false;
   bool IsUnknown = Holds->has(VariableKind::Unknown);
   // Data may pick any thread, but says how long its loop runs.
   if (findVariable(Holds, [&](const Term &V) {
@@ -90,6 +95,12 @@ static bool mayLimit(const Term *Holds, const Term *Amount,
                mentions(Amount, &V);
       }))
     return true;
+  // What the program's own loops have added up is no limit of a library's.
+  IsUnknown = findVariable(Holds, [](const Term &V) {
+    return V.has(VariableKind::Unknown) &&
+           !llvm::is_contained({Reason::Loop, Reason::Element, Reason::Branch},
+                               V.Variable->Why.Is);
+  });
   return IsUnknown &&
          (mayTestLargeSize(Holds) ||
           llvm::any_of(Found.Deciding, [&](const Box::Entry &Each) {
@@ -134,26 +145,35 @@ Breach findOwnBreach(TermPool &Terms, const LimitFault &Fault) {
 
 namespace {
 
+/// What a search may let grow, beside the sizes that the code asks for.
+enum class Freedom : uint8_t { None, Datum, Dimension };
+
 class GrowthSearch {
 public:
-  GrowthSearch(TermPool &Terms, const LimitFault &Fault, bool FreesImplied)
-      : Terms(Terms), Fault(Fault), FreesImplied(FreesImplied),
-        Amount(Fault.Amount), Reach(Fault.Reach), Extent(Fault.Extent) {}
+  GrowthSearch(TermPool &Terms, const LimitFault &Fault, Freedom Takes)
+      : Terms(Terms), Fault(Fault), Takes(Takes), Amount(Fault.Amount),
+        Reach(Fault.Reach), Extent(Fault.Extent), Allocated(Fault.Allocated) {}
 
   Breach run() {
     Reached.addPath(Fault.Path);
     for (const Term *Each : Fault.Given)
       Reached.add(Each);
     chooseArms();
-    Datum = findVariable(Amount, [&](const Term &V) {
-      return Fault.PicksRow && V.has(VariableKind::Data);
-    });
-    if (Datum)
-      Reached.Chosen[Datum] = Datum->Range.meet({0, withHeadroom(INT32_MAX)});
+    // What wraps with each datum at 0 does so with any index.
+    while (const Term *Data = findVariable(Amount, [&](const Term &V) {
+             return V.has(VariableKind::Data) && &V != Datum;
+           })) {
+      HasData = HasGuessed = true;
+      if (Takes == Freedom::Datum && !Datum)
+        Reached.Chosen[Datum = Data] =
+            Data->Range.meet({0, withHeadroom(INT32_MAX)});
+      else
+        define(Data, Terms.Zero);
+    }
     // Truths with the datum or a chosen way in them may now be decided.
     for (const Term *Each : std::exchange(Reached.Possible, {}))
       Reached.add(Each);
-    if (Datum)
+    if (Datum && !Extent->hasOpaque())
       Reached.add(Terms.lessOrEqual(Reach, Extent));
     if (const Term *Opaque = findVariable(Amount, [&](const Term &V) {
           return !V.has(VariableKind::Input) && !Reached.Chosen.contains(&V);
@@ -163,29 +183,34 @@ public:
     settleInputs();
     eliminateEqualSizes();
     if (Solution::Kind Start = findStart(); Start != Solution::Kind::Found)
-      return {Start == Solution::Kind::Impossible ? Breach::Kind::Safe
-                                                  : Breach::Kind::Unknown,
-              {Reason::Undecided}};
+      return giveUp(Start == Solution::Kind::Impossible);
     Box Start = Inputs;
     if (!grow(Sizes) &&
         (Sizes.size() == 1 || llvm::none_of(Sizes, [&](const Term *Size) {
            Inputs = Start;
            return grow(Size);
          })))
-      return {HasEvaluated ? Breach::Kind::Safe : Breach::Kind::Unknown,
-              {Reason::Undecided}};
+      return giveUp(HasEvaluated);
     shrink(Start);
+    rebalance();
+    refine();
     Breach Found = describe(Start);
     // Then no size is to blame, but a loop that is taken to run too long.
-    if (Found.Deciding.empty())
+    if (Found.Deciding.empty() && !Datum)
       return {Breach::Kind::Unknown, {Reason::Loop}};
     return unlessGuarded(Reached, Amount, std::move(Found));
   }
 
 private:
+  /// Nothing is known of the ways and the data that were not chosen.
+  Breach giveUp(bool IsSafe) const {
+    return {IsSafe && !HasGuessed ? Breach::Kind::Safe : Breach::Kind::Unknown,
+            {Reason::Undecided}};
+  }
+
   void forEachTerm(function_ref<void(const Term *&)> Visit) {
-    for (const Term *&Each :
-         llvm::concat<const Term *>(Reached.Required, Reached.Possible))
+    for (const Term *&Each : llvm::concat<const Term *>(
+             Reached.Required, Reached.Possible, Allocated))
       Visit(Each);
     for (const Term **Each : {&Amount, &Reach, &Extent})
       if (*Each)
@@ -217,20 +242,41 @@ private:
       const Term *If = Choice->Operands[0];
       bool IsFirst = Rank(Choice->Operands[1]) <= Rank(Choice->Operands[2]);
       const Term *Taken = IsFirst ? If : Terms.negate(If);
-      forEachTerm([&](const Term *&Each) {
-        Each = Terms.rewrite(Each, [&](const Term *Part) -> const Term * {
-          return Part == If                     ? Terms.constant(IsFirst)
-                 : (Part->Mask & If->Mask) == 0 ? Part
-                                                : nullptr;
-        });
-      });
+      Expanded.clear();
+      forEachTerm(
+          [&](const Term *&Each) { Each = withWay(Each, If, IsFirst); });
       Reached.Possible.push_back(Taken);
+      Ways.push_back(Taken);
       collectVariables(If, Switches);
+      HasGuessed |= If->hasOpaque();
     }
   }
 
+  /// \p T, if \p If is as \p Holds says. What was too large for a term may then
+  /// fit.
+  const Term *withWay(const Term *T, const Term *If, bool Holds) {
+    return Terms.rewrite(T, [&](const Term *Part) -> const Term * {
+      if (Part == If)
+        return Terms.constant(Holds);
+      const Term *Whole =
+          Part->is(Kind::Variable) ? Part->Variable->Unabridged : nullptr;
+      if (!Whole)
+        return (Part->Mask & If->Mask) == 0 && !Part->has(VariableKind::Unknown)
+                   ? Part
+                   : nullptr;
+      if (!Expanded.contains(Part)) {
+        const Term *New =
+            Expanded.size() < MaxExpansions ? withWay(Whole, If, Holds) : Whole;
+        Expanded[Part] = New == Whole ? Part : New;
+      }
+      return Expanded[Part];
+    });
+  }
+
   /// The outermost such choice in \p T; null if there is none.
-  static const Term *findChoice(const Term *T) {
+  static const Term *findChoice(const Term *T, unsigned Depth = 0) {
+    if (T->is(Kind::Variable) && T->Variable->Unabridged && Depth < 2)
+      return findChoice(T->Variable->Unabridged, Depth + 1);
     if (T->is(Kind::Select) && !T->Operands[0]->has(VariableKind::Data) &&
         !findVariable(T->Operands[0],
                       [](const Term &V) { return isRunning(&V); }) &&
@@ -240,7 +286,9 @@ private:
                    sizesIn(T->Operands[0]).empty()))
       return T;
     for (const Term *Each : T->Operands)
-      if (const Term *Found = Each->Size > 3 ? findChoice(Each) : nullptr)
+      if (const Term *Found = Each->Size > 3 || Each->hasOpaque()
+                                  ? findChoice(Each, Depth)
+                                  : nullptr)
         return Found;
     return nullptr;
   }
@@ -252,8 +300,9 @@ private:
     forEachTerm([&](const Term *&Each) { collectVariables(Each, All); });
     llvm::SmallPtrSet<const Term *, 4> Freed;
     for (const Term *V : All)
-      if (V->Variable->IsImplied && !(FreesImplied && mentions(Amount, V) &&
-                                      Freed.insert(V->Variable->Owner).second))
+      if (V->Variable->IsImplied &&
+          !(Takes == Freedom::Dimension && mentions(Amount, V) &&
+            Freed.insert(V->Variable->Owner).second))
         define(V, Terms.One);
       else if (V->Variable->Usual && !V->IsOpenEnded &&
                !llvm::is_contained(Switches, V))
@@ -302,7 +351,11 @@ private:
     llvm::sort(Sizes,
                [](const Term *A, const Term *B) { return A->Id < B->Id; });
 
+    solveUnrelated(Bearing);
     Query Q = Reached;
+    Q.Possible.clear();
+    llvm::copy_if(Reached.Possible, std::back_inserter(Q.Possible),
+                  [](const Term *Each) { return Each->Size < 32; });
     Q.chooseInputs();
     for (const Term *V : Bearing)
       if (isSize(V))
@@ -314,6 +367,42 @@ private:
       if (Each.first->has(VariableKind::Input))
         Inputs.insert(Each);
     return Least.K;
+  }
+
+  /// A real program checks much on its way that has nothing to do with \p
+  /// Related. Those truths are solved apart, in groups that share inputs, and
+  /// only once.
+  void solveUnrelated(ArrayRef<const Term *> Related) {
+    SmallVector<const Term *, 8> Rest = std::move(Reached.Required);
+    auto TakeGroup = [&](SmallVector<const Term *> Variables) {
+      SmallVector<const Term *, 8> Group;
+      for (size_t Before = Rest.size() + 1;
+           std::exchange(Before, Rest.size()) != Rest.size();)
+        llvm::erase_if(Rest, [&](const Term *Each) {
+          if (!Each->isConstant() && !findVariable(Each, [&](const Term &V) {
+                return llvm::is_contained(Variables, &V);
+              }))
+            return false;
+          collectVariables(Each, Variables);
+          Group.push_back(Each);
+          return true;
+        });
+      return Group;
+    };
+    SmallVector<const Term *> Own(Related);
+    llvm::append_range(Own, llvm::make_first_range(Reached.Chosen));
+    Reached.Required = TakeGroup(Own);
+    while (!Rest.empty()) {
+      Own.clear();
+      collectVariables(Rest.front(), Own);
+      Query Apart{.Required = TakeGroup(Own)};
+      Apart.chooseInputs();
+      Query Usual = Apart;
+      Usual.useDefaults();
+      Solution Found = solve(Usual);
+      for (const Box::Entry &Each : Found ? Found.Values : solve(Apart).Values)
+        Unrelated.insert(Each);
+    }
   }
 
   static Wide mostOf(const Term *Size) {
@@ -394,10 +483,36 @@ private:
         HasShrunk |=
             Half >= Start.rangeOf(Size).Min && trySize(Size, Half, Passes);
       }
-    if (Sizes.empty())
+  }
+
+  /// Memory may grow faster with one size than with another, so it trades them.
+  void rebalance() {
+    for (Wide Bytes = bytes(), Before = Bytes + 1;
+         Bytes > Fault.MaxBytes && Bytes < Before;) {
+      Before = Bytes;
+      for (const Term *Less : Sizes)
+        for (const Term *More : Sizes)
+          if (Less != More && Inputs[Less].Min > 1 && Bytes > Fault.MaxBytes &&
+              2 * Inputs[More].Min <= mostOf(More) && bearsOnAmount(More))
+            trySize(Less, Inputs[Less].Min / 2, [&] {
+              return trySize(More, 2 * Inputs[More].Min, [&] {
+                Wide Now = passes() ? bytes() : Bytes;
+                return Now < Bytes / 10 * 9 && (Bytes = Now) != 0;
+              });
+            });
+    }
+  }
+
+  /// Takes the largest size down from its power of two.
+  void refine() {
+    SmallVector<const Term *> Own;
+    llvm::copy_if(Sizes, std::back_inserter(Own),
+                  [&](const Term *Size) { return bearsOnAmount(Size); });
+    if (Own.empty())
       return;
+    auto Passes = [&] { return passes(); };
     const Term *Largest =
-        *llvm::max_element(Sizes, [&](const Term *A, const Term *B) {
+        *llvm::max_element(Own, [&](const Term *A, const Term *B) {
           return Inputs[A].Min < Inputs[B].Min;
         });
     for (Wide Less =
@@ -406,9 +521,25 @@ private:
       trySize(Largest, Inputs[Largest].Min - Less, Passes);
   }
 
+  /// Any other size only has to keep up with a check on the host.
+  bool bearsOnAmount(const Term *Size) const {
+    return mentions(Amount, Size) ||
+           llvm::any_of(Reached.Required, [&](const Term *Each) {
+             return (isRunning(Each) || (Datum && mentions(Each, Datum))) &&
+                    mentions(Each, Size);
+           });
+  }
+
   Wide bytes() {
-    return std::max(Reach ? most(Reach) : 0,
-                    Extent ? evaluate(Extent, Inputs).Min : 0);
+    Wide Most = std::max(Reach ? most(Reach) : 0,
+                         Extent ? evaluate(Extent, Inputs).Min : 0);
+    for (const Term *Each : Allocated) {
+      Box Values = Inputs;
+      for (const Term *Size : sizesIn(Each))
+        Values.insert({Size, Bounds::exactly(1)});
+      Most = std::max(Most, evaluate(Each, Values).Min);
+    }
+    return Most;
   }
 
   Breach describe(const Box &Start) {
@@ -417,15 +548,18 @@ private:
                  .IsProduct = true,
                  .Bytes = bytes()};
     Wide Most = evaluate(Amount, Found.Values).Min;
-    if (Datum)
-      Found.Datum = Found.Values[Datum].Min;
+    if (HasData)
+      Found.Datum = Datum ? Found.Values[Datum].Min : 0;
     Found.Amount = Most;
+    Found.Ways = Ways;
+    for (const Box::Entry &Each : Unrelated)
+      Found.Values.insert(Each);
     for (auto [Variable, As] : llvm::reverse(Defined))
       Found.Values[Variable] = evaluate(As, Found.Values);
 
     for (const Term *Size : Sizes) {
       Bounds Own = Inputs[Size];
-      if (Own == Start.rangeOf(Size))
+      if (Own == Start.rangeOf(Size) || !bearsOnAmount(Size))
         continue;
       Found.Deciding.insert({Size, Own});
       llvm::SaveAndRestore Half(
@@ -448,29 +582,35 @@ private:
 
   TermPool &Terms;
   const LimitFault &Fault;
-  bool FreesImplied;
+  Freedom Takes;
   /// As in Fault, but without the variables that are Defined.
   const Term *Amount, *Reach, *Extent;
+  SmallVector<const Term *, 4> Allocated;
   /// It chooses the coordinates, the iterations and the datum.
   Query Reached;
   SmallVector<std::pair<const Term *, const Term *>> Defined;
   /// The inputs that say whether an option is given.
   SmallVector<const Term *> Switches;
   SmallVector<const Term *> Sizes;
+  DenseMap<const Term *, const Term *> Expanded;
   const Term *Datum = nullptr;
-  Box Inputs;
-  bool HasEvaluated = false;
+  SmallVector<const Term *, 4> Ways;
+  Box Inputs, Unrelated;
+  bool HasEvaluated = false, HasGuessed = false, HasData = false;
 };
 
 } // namespace
 
 Breach findLeastBreach(TermPool &Terms, const LimitFault &Fault) {
-  Breach Found = GrowthSearch(Terms, Fault, /*FreesImplied=*/false).run();
-  if (Found.isFound() || !findVariable(Fault.Amount, [](const Term &V) {
+  Breach Found = GrowthSearch(Terms, Fault, Freedom::None).run();
+  if (!Found.isFound() && Fault.PicksRow &&
+      Fault.Amount->has(VariableKind::Data))
+    Found = GrowthSearch(Terms, Fault, Freedom::Datum).run();
+  if (!Found.isFound() && findVariable(Fault.Amount, [](const Term &V) {
         return V.Variable->IsImplied;
       }))
-    return Found;
-  return GrowthSearch(Terms, Fault, /*FreesImplied=*/true).run();
+    Found = GrowthSearch(Terms, Fault, Freedom::Dimension).run();
+  return Found;
 }
 
 } // namespace culint

@@ -31,6 +31,10 @@ struct LimitFault {
   const Term *Reach = nullptr, *Extent = nullptr;
   /// A datum in Amount picks a row of that buffer, and so may pick the last.
   bool PicksRow = false;
+  /// The sizes of other buffers that the program has allocated by then.
+  SmallVector<const Term *, 4> Allocated;
+  /// The memory that a witness should get by with.
+  Wide MaxBytes = Bounds::Infinity;
 };
 
 struct Breach {
@@ -49,6 +53,8 @@ struct Breach {
   /// Amount is in proportion to each of those.
   bool IsProduct = false;
   std::optional<Wide> Datum;
+  /// What it takes to hold, of branches that cannot be decided.
+  SmallVector<const Term *, 4> Ways;
   /// The memory that it is known to take.
   Wide Bytes = 0;
   /// Likewise if each size that has no part in Amount is 64, and not 1.

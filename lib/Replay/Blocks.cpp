@@ -109,6 +109,9 @@ private:
       if (isOnRoute(*Inner.Of) && First < Second && Second <= RouteBlock)
         return 1;
     }
+    for (unsigned Way : {0, 1})
+      if (llvm::is_contained(R.Request.Ways, &B.Next[Way]))
+        return Way;
     return Flow.givesUp(B, 0) ? 1 : Flow.givesUp(B, 1) ? 0 : R.PreferredWay;
   }
 

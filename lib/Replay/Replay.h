@@ -63,6 +63,8 @@ struct ReplayRequest {
   /// If there are any, the fault is that one of these operations wraps on the
   /// way.
   ArrayRef<const Instruction *> MustWrap;
+  /// The entries of Block::Next that a branch on poison is to take.
+  SmallVector<const void *, 4> Ways;
   /// By its first block: the iteration that a loop on the route skips ahead to.
   DenseMap<const void *, Wide> Iterations = DenseMap<const void *, Wide>();
   /// The program starts here, so its global variables have their first values.

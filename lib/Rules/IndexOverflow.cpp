@@ -128,6 +128,13 @@ public:
       }
   }
 
+  /// Its uses may be far away, so the member is held against the allocations.
+  void onNarrowedMember(FlowPoint &At, const Derivation &Narrowing) override {
+    if (Members.size() < MaxLatest)
+      Members.push_back(&Narrowing);
+    checkMembers(At);
+  }
+
   void onEffect(FlowPoint &At, const EffectCall &E) override {
     if (At.side() == Side::Device ||
         !(E.does(Primitive::Allocate) || E.does(Primitive::Copy) ||
@@ -138,6 +145,12 @@ public:
     Value Bytes = E[Operand::Bytes];
     if (!Bytes.term())
       return;
+    if (E.does(Primitive::Allocate) && E.Is.In >= Memory::Managed &&
+        Allocated.size() < MaxLatest && !Bytes.Number->isConstant()) {
+      Allocated.push_back(
+          {At.here(), At.path(), Terms.withoutWraps(Bytes.Number)});
+      checkMembers(At);
+    }
     IndexUse Use{IndexUse::Kind::Size, At.here(), nullptr,
                  Terms.withoutWraps(Bytes.Number)};
     check(At, Use, {Bytes.Counts.Derived});
@@ -152,12 +165,30 @@ public:
   void onWalkEnd() override {
     Examined.clear();
     Latest.clear();
+    Allocated.clear();
+    Members.clear();
     Twins.clear();
   }
 
 private:
-  /// The accesses that are kept for the step of a loop.
+  /// The accesses that are kept for the step of a loop, and the allocations.
   static constexpr size_t MaxLatest = 16;
+
+  void checkMembers(FlowPoint &At) {
+    TermPool &Terms = At.solver().Terms;
+    llvm::erase_if(Members, [&](const Derivation *Member) {
+      const Term *Count =
+          Terms.linearise(Terms.withoutWraps(Member->Exact)).Base;
+      auto Buffer = llvm::find_if(Allocated, [&](const Allocation &Each) {
+        return Terms.linearise(Each.Bytes).Base == Count;
+      });
+      if (Buffer != Allocated.end())
+        check(At,
+              {IndexUse::Kind::Member, Buffer->Where, nullptr, Buffer->Bytes},
+              {Member});
+      return Buffer != Allocated.end();
+    });
+  }
 
   void checkAccess(FlowPoint &At, const Value &Pointer, const Term *Bytes) {
     if (!isRunning(Pointer.Number) && !Pointer.Counts.Derived)
@@ -232,6 +263,12 @@ private:
     TermPool &Terms = At.solver().Terms;
     Fault.Reach = Use.Reach ? Terms.withoutWraps(Use.Reach) : nullptr;
     Fault.Extent = Use.Extent ? Terms.withoutWraps(Use.Extent) : nullptr;
+    Fault.MaxBytes = Limits.MaxBytes;
+    for (auto [Where, Path, Bytes] : Allocated)
+      if (llvm::none_of(assumptionsOf(Path), [&](const Assumption *Each) {
+            return At.solver().decide(At.path(), Each->Holds) == false;
+          }))
+        Fault.Allocated.push_back(Bytes);
     Fault.PicksRow =
         Own.IsInAddress && Fault.Extent && Use.K == IndexUse::Kind::Access &&
         (Own.isNarrowing() ||
@@ -260,6 +297,8 @@ private:
                                                                 : Found.Bytes;
     if (Least >= Limits.MaxBytes)
       return false;
+    if (Found.Deciding.empty())
+      return true;
     // A stride goes with few rows.
     const auto &[First, Value] = *Found.Deciding.begin();
     if (Own.isNarrowing() && Own.IsInAddress && !isRunning(Fault.Amount) &&
@@ -304,6 +343,7 @@ private:
     for (const Derivation *Each : Own.Parts)
       Watched.push_back(Each->At);
     Trial.MustWrap = Watched;
+    Trial.Ways = Found.Ways;
     if (Found.isFound() && !Replays(Trial))
       Found = {Breach::Kind::Unknown, {Reason::ReplayFailed}};
     if (!Found.isFound()) {
@@ -362,6 +402,12 @@ private:
       llvm::append_range(First.Proposal->Changes, F.Proposal->Changes);
   }
 
+  struct Allocation {
+    Location Where;
+    PathCondition Path;
+    const Term *Bytes;
+  };
+
   struct Record {
     unsigned Failures = 0;
     bool IsReported = false, IsCertain = false;
@@ -372,6 +418,10 @@ private:
   /// number.
   DenseMap<const Derivation *, std::pair<PathCondition, unsigned>> Examined;
   std::deque<IndexUse> Latest;
+  /// The first buffers on the device whose size may vary.
+  std::vector<Allocation> Allocated;
+  /// Those that no allocation is known for yet.
+  std::vector<const Derivation *> Members;
   DenseMap<std::pair<const Symbol *, const Term *>, Finding *> Twins;
 };
 

@@ -47,16 +47,19 @@ void Overflow::explain(Finding &F) const {
        formatv("{0}{1} comes to {2}, and the most that fits is {3}",
                withInputs(describeInputs(Found.Deciding)), Who,
                withCommas(Found.Amount), withCommas(Top.At->Type.max()))});
-  if (Found.Datum)
+  if (Found.Datum > 0 && !Found.Deciding.empty())
     F.Notes.push_back({{},
                        formatv("that is with the index {0} from memory",
                                withCommas(*Found.Datum))});
   if (Use.Where.Line != Cause.Where.Line || Use.Where.File != Cause.Where.File)
     F.Notes.push_back(
-        {Use.Where, Use.K == IndexUse::Kind::Size ? "it is used as a size here"
-                    : Use.K == IndexUse::Kind::Store ? "it is stored here"
-                    : Of.IsInAddress ? "it is used in this address"
-                                     : "it limits this access"});
+        {Use.Where,
+         Use.K == IndexUse::Kind::Member
+             ? "it counts the elements of the buffer that is allocated here"
+         : Use.K == IndexUse::Kind::Size  ? "it is used as a size here"
+         : Use.K == IndexUse::Kind::Store ? "it is stored here"
+         : Of.IsInAddress                 ? "it is used in this address"
+                                          : "it limits this access"});
   if (Use.Run && Use.Run->Where)
     F.Notes.push_back({Use.Run->Where, "kernel " + quoted(Use.Run->Spelling) +
                                            " is launched here"});
@@ -84,6 +87,7 @@ void Overflow::explain(Finding &F) const {
                  return Each->Where.File == Use.Where.File;
                });
   if (!Stays || Use.K == IndexUse::Kind::Step ||
+      Use.K == IndexUse::Kind::Member ||
       (Widen.Changes.empty() && !Of.isNarrowing()))
     return;
   for (const Derivation *Each : Way)

@@ -19,6 +19,8 @@ struct IndexUse {
     Size,
     /// A kernel stores it in 64 bits.
     Store,
+    /// The host keeps it in a member, as the count of a buffer's elements.
+    Member,
   };
 
   Kind K = Kind::Access;

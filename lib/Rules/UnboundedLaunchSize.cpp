@@ -115,7 +115,8 @@ private:
       auto IsMet = [&](const Arrival &Has) {
         return Size.IsPast(Has, Size.Detail);
       };
-      if (!Replays({.Values = Found.Values, .Faults = IsMet}))
+      if (!Replays(
+              {.Values = Found.Values, .Ways = Found.Ways, .Faults = IsMet}))
         return conclude(On.Place, Conclusion::unknown({Reason::ReplayFailed}));
       conclude(On.Place, {Conclusion::Kind::Faulty});
       reportOn(On, {}, [&] { reportSize(On, Run, Size, Found); });

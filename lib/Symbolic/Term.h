@@ -57,6 +57,8 @@ struct FreeVariable {
   mutable const Term *Constraint = nullptr;
   /// Data or an unknown may end that loop, so only iteration 0 is sure to run.
   mutable bool MayEndEarly = false;
+  /// The term that it stands in for, since that is too large.
+  const Term *Unabridged = nullptr;
   /// For an iteration: the first block of its loop.
   const void *LoopHead = nullptr;
   /// It is a dimension of a caller's tensor that the code has not asked for,

@@ -71,19 +71,20 @@ const Term *TermPool::make(Term Shape) {
   }
   Shape.IsOpenEnded &= growsWithOperands(Shape) &&
                        Shape.Range.Max - Shape.Range.Min > UINT16_MAX;
+  if (Shape.is(Kind::Sum))
+    Shape.Factors =
+        keepAll(ArrayRef(Shape.Factors, Shape.Operands.size())).data();
+  Shape.Operands = keepAll(Shape.Operands);
   if (Shape.Size > MaxTermSize) {
     bool IsSameInBlock = (Shape.Varies & ~ByBlock) == 0;
     const Term *Rest =
         variable({.Why = {Reason::Arithmetic},
+                  .Unabridged = keep(Shape),
                   .Varies = IsSameInBlock ? Shape.Varies : uint8_t{0},
                   .Source = IsSameInBlock ? Zero : nullptr},
                  Shape.Range);
     return Shape.isTruth() ? truthOf(Rest) : Rest;
   }
-  if (Shape.is(Kind::Sum))
-    Shape.Factors =
-        keepAll(ArrayRef(Shape.Factors, Shape.Operands.size())).data();
-  Shape.Operands = keepAll(Shape.Operands);
   Shape.Id = ++LastId;
   Effort += 24;
   return *Interned.insert(keep(Shape)).first;

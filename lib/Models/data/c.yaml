@@ -2,6 +2,8 @@
 version: 1
 
 models:
+  # The size of a file.
+  - {name: [ftell, ftello, ftello64, lseek, lseek64], effects: [{value: input, min: 0, as: size}, {return: size}]}
   - name: [malloc, operator new, "operator new[]"]
     params: [size]
     effects: [{allocate: host, bytes: size, as: new}, {return: new}]
@@ -187,7 +189,7 @@ models:
 
   # These wait for nothing.
   - name: [std::*, __gnu_cxx::*, __builtin_*, strto*, strchr, strrchr, strstr, strcat, strncpy, strcasecmp,
-           strncasecmp, sprintf, snprintf, vprintf, vfprintf, vsnprintf, fgets, fseek, ftell, rand*, srand*,
+           strncasecmp, sprintf, snprintf, vprintf, vfprintf, vsnprintf, fgets, fseek, rand*, srand*,
            drand48, time, clock, omp_get_*, __errno_location, fabs*, fmin*, fmax*, sqrt*, cbrt*, rsqrt*, pow*,
            exp*, log, log2*, log10*, log1p*, logf, sin*, cos*, tan*, asin*, acos*, atan*, erf*, floor*, ceil*,
            round*, trunc, truncf, fmod*, fma, fmaf, hypot*, isnan*, isinf*, isfinite*]
