@@ -73,6 +73,20 @@ static bool isOrdered(const Term *T, const Term *Input) {
                       [&](const Term *Each) { return isOrdered(Each, Input); });
 }
 
+/// A division in \p T that rounds an input up to a constant; none if there is
+/// none.
+static std::optional<Division> findChunks(TermPool &Terms, const Term *T) {
+  if (T->is(BinaryOperator::Divide))
+    if (std::optional<Division> Found = asDivision(Terms, T);
+        Found && Found->RoundsUp && Found->Share->isConstant() &&
+        Found->Size->is(Kind::Variable))
+      return Found;
+  for (const Term *Each : T->Operands)
+    if (std::optional<Division> Found = findChunks(Terms, Each))
+      return Found;
+  return std::nullopt;
+}
+
 namespace {
 
 class InputSearch {
@@ -203,8 +217,9 @@ private:
     // Two flags may be related by a promise of the caller's.
     if (Modes.size() + HasOtherMode > 1 || needsLargeBuffer())
       return Result::Unknown;
-    if (!llvm::all_of(Sizes,
-                      [&](TrialSize &Each) { return chooseLarge(Each); }))
+    if (!llvm::all_of(Sizes, [&](TrialSize &Each) {
+          return chooseLarge(Each) || isFixed(Each, Least);
+        }))
       return Result::Unknown;
     if (mayLieInImpliedDimension())
       return Result::Unknown;
@@ -224,7 +239,20 @@ private:
           failsForAny(Trial))
         return Result::SomeInputs;
     }
-    return Result::Unknown;
+    return failsForWholeChunks() ? Result::SomeInputs : Result::Unknown;
+  }
+
+  /// A kernel that takes a size in chunks surely expects one that fills them.
+  bool failsForWholeChunks() {
+    std::optional<Division> Chunks = findChunks(Terms, Fault.Offset);
+    if (!Chunks)
+      return false;
+    SmallVector<TrialSize> Trial = Sizes;
+    Wide Share = Chunks->Share->Number;
+    for (TrialSize &Size : Trial)
+      if (Size.Variable == Chunks->Size)
+        Size = {Size.Variable, Share, ceilDivide(Size.Large, Share) * Share};
+    return failsForAny(Trial);
   }
 
   /// The code may take only powers of two, or none above some limit.
@@ -238,6 +266,21 @@ private:
         return true;
     }
     return false;
+  }
+
+  /// A check such as `points.size(1) == 3` leaves a size one value, which is
+  /// then both its small and its large one.
+  bool isFixed(TrialSize &Size, const Box &Least) const {
+    Wide Own = Least.rangeOf(Size.Variable).Min;
+    Size.Small = Size.Large = Own;
+    return llvm::all_of(
+        std::array{Bounds{1, Own - 1}, Bounds{Own + 1, INT32_MAX}},
+        [&](Bounds Others) {
+          Query Q = Launched;
+          Q.Chosen[Size.Variable] = Others;
+          Q.chooseInputs();
+          return Others.isEmpty() || solve(Q).K == Solution::Kind::Impossible;
+        });
   }
 
   /// A loop's first iteration is checked apart, and small sizes have no other.

@@ -45,6 +45,8 @@ LaneValue LaneEvaluator::variable(const Term &V, const Iteration *In) {
                : LaneValue{Precision::Known, Axis < 3 ? Tables.index(Axis)
                                                       : Lanes{Block[Axis - 3]}};
   }
+  if (Is.IsImplied)
+    return {Precision::Known, {1}};
   if (Is.K == VariableKind::Iteration && Kernel.isOwn(V))
     return In && In->Counter == &V ? LaneValue{Precision::Known, {In->Number}}
                                    : LaneValue();
@@ -140,12 +142,18 @@ LaneValue LaneEvaluator::compute(const Term &T, const Iteration *In) {
     return operation(T, In);
   LaneValue All{Precision::Known,
                 {T.is(Kind::Sum) ? static_cast<int64_t>(T.Number) : 1}};
+  // Each made-up factor takes six bits of a product, and the rest would
+  // collide.
+  constexpr unsigned MaxMadeUp = 5;
+  unsigned MadeUp = 0;
   for (auto [Index, Each] : llvm::enumerate(T.Operands)) {
     LaneValue Part = valueOf(Each, In);
     if (T.is(Kind::Product) && Part.isKnown() &&
         Part.Is.range() == Bounds::exactly(0))
       return Part;
     All.K = std::max(All.K, Part.K);
+    if (T.is(Kind::Product) && !Part.isKnown() && ++MadeUp > MaxMadeUp)
+      All.K = Precision::Unknown;
     if (All.K == Precision::Unknown)
       continue;
     if (T.is(Kind::Sum))

@@ -146,7 +146,12 @@ Breach findOwnBreach(TermPool &Terms, const LimitFault &Fault) {
 namespace {
 
 /// What a search may let grow, beside the sizes that the code asks for.
-enum class Freedom : uint8_t { None, Datum, Dimension };
+enum class Freedom : uint8_t {
+  None,
+  /// One more dimension of each tensor; and with that, an index from memory.
+  Dimension,
+  Datum,
+};
 
 class GrowthSearch {
 public:
@@ -165,8 +170,7 @@ public:
            })) {
       HasData = HasGuessed = true;
       if (Takes == Freedom::Datum && !Datum)
-        Reached.Chosen[Datum = Data] =
-            Data->Range.meet({0, withHeadroom(INT32_MAX)});
+        Reached.Chosen[Datum = Data] = Data->Range.meet({0, MaxDimension});
       else
         define(Data, Terms.Zero);
     }
@@ -300,8 +304,8 @@ private:
     forEachTerm([&](const Term *&Each) { collectVariables(Each, All); });
     llvm::SmallPtrSet<const Term *, 4> Freed;
     for (const Term *V : All)
-      if (V->Variable->IsImplied &&
-          !(Takes == Freedom::Dimension && mentions(Amount, V) &&
+      if (V->Variable->IsImplied && V->has(VariableKind::Input) &&
+          !(Takes != Freedom::None && mentions(Amount, V) &&
             Freed.insert(V->Variable->Owner).second))
         define(V, Terms.One);
       else if (V->Variable->Usual && !V->IsOpenEnded &&
@@ -363,10 +367,31 @@ private:
       else if (V->has(VariableKind::Input))
         Q.Chosen.insert({V, V->Range.meet({0, UINT32_MAX})});
     Solution Least = solve(Q);
-    for (const Box::Entry &Each : Least.Values)
-      if (Each.first->has(VariableKind::Input))
-        Inputs.insert(Each);
-    return Least.K;
+    for (auto [V, Range] : Least ? Least.Values : Q.Chosen)
+      if (V->has(VariableKind::Input))
+        Inputs[V] = Bounds::exactly(Range.Min);
+    return Least.K == Solution::Kind::Undecided && guessStart()
+               ? Solution::Kind::Found
+               : Least.K;
+  }
+
+  /// Intervals say little of `a / b % 32 == 0`, but powers of two often pass.
+  bool guessStart() {
+    constexpr Wide MaxGuess = 1024;
+    auto Refusals = [&] {
+      return llvm::count_if(Reached.Required, [&](const Term *Each) {
+        Bounds Holds = evaluate(Each, Inputs);
+        return (isRunning(Each) ? Holds.Max : Holds.Min) == 0;
+      });
+    };
+    ptrdiff_t Left = Refusals();
+    for (ptrdiff_t Before = Left + 1;
+         Left != 0 && std::exchange(Before, Left) != Left;)
+      for (const Term *Size : Sizes)
+        for (Wide Guess = 2; Guess <= MaxGuess; Guess *= 2)
+          if (trySize(Size, Guess, [&] { return Refusals() < Left; }))
+            Left = Refusals();
+    return Left == 0;
   }
 
   /// A real program checks much on its way that has nothing to do with \p
@@ -406,7 +431,8 @@ private:
   }
 
   static Wide mostOf(const Term *Size) {
-    return std::min(withHeadroom(Size->Range.Max), MaxSize);
+    return std::min(withHeadroom(Size->Range.Max),
+                    Size->Variable->IsInnerDimension ? MaxDimension : MaxSize);
   }
 
   /// Whether the host's checks let the current inputs through.

@@ -13,6 +13,9 @@
 
 namespace culint {
 
+/// One dimension of several is taken to stay below this.
+inline constexpr Wide MaxDimension = Wide{1} << 22;
+
 /// Whether \p T goes by a thread, a block or an iteration.
 inline bool isRunning(const Term *T) {
   return T->has(FreeVariable::Kind::Coordinate) ||

@@ -11,9 +11,6 @@ using VariableKind = FreeVariable::Kind;
 /// The searches that may end with no answer, for one place.
 constexpr unsigned MaxFailures = 4;
 
-/// One dimension of several is taken to stay below this.
-constexpr Wide MaxDimension = Wide{1} << 28;
-
 /// Whether both go by one coordinate or iteration.
 bool runTogether(const Term *A, const Term *B) {
   return (A->Mask & B->Mask) != 0 && findVariable(A, [&](const Term &V) {
@@ -295,7 +292,10 @@ private:
     // What an index goes through has at least a byte for each of its values.
     Wide Least = Found.Bytes < Wide{1} << 30 && Found.IsProduct ? Fault.Limit
                                                                 : Found.Bytes;
-    if (Least >= Limits.MaxBytes)
+    // Nothing shows that a narrowed number is meant to be large, if no memory
+    // is.
+    if (Least >= Limits.MaxBytes ||
+        (Own.isNarrowing() && Found.Bytes < Wide{1} << 30))
       return false;
     if (Found.Deciding.empty())
       return true;

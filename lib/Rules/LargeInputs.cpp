@@ -56,8 +56,10 @@ std::string describeThreshold(const Breach &Found) {
     Parts.push_back(Names.back() + " = " + withCommas(Value.Min));
     Product = Found.IsProduct ? Product * Value.Min : 1;
   }
-  if (Parts.empty())
-    return "once an index from memory is " + withCommas(*Found.Datum);
+  if (Found.Datum > 0) {
+    Parts.push_back("an index of " + withCommas(*Found.Datum) + " in memory");
+    return "with " + listOf(Parts, Parts.size());
+  }
   if (!Found.IsProduct || Parts.size() == 1 || Product > INT64_MAX)
     return "from " + listOf(Parts, Parts.size());
   Wide Round = llvm::bit_floor(static_cast<uint64_t>(Product));

@@ -47,10 +47,6 @@ void Overflow::explain(Finding &F) const {
        formatv("{0}{1} comes to {2}, and the most that fits is {3}",
                withInputs(describeInputs(Found.Deciding)), Who,
                withCommas(Found.Amount), withCommas(Top.At->Type.max()))});
-  if (Found.Datum > 0 && !Found.Deciding.empty())
-    F.Notes.push_back({{},
-                       formatv("that is with the index {0} from memory",
-                               withCommas(*Found.Datum))});
   if (Use.Where.Line != Cause.Where.Line || Use.Where.File != Cause.Where.File)
     F.Notes.push_back(
         {Use.Where,

@@ -11,9 +11,6 @@
 namespace culint {
 namespace {
 
-/// One of three or more dimensions is taken to stay below this.
-constexpr Wide MaxDimension = Wide{1} << 22;
-
 /// One number of a launch, and its limit.
 struct Limited {
   const Term *Amount;
@@ -87,6 +84,8 @@ public:
                                                   : Name()));
   }
 
+  void onWalkEnd() override { Causes.clear(); }
+
 private:
   void check(FlowPoint &At, const Launch &Run, const Limited &Size) {
     TermPool &Terms = At.solver().Terms;
@@ -104,7 +103,8 @@ private:
       return;
     llvm::append_range(Fault.Given,
                        boundsFromSettings(At, Limits, Fault.Amount));
-    At.onceSettled([=, this, &Run, &Terms, Replays = At.replayer()] {
+    At.onceSettled([=, this, &Run, &Terms, In = &At.function(),
+                    Replays = At.replayer()] {
       if (!tries(On))
         return;
       Breach Found = findLeastBreach(Terms, Fault);
@@ -119,7 +119,14 @@ private:
               {.Values = Found.Values, .Ways = Found.Ways, .Faults = IsMet}))
         return conclude(On.Place, Conclusion::unknown({Reason::ReplayFailed}));
       conclude(On.Place, {Conclusion::Kind::Faulty});
-      reportOn(On, {}, [&] { reportSize(On, Run, Size, Found); });
+      reportOn(On, {}, [&] {
+        Finding &F = reportSize(On, Run, Size, Found);
+        // A function that picks among kernels gives them all one size.
+        F.Cause = Causes
+                      .try_emplace({In, Fault.Amount, Size.What.data()},
+                                   causeAt(On.Place) + On.Kind.str())
+                      .first->second;
+      });
     });
   }
 
@@ -141,14 +148,13 @@ private:
     return Elements.Min <= Limits.MaxBytes;
   }
 
-  void reportSize(const Occasion &On, const Launch &Run, const Limited &Size,
-                  const Breach &Found) {
+  Finding &reportSize(const Occasion &On, const Launch &Run,
+                      const Limited &Size, const Breach &Found) {
     Finding &F = report(
         Size.Pattern, On.Place,
         formatv("{0} cannot be launched {1}, since {2} passes {3}",
                 Run.Spelling ? "kernel " + quoted(Run.Spelling) : "a kernel",
                 describeThreshold(Found), Size.What, withCommas(Size.Most)));
-    F.Cause = causeAt(On.Place) + On.Kind.str();
     F.Notes.push_back(
         {{},
          formatv("{0}{1} is {2}", withInputs(describeInputs(Found.Deciding)),
@@ -161,7 +167,11 @@ private:
     if (Size.IsPast == hasMoreShared)
       F.Unless = {optsInToShared(Run.Kernel ? Run.Kernel.S->Key : Name()),
                   optsInToShared(Name())};
+    return F;
   }
+
+  DenseMap<std::tuple<const Symbol *, const Term *, const char *>, std::string>
+      Causes;
 };
 
 constexpr StringLiteral Patterns[] = {"grid", "block", "shared-memory"};

@@ -171,6 +171,16 @@ const Term *TermPool::mask(const Term *A, const Term *B) {
   return operation(And, A, B);
 }
 
+/// Whether \p Low has bits only where \p High has none, as in `(a << 8) | b`.
+static bool liesBelow(const Term *Low, const Term *High) {
+  if (Low->Range.Min < 0 || Low->Range.Max > UINT32_MAX || !High->is(Kind::Sum))
+    return false;
+  Wide Bits = High->Number;
+  for (int64_t Factor : ArrayRef(High->Factors, High->Operands.size()))
+    Bits |= Factor;
+  return Low->Range.Max < (Bits & -Bits);
+}
+
 const Term *TermPool::apply(BinaryOperator Operator, const Term *A,
                             const Term *B) {
   if (A->isConstant() && B->isConstant() && Operator != Multiply &&
@@ -201,7 +211,8 @@ const Term *TermPool::apply(BinaryOperator Operator, const Term *A,
     return AreTruths ? all({A, B}) : mask(A, B);
   case Or:
   case Xor:
-    if (A == Zero || B == Zero)
+    if (A == Zero || B == Zero ||
+        (!AreTruths && (liesBelow(A, B) || liesBelow(B, A))))
       return add(A, B);
     return AreTruths && Operator == Or ? either(A, B)
                                        : operation(Operator, A, B);

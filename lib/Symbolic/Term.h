@@ -61,9 +61,11 @@ struct FreeVariable {
   const Term *Unabridged = nullptr;
   /// For an iteration: the first block of its loop.
   const void *LoopHead = nullptr;
-  /// It is a dimension of a caller's tensor that the code has not asked for,
+  /// It is a dimension of a tensor that the code has not asked for,
   /// and so may not have. It is taken to be 1.
   mutable bool IsImplied = false;
+  /// It is a dimension of a tensor, other than the first.
+  bool IsInnerDimension = false;
   /// It would be an input, but a loop reads it anew in each iteration.
   bool IsReadAgain = false;
   /// The memory that the code which made it was given.

@@ -12,9 +12,9 @@ namespace {
 // compile.
 void visitMembers(Instruction &I, auto &Visit) {
   auto &[Op, Type, IsSubscript, IsPacked, IsOfFloats, FirstBit, IsVolatile,
-         Size, A, B, ResultSize, Number, Label, Where, From] = I;
-  Visit(Op, Type, IsSubscript, IsPacked, IsOfFloats, FirstBit, IsVolatile, Size,
-        A, B, ResultSize, Number, Label, Where, From);
+         IsBound, Size, A, B, ResultSize, Number, Label, Where, From] = I;
+  Visit(Op, Type, IsSubscript, IsPacked, IsOfFloats, FirstBit, IsVolatile,
+        IsBound, Size, A, B, ResultSize, Number, Label, Where, From);
 }
 void visitMembers(Body &Code, auto &Visit) {
   auto &[Instructions, Arguments, Blocks, Parameters, Asm, LocalCount] = Code;

@@ -190,6 +190,9 @@ models:
       - {barrier: any_threads, if: first_pointee_size >= 4096}
       - {value: data, as: old}
       - result
+  # What they write is not there until a pipeline or a barrier says so.
+  - {name: cuda::memcpy_async, shapes: ppi, params: [dst, src, size], partial: true, effects: [{read: src, bytes: size}]}
+  - {name: cuda::memcpy_async, shapes: ppo, params: [dst, src, size], partial: true, effects: [{read: src, bytes: size(size)}]}
   - name: curand_init
     partial: true
 
