@@ -332,9 +332,15 @@ private:
       return false;
     Query Q = Reached;
     for (const TrialSize &Each : Sizes)
-      Q.Chosen[Each.Variable] = Bounds::exactly(Each.Large);
+      if (mentions(Fault.Extent, Each.Variable))
+        Q.Chosen[Each.Variable] =
+            Bounds::exactly(std::min(Each.Large, SeveralBlocks));
+    Q.chooseInputs();
+    if (!solve(Q))
+      return true;
     Q.Required.push_back(Terms.withoutWraps(Terms.less(
         Terms.scale(Fault.Extent, 3), Terms.scale(Fault.Offset, 2))));
+    Q.chooseInputs();
     return solve(Q).K != Solution::Kind::Impossible;
   }
 

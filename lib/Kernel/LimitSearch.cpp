@@ -200,7 +200,7 @@ public:
     refine();
     Breach Found = describe(Start);
     // Then no size is to blame, but a loop that is taken to run too long.
-    if (Found.Deciding.empty() && !Datum)
+    if (Found.Deciding.empty())
       return {Breach::Kind::Unknown, {Reason::Loop}};
     return unlessGuarded(Reached, Amount, std::move(Found));
   }

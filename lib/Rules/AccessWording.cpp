@@ -96,7 +96,7 @@ void noteBuffer(Finding &F, const Value &Pointer, Wide Bytes) {
         {Variable->Where, Variable->IsDefined
                               ? "declared here, as " + Size
                               : "declared here; the launch gives it " + Size});
-  else if (First)
+  else if (First && !Pointer.Target->Base)
     F.Notes.push_back({First->Where, (First->K == Step::Kind::Allocated
                                           ? "allocated here, as "
                                           : "declared here, as ") +

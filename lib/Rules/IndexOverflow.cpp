@@ -297,8 +297,6 @@ private:
     if (Least >= Limits.MaxBytes ||
         (Own.isNarrowing() && Found.Bytes < Wide{1} << 30))
       return false;
-    if (Found.Deciding.empty())
-      return true;
     // A stride goes with few rows.
     const auto &[First, Value] = *Found.Deciding.begin();
     if (Own.isNarrowing() && Own.IsInAddress && !isRunning(Fault.Amount) &&

@@ -36,6 +36,14 @@ steps:
     - {let: long(d + 32 + 8 * k), as: found}
     - {measure: found}
     - {return: found}
+  # The size of an element, by the number of the ScalarType if the path has settled that.
+  tensor-width:
+    - {settle: uint(d + 16) % 64, value: 64, as: type}
+    - {let: long(d + 24), as: width}
+    - {let: 1, as: width, if: type <= 1 or type == 11}
+    - {let: 2, as: width, if: type == 2 or type == 5 or type == 15}
+    - {let: 4, as: width, if: type == 3 or type == 6}
+    - {let: 8, as: width, if: type == 4 or type == 7}
   tensor-share: [{store: this, value: load(other)}, {return: this}]
   # A descriptor `new`, whose sizes are yet to be set.
   tensor-new:
@@ -213,8 +221,8 @@ models:
     params: [this]
     effects: [tensor-open, {store: result + 8, value: long(d + 8)}, {return: d + 32}]
   - {name: at::TensorBase::scalar_type, params: [this], effects: [tensor-open, {return: uint(d + 16) % 64}]}
-  - {name: [at::TensorBase::element_size, at::TensorBase::itemsize], params: [this], effects: [tensor-open, {return: long(d + 24)}]}
-  - {name: at::TensorBase::nbytes, params: [this], effects: [tensor-elements, {return: span * long(d + 24)}]}
+  - {name: [at::TensorBase::element_size, at::TensorBase::itemsize], params: [this], effects: [tensor-open, tensor-width, {return: width}]}
+  - {name: at::TensorBase::nbytes, params: [this], effects: [tensor-elements, tensor-width, {return: span * width}]}
   - name: [at::native::canUse32BitIndexMath, at::cuda::detail::canUse32BitIndexMath]
     params: [this, most]
     effects: [tensor-elements, {return: span < most}]
@@ -226,8 +234,8 @@ models:
     params: [this]
     effects:
       - tensor-elements
-      - {let: type_size, as: width}
-      - {let: long(d + 24), as: width, if: type_size == 0}
+      - tensor-width
+      - {let: type_size, as: width, if: type_size != 0}
       - {own: load(d), bytes: span * width, on-current-stream: true, as: data}
       - {return: data}
   # The first refuses a tensor that 32 bits cannot index.
