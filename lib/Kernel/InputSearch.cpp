@@ -398,6 +398,24 @@ private:
     return All;
   }
 
+  /// `if (slot[blockIdx.y] < 0) return;` leaves out unused blocks. It cannot be
+  /// there for a block of which only the later threads overrun.
+  bool onlySkipsBlocks(const Assumption &Guard, Box Values) const {
+    const Term *Holds = Guard.Holds;
+    if (!Guard.IsOnDevice || !Guard.ComparesWithLiteral ||
+        !Holds->is(Kind::Within) || Holds->limits().isPoint() ||
+        Guard.K != Assumption::Kind::Check ||
+        Holds->has(VariableKind::Unknown) ||
+        Holds->varies(~unsigned{ByBlock}) ||
+        !Guard.Test->is(BinaryOperator::Less) || Guard.IsTrueSide ||
+        Holds->limits().Min != 0)
+      return false;
+    for (auto &[V, Range] : Values)
+      if (V->varies(ByThread))
+        Range = Bounds::exactly(0);
+    return evaluate(Fault.Holds, Values).Max == 0;
+  }
+
   /// The first branch that \p Values do not decide, and that may be a guard.
   const Assumption *findGuard(const Box &Values) const {
     for (const Assumption *Each : assumptionsOf(Fault.Path)) {
@@ -405,7 +423,8 @@ private:
       if (Each->K == Assumption::Kind::Given ||
           evaluate(Holds, Values).Min != 0 ||
           (Each->K == Assumption::Kind::Check && !Each->MayGuard &&
-           Each->IsOnDevice))
+           Each->IsOnDevice) ||
+          onlySkipsBlocks(*Each, Values))
         continue;
       // A check that ends the program cannot make known sizes fit.
       if (Each->IsOnDevice || (Each->MayGuard && mayGuardSize(*Each)) ||
