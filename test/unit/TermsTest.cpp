@@ -182,6 +182,38 @@ TEST_P(TermsTest, TheSearchAgreesWithTryingEveryPoint) {
   }
 }
 
+TEST_P(TermsTest, MaximisingTakesEachVariableAsFarAsItCanGo) {
+  for (int Round = 0; Round != 100; ++Round) {
+    Sample A = definedTruth(), B = definedTruth();
+    Query Q{.Required = {A.Is, B.Is}};
+    // Each variable outweighs all after it, so the greedy choice is the best.
+    const Term *Amount = Terms.constant(0);
+    for (const Term *V : Variables) {
+      Q.Chosen[V] = V->Range;
+      Amount = Terms.add(Terms.multiply(Amount, Terms.constant(8)),
+                         Terms.multiply(V, Terms.constant(pick({-1, 1}))));
+    }
+    auto Satisfies = [&](const Box &Point) {
+      return evaluate(A.Is, Point).Min == 1 && evaluate(B.Is, Point).Min == 1;
+    };
+    std::optional<Wide> Best;
+    for (const Box &Point : Points)
+      if (Wide Own = evaluate(Amount, Point).Min;
+          Satisfies(Point) && (!Best || Own > *Best))
+        Best = Own;
+
+    Solution Found = maximise(Q, Amount);
+    if (Found.K != Solution::Kind::Undecided) {
+      ASSERT_EQ(static_cast<bool>(Found), Best.has_value());
+    }
+    if (Found) {
+      ASSERT_TRUE(Satisfies(Found.Values));
+      ASSERT_TRUE(evaluate(Amount, Found.Values).Min == *Best)
+          << llvm::to_string(*Amount) << " can reach " << toString(*Best);
+    }
+  }
+}
+
 INSTANTIATE_TEST_SUITE_P(Seeds, TermsTest, testing::Range(1U, 5U));
 
 } // namespace

@@ -1,5 +1,6 @@
-// A stand-in for as much of PyTorch as the tests use. The models go by qualified
-// names and signatures, so those are PyTorch's. Nothing here can be linked.
+// A stand-in for as much of PyTorch as the tests use. The models go by
+// qualified names and signatures, so those are PyTorch's. Nothing here can be
+// linked.
 #pragma once
 
 #include <cstddef>

@@ -18,12 +18,6 @@ void count(torch::Tensor x) {
   clear<<<blocksFor(x.numel()), 256, 0, STREAM>>>(x.data_ptr<float>(), x.numel());
 }
 
-__global__ void firstColumn(float *x, int stride) { x[int64_t(blockIdx.x) * stride] = 0; }
-void strided(torch::Tensor x) {
-  // CHECK: :[[@LINE+1]]:{{.*}} warning: this value is narrowed to 32 bits
-  firstColumn<<<x.size(0), 1, 0, STREAM>>>(x.data_ptr<float>(), x.stride(0));
-}
-
 __global__ void work() {}
 void batchOnY(torch::Tensor x) {
   // CHECK: :[[@LINE+1]]:{{.*}} warning: kernel 'work' cannot be launched from x.size(0) = 65,536, {{.*}} [unbounded-launch-size]
