@@ -2,6 +2,8 @@
 
 #include "Driver/Settings.h"
 
+#include "Driver/FlowStyle.h"
+#include "Models/Model.h"
 #include "Shell/Script.h"
 #include "Support/Error.h"
 #include "Support/Files.h"
@@ -71,6 +73,7 @@ private:
          {"deallocators", Functions(Role::Frees)},
          {"launch-wrappers", Functions(Role::Launches)},
          {"error-checks", Functions(Role::Checks)},
+         {"models", [&](yaml::Node &N) { readModels(N); }},
          {"largest-input", [&](yaml::Node &N) { readLimits(N); }},
          {"tensors", [&](yaml::Node &List) {
             forEachItem(List, [&](yaml::Node &N) { readTensor(N); });
@@ -120,6 +123,20 @@ private:
     if (isa<yaml::NullNode>(List))
       return;
     llvm::append_range(Into.Flags, splitWords(text(List)));
+  }
+
+  void readModels(yaml::Node &List) {
+    if (isa<yaml::NullNode>(List))
+      return;
+    std::string Text = toFlowStyle(List, Manager);
+    ModelLibrary Unused;
+    // Its message starts with the line, after a file with no name.
+    if (Error E = readProjectModels(Text, "", Unused); E && Problem.empty())
+      Problem = StringRef(toString(std::move(E))).split(':').second;
+    else
+      llvm::consumeError(std::move(E));
+    // A model that only moves has no unit parsed again.
+    Into.Own.Models = llvm::join(llvm::split(Text, "\n "), "");
   }
 
   void readLimits(yaml::Node &Limits) {

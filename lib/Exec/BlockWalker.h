@@ -26,6 +26,8 @@ public:
     /// The iteration that it stands for, unless it is one that is known.
     const Term *Counter = nullptr;
 
+    /// The serial of the last region from before it began.
+    uint32_t LastRegion = 0;
     Edges Exits;
     std::optional<PathState> Back;
     /// The loop's own test: what holds if it stays, and how far apart the two

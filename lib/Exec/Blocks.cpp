@@ -1,4 +1,5 @@
 #include "Exec/BlockWalker.h"
+#include "Exec/Lifetimes.h"
 
 namespace culint {
 
@@ -130,6 +131,10 @@ void BlockWalker::runBlock(BlockId Id, Pass &P, Edges &Waiting) {
   }
   if (!M.IsAlive)
     return;
+  if (Code.returnsFrom(B))
+    findLost(M, F.LastRegion, /*Returns=*/true);
+  else if (P.Of && B.Next[0] == P.Of->Head)
+    findLost(M, P.LastRegion, /*Returns=*/false);
   // An exception counts as a failure, and calls are taken to succeed.
   if (B.Next[1] != NoBlock && !B.MayThrow)
     branch(Id, P, Waiting);
@@ -139,6 +144,7 @@ void BlockWalker::runBlock(BlockId Id, Pass &P, Edges &Waiting) {
 }
 
 void BlockWalker::run(Pass &P, Edge Start, bool StopsAfterOne) {
+  P.LastRegion = M.Regions.lastSerial();
   Edges Waiting;
   Waiting.push_back(std::move(Start));
   while (!Waiting.empty()) {

@@ -2,6 +2,7 @@
 #define CULINT_EXEC_CALLSTACK_H
 
 #include "Exec/Call.h"
+#include "Exec/PersistentArray.h"
 #include "Link/CallPath.h"
 #include "Link/CodeCache.h"
 
@@ -25,6 +26,10 @@ struct Frame {
   const Instruction *At = nullptr;
   std::vector<Value> Registers;
   SmallVector<Region *, 8> Slots;
+  /// Of its caller, while it runs.
+  const PersistentArray<Value> *CallersLocals = nullptr;
+  /// The serial of the last region from before it began.
+  uint32_t LastRegion = 0;
   /// In a kernel, once an event has needed it.
   const Site *CalledAt = nullptr;
 

@@ -16,6 +16,8 @@ static Value enterFrame(Machine &M, Frame &F, BlockId First) {
   F.Registers.resize(F.code().Instructions.size(), Value::opaque());
   M.Stack.Top = &F;
   PersistentArray<Value> Outer = std::exchange(M.Now.Locals, {});
+  F.CallersLocals = &Outer;
+  F.LastRegion = M.Regions.lastSerial();
   Value Result;
   M.Env.account(F, [&] { Result = runBody(M, F, First); });
   M.Now.Locals = std::move(Outer);

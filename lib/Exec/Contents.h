@@ -15,6 +15,19 @@ struct Place {
   const Term *Offset = nullptr;
 };
 
+/// Whether a buffer or a handle is still there.
+struct Lifetime {
+  bool operator==(const Lifetime &) const = default;
+
+  /// That the program has made it and not freed it, and that it has freed it.
+  /// Null is false.
+  const Term *IsHeld = nullptr, *IsFreed = nullptr;
+  /// The function that frees it, after the calls that lead there.
+  const Step *FreedAt = nullptr;
+  /// Some pointer that may be to it has been freed.
+  bool MayBeFreed = false;
+};
+
 /// What one region holds at one point of one path.
 ///
 /// Unset, zero and opaque bytes are *fills*, which can be of any size. An
@@ -69,6 +82,7 @@ public:
 
   /// The region's size in bytes, if it is allocated and that is known.
   const Value *Extent = nullptr;
+  Lifetime Life;
   /// Its container may have room past its elements.
   bool HasSpareRoom = false;
   /// cudaHostRegister has pinned it, on all paths here.

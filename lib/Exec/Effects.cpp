@@ -2,6 +2,7 @@
 
 #include "Exec/Machine.h"
 
+#include "Exec/Lifetimes.h"
 #include "Exec/Placement.h"
 #include "Exec/Tensors.h"
 #include "Models/LibraryNames.h"
@@ -114,6 +115,10 @@ static Value allocate(Machine &M, const EffectCall &E) {
   New.Key = M.Stack.Top->siteKey();
   New.HasPitch = E.Is.IsPitched;
   New.RowBytes = E.Is.IsPitched ? M.Terms.keep(Bytes) : nullptr;
+  New.HasDestructors =
+      E.Is.IsInContainer && E.Callee.Declared.Container.RunsCode;
+  if (E.Is.IsOwned)
+    acquire(M, New);
   return tracedFromAllocator(M, E, M.Values.addressOf(New, M.side()));
 }
 
@@ -374,6 +379,21 @@ static Value applyEffect(Machine &M, const EffectCall &E) {
     break;
   case Primitive::Given:
     return M.Values.integer(isGivenByCaller(E.subject()));
+  case Primitive::Free:
+  case Primitive::Destroy:
+    release(M, E);
+    break;
+  case Primitive::ResetDevice:
+    resetDevice(M, E);
+    break;
+  case Primitive::SetDevice:
+    M.HasSetDevice |= !E.subject().isNull();
+    break;
+  case Primitive::Output:
+  case Primitive::InOut:
+    if (E.subject().isPointer())
+      M.Regions.fill(E.subject(), bytesOf(M, E), M.Values.anyData());
+    break;
   case Primitive::Attribute:
     return attribute(M, E);
   case Primitive::Coordinate:

@@ -42,6 +42,12 @@ public:
   virtual void onStep(const Term *Before, const Derivation &Sum) = 0;
   /// The host keeps the result of a narrowing conversion in a member.
   virtual void onNarrowedMember(const Derivation &) = 0;
+  /// The host has made \p R, which it has to free; and has lost its last
+  /// pointer to it.
+  virtual void onAcquired(const Region &R) = 0;
+  virtual void onLost(Region &R, bool IsByReturn) = 0;
+  /// Device code reads a variable of its own that nothing has set.
+  virtual void onUnsetRead(const Value &Address) = 0;
   virtual void onIndirectCall(const Value &Callee) = 0;
   virtual void onTableUse(const Value &Table, const Instruction &By) = 0;
   /// The code branches on \p Number, or keeps it where other code can.

@@ -231,6 +231,10 @@ static Value load(Machine &M, const Instruction &I) {
   Value V = M.Reads.load(Address, Wanted);
   if (!F.Model)
     noteMeasured(V);
+  // An argument is as the host has left it, and so has no name here.
+  if (M.Reads.WasUnset && memoryAt(Address) == Memory::DeviceStack &&
+      Address.Trace)
+    M.Env.onUnsetRead(Address);
   if (I.IsVolatile && !V.isPointer())
     return M.Reads.typed(
         Value::opaque(M.Terms.keep(OpaqueSource{
@@ -301,6 +305,8 @@ static Value getLocal(Machine &M, const Instruction &I) {
   const Value &Held = M.Now.Locals[I.Number];
   if (Held.is(Kind::Choice))
     return M.Reads.feasible(Held);
+  if (Held.is(Kind::Unset) && M.side() == Side::Device)
+    M.Env.onUnsetRead({});
   Value V = M.Reads.typed(Held, I.Type);
   if (Held.is(Kind::Opaque) && !V.is(Kind::Opaque))
     M.Now.Locals.edit(I.Number) = V;

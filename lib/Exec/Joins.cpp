@@ -1,6 +1,7 @@
 // Where two paths meet. A value in which they differ becomes a choice that
 // remembers which path gives which.
 
+#include "Exec/Lifetimes.h"
 #include "Exec/Machine.h"
 
 namespace culint {
@@ -15,6 +16,8 @@ static void joinRegion(Machine &M, const Region &R, const Term *IsMine,
                       ? M.Terms.keep(M.Values.select(IsMine, *Mine.Extent,
                                                      *Theirs.Extent))
                       : nullptr;
+  if (Mine.Life != Theirs.Life)
+    Mine.Life = join(M.Terms, IsMine, Mine.Life, Theirs.Life);
   Mine.HasSpareRoom |= Theirs.HasSpareRoom;
   Mine.IsRegistered &= Theirs.IsRegistered;
   Mine.HasEscaped |= Theirs.HasEscaped;

@@ -69,6 +69,13 @@ struct Machine {
   llvm::SetVector<std::pair<const Module *, Name>> Variants;
   /// The side of a branch on the host that each undecided truth leads to.
   DenseMap<const Term *, const void *> Ways;
+  /// What the program has to free, in the order in which it was made; and the
+  /// work that has gone into looking for what it has lost.
+  std::vector<Region *> Owned;
+  DenseSet<const Region *> Lost;
+  int64_t LeakEffort = 0;
+  /// It has chosen a device other than the first.
+  bool HasSetDevice = false;
   /// The places at which an input has been read.
   DenseSet<uint64_t> InputSites;
   /// How each two texts compare, by their keys.

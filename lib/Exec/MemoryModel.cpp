@@ -61,10 +61,11 @@ const Contents &MemoryModel::contentsOf(const Region &R,
   if (!Own->HasEscaped || Own->Epoch == State.Epoch)
     return *Own;
   const Contents *&Known = Clobbered[{&R, State.Epoch}];
-  if (!Known || Known->Extent != Own->Extent) {
+  if (!Known || Known->Extent != Own->Extent || Known->Life != Own->Life) {
     Contents &New = Owned.emplace_back(
         Values.newBytes(R.Base ? causeOf(R.Base) : LastUnseen));
     New.Extent = Own->Extent;
+    New.Life = Own->Life;
     New.HasSpareRoom = Own->HasSpareRoom;
     New.HasEscaped = true;
     New.Epoch = State.Epoch;
@@ -277,6 +278,7 @@ void MemoryModel::escapeDropped() {
     Region &R = *Values.Dropped.pop_back_val();
     if (!R.Index || contentsOf(R).HasEscaped || R.isReadOnly())
       continue;
+    R.IsHandedOut = true;
     Contents &Own = edit(R);
     Own.HasEscaped = true;
     Own.Epoch = Now.Epoch;
@@ -312,6 +314,9 @@ void MemoryModel::havoc(const Value &Address, const Havoc &How) {
   for (size_t Next = 0; Next != Pending.size(); ++Next) {
     auto [R, Bits, IsChanged] = Pending[Next];
     Values.Terms.Effort += 16;
+    if (R->K == Region::Kind::Handle && isInKernel())
+      continue;
+    R->IsHandedOut = true;
     R->MayBeRegistered |= How.MayRegister;
     IsChanged &= !R->isReadOnly();
     auto Reach = [&](Region *Inner) {

@@ -67,7 +67,8 @@ static const Term *newVariable(TermPool &Terms, FreeVariable Is,
 Value OpaqueReads::typed(const Value &V, ScalarType Type) {
   if (V.isPointer() || !Type) {
     bool Fits = !Type || Type.Bits == 64 || V.ifAlways([](const Value &Option) {
-      return Option.Window != Memory::Unknown;
+      return Option.Window != Memory::Unknown ||
+             (Option.target() && Option.Target->K == Region::Kind::Handle);
     });
     return Fits ? V : Value::number(termOf(V, Type));
   }
@@ -237,6 +238,7 @@ Value OpaqueReads::loadOption(const Value &Option, const Request &Wanted) {
   Place At = Regions.placeOf(
       Option, Wanted.Bits ? Wanted.Bits : Wanted.Type.Bits, Wanted.FirstBit);
   Value Held = Regions.contentsOf(From).read(At, Values);
+  WasUnset = Held.is(Kind::Unset);
   if (Held.isPointer())
     return Held;
   if (Held.is(Kind::Number) && Regions.isInKernel() &&
@@ -253,6 +255,7 @@ Value OpaqueReads::loadOption(const Value &Option, const Request &Wanted) {
 
 Value OpaqueReads::load(const Value &Address, const Request &Wanted) {
   Value Result;
+  WasUnset = false;
   for (const Value &Option : llvm::reverse(Address.options())) {
     if (Option.isNull())
       continue;

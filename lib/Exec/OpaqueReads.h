@@ -38,6 +38,8 @@ public:
 
   /// By extendKey() of each input's source and its offset in bits.
   DenseMap<uint64_t, const Term *> Inputs;
+  /// The latest load was of one place, which nothing has written.
+  bool WasUnset = false;
   /// The variable that tells whether kernels may use pageable memory.
   const Term *PageableAccess = nullptr;
   /// The same for each request of \p Property.

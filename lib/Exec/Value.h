@@ -139,6 +139,16 @@ struct Region {
   bool IsInspected = false;
   /// A kernel has been given it as an argument.
   bool IsKernelArgument = false;
+  /// It is a handle that stands for all that a loop makes at one place. Each is
+  /// set up alike, but destroying one leaves the others.
+  bool StandsForMany = false;
+  /// The program has to free or destroy it.
+  bool IsOwned = false;
+  /// Code that is not followed has had it, and may have filled, kept or freed
+  /// it.
+  bool IsHandedOut = false;
+  /// It has the elements of a container, whose destructors are not followed.
+  bool HasDestructors = false;
   /// It is a tensor's descriptor, which only the models change.
   bool IsDescriptor = false;
   /// It has the elements of a tensor; and of one whose library has a current

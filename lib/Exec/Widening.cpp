@@ -319,6 +319,12 @@ Value Widening::widen(Where At, const Value &Head, const Value &Back,
 void Widening::widenRegion(const Region &R, PathState &Head,
                            const PathState &Back) {
   const Contents &Theirs = M.Regions.contentsOf(R, Back);
+  if (Lifetime Old = M.Regions.contentsOf(R, Head).Life;
+      !Old.MayBeFreed &&
+      (Theirs.Life.MayBeFreed || Old.IsFreed != Theirs.Life.IsFreed)) {
+    M.Regions.edit(R, Head).Life = {.MayBeFreed = true};
+    HasChanged = true;
+  }
   if (M.Regions.contentsOf(R, Head).HasEscaped && HasOwnEpoch &&
       Head.Epoch != Back.Epoch && !Head.Memory[*R.Index])
     return;
@@ -482,6 +488,8 @@ void Widening::abandon(PathState &Exit, const PathState &Head,
     const Contents &Theirs = M.Regions.contentsOf(R, Back);
     Contents &Mine = M.Regions.edit(R, Exit);
     Mine.Extent = Mine.Extent == Theirs.Extent ? Mine.Extent : nullptr;
+    if (Mine.Life != Theirs.Life)
+      Mine.Life = {.MayBeFreed = true};
     Mine.HasEscaped |= Theirs.HasEscaped;
     Mine.combine(
         Theirs,

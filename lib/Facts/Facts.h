@@ -77,6 +77,8 @@ struct Symbol {
   bool IsImplicit = false;
   /// It has an `assert` that `NDEBUG` has emptied.
   bool HasIdleAssertion = false;
+  /// Its body has a directive that picks code by the architecture.
+  bool TestsArchitecture = false;
   bool IsConstexpr = false;
   bool IsConst = false;
   bool HasInitialiser = false;
@@ -130,10 +132,10 @@ struct Symbol {
 
   void fields(auto &Visit) {
     Visit(Key, Spelling, Kind, In, Links, IsDefined, IsRoot, IsLibrary,
-          IsImplicit, HasIdleAssertion, IsConstexpr, IsConst, HasInitialiser,
-          IsHidden, HasExplicitVisibility, IsExternTemplate, IsSpecialisation,
-          IsNoInline, Where, Template, Instantiation, LibraryName, Declared,
-          Bytes, MostThreads, Code, Functors, Overrides);
+          IsImplicit, HasIdleAssertion, TestsArchitecture, IsConstexpr, IsConst,
+          HasInitialiser, IsHidden, HasExplicitVisibility, IsExternTemplate,
+          IsSpecialisation, IsNoInline, Where, Template, Instantiation,
+          LibraryName, Declared, Bytes, MostThreads, Code, Functors, Overrides);
   }
 };
 

@@ -46,7 +46,9 @@ struct OwnTensor {
 };
 
 struct OwnFunctions {
-  bool empty() const { return All.empty() && Tensors.empty(); }
+  bool empty() const {
+    return All.empty() && Tensors.empty() && Models.empty();
+  }
   /// The number by which UnitFacts::OwnUsed knows \p Tensor.
   uint32_t numberOf(const OwnTensor &Tensor) const {
     return All.size() + (&Tensor - Tensors.data());
@@ -54,8 +56,10 @@ struct OwnFunctions {
 
   std::vector<OwnFunction> All;
   std::vector<OwnTensor> Tensors;
+  /// A list in the schema of the built-in models, as YAML on one line.
+  std::string Models;
 
-  void fields(auto &Visit) { Visit(All, Tensors); }
+  void fields(auto &Visit) { Visit(All, Tensors, Models); }
 };
 
 inline constexpr StringLiteral StandInPrefix = "culint.";

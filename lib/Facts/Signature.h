@@ -60,9 +60,11 @@ struct ContainerFacts {
 };
 
 struct Signature {
-  /// These two have an entry for each parameter, `this` included.
+  /// These three have an entry for each parameter, `this` included.
   Name Shapes;
   std::vector<ScalarType> Parameters;
+  /// Zero for what is no pointer to a complete type.
+  std::vector<uint32_t> PointeeSizes;
   ScalarType Result;
   bool ReturnsObject = false;
   /// It returns an enumeration in which zero stands for success.
@@ -86,9 +88,9 @@ struct Signature {
   }
 
   void fields(auto &Visit) {
-    Visit(Shapes, Parameters, Result, ReturnsObject, ReturnsStatus,
-          MayUseDevice, ClassNumber, FunctionNumber, TypeSize, ResultSize,
-          FirstPointeeSize, Container);
+    Visit(Shapes, Parameters, PointeeSizes, Result, ReturnsObject,
+          ReturnsStatus, MayUseDevice, ClassNumber, FunctionNumber, TypeSize,
+          ResultSize, FirstPointeeSize, Container);
   }
 };
 

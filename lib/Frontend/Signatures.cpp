@@ -210,11 +210,16 @@ static void describeParameters(const FunctionDecl &F, SymbolCollector &Symbols,
   if (isa<CXXMethodDecl>(F) && !F.isStatic()) {
     Shapes.push_back(OtherShape);
     Into.Parameters.push_back(ScalarType::pointer());
+    Into.PointeeSizes.push_back(0);
   }
   for (const ParmVarDecl *Parameter : F.parameters()) {
     QualType Type = Parameter->getType();
     Shapes.push_back(shapeOf(Type, Element, F.getDeclContext()));
     Into.Parameters.push_back(scalarTypeOf(Type, Symbols.Context));
+    Into.PointeeSizes.push_back(
+        Type->isPointerType() && !Type->isVoidPointerType()
+            ? sizeOf(Type->getPointeeType(), Symbols.Context)
+            : 0);
     if (F.getTemplateSpecializationArgs() && !isa<CXXMethodDecl>(F)) {
       std::string Text = Type.getCanonicalType().getAsString();
       Into.MayUseDevice |= StringRef(Text).contains("execution_policy") ||

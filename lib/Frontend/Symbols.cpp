@@ -38,7 +38,8 @@ static uint32_t mostThreadsOf(const FunctionDecl &F) {
 
 SymbolCollector::SymbolCollector(Sema &Analysis, Places &Where, View &Into)
     : Context(Analysis.Context), Where(Where), Library(Where),
-      Analysis(Analysis), Into(Into), Mangler(Context.createMangleContext()) {}
+      Analysis(Analysis), Into(Into), Architectures(Context.getSourceManager()),
+      Mangler(Context.createMangleContext()) {}
 
 SymbolCollector::~SymbolCollector() = default;
 
@@ -136,7 +137,7 @@ Symbol SymbolCollector::describe(const FunctionDecl &F) {
   if (S.IsLibrary) {
     describeLibraryFunction(F, *this, S);
   } else {
-    if (Own && isa<CXXMethodDecl>(F) && hasProjectModel(libraryName(F)))
+    if (Own && hasProjectModel(libraryName(F)))
       describeLibraryFunction(F, *this, S);
     S.Spelling = userName(F);
     if (F.getTemplateSpecializationKind() != TSK_Undeclared) {
@@ -152,6 +153,9 @@ Symbol SymbolCollector::describe(const FunctionDecl &F) {
     Lowering Lower(*this);
     S.Code = StoredBody(Lower.function(*Definition));
     S.HasIdleAssertion = Lower.HasIdleAssertion;
+    S.TestsArchitecture = Into.IsDevice && !Into.IsHost && !S.IsLibrary &&
+                          S.In != Space::Host &&
+                          Architectures.areIn(*Definition);
     Lowered.push_back(Definition);
     if (Lower.FoundErrors && !S.IsLibrary)
       Damaged.push_back(Definition);

@@ -1,6 +1,7 @@
 #ifndef CULINT_FRONTEND_SYMBOLS_H
 #define CULINT_FRONTEND_SYMBOLS_H
 
+#include "Frontend/ArchitectureTests.h"
 #include "Frontend/Declarations.h"
 #include "Frontend/LibraryCode.h"
 
@@ -55,6 +56,7 @@ private:
 
   clang::Sema &Analysis;
   View &Into;
+  ArchitectureTests Architectures;
   std::unique_ptr<clang::MangleContext> Mangler;
   DenseMap<const clang::Decl *, Name> Keys;
   DenseSet<Name> Used;

@@ -183,6 +183,26 @@ void Streams::onKernel(const Launch &How, std::vector<BufferUse> Uses) {
     Order.extend(On.orNull(), QueueSet::of(QueueSet::OtherEvents));
 }
 
+void Streams::noteOperand(const EffectCall &E) {
+  // A pointer that may be the host's is used before the call returns.
+  if (E.Is.has(Operand::OnDevice) && E[Operand::OnDevice].asInteger() != 1) {
+    ReturnsResult |= !E.does(Primitive::Input) && !E.subject().isNull();
+    return;
+  }
+  // Two blocks of one matrix interleave, so only the first byte is sure to be
+  // used.
+  if (E.subject().isPointer())
+    addUse(Operands,
+           bufferUse({E.subject(), M.Terms.One,
+                      E.does(Primitive::Input) ? Use::Read : Use::Write}));
+}
+
+void Streams::submit(const Stream &On, Name By) {
+  startWork({.Spelling = By, .On = On, .Uses = std::exchange(Operands, {})});
+  if (std::exchange(ReturnsResult, false))
+    waitFor(On.orNull(), By);
+}
+
 void Streams::startTransfer(const EffectCall &E, const Stream &On) {
   // The values of cudaMemcpyKind.
   constexpr int64_t HostToDevice = 1, DeviceToHost = 2, DeviceToDevice = 3;
@@ -190,7 +210,9 @@ void Streams::startTransfer(const EffectCall &E, const Stream &On) {
   const Term *Bytes = E[Operand::Bytes].term();
   if (E.does(Primitive::Free) && To.target())
     Bytes = M.Regions.extentOf(*To.Target).term();
-  Work New{.Spelling = E.Callee.Spelling, .On = On};
+  Work New{.Spelling = E.Callee.Spelling,
+           .IsFree = E.does(Primitive::Free),
+           .On = On};
   addUse(New.Uses, bufferUse({To, Bytes, Use::Write}));
   addUse(New.Uses, bufferUse({From, Bytes, Use::Read}));
   startWork(std::move(New));

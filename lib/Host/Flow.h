@@ -24,6 +24,8 @@ struct AsmVisit;
 struct Conflict;
 class DeviceWrites;
 class KernelAnalysis;
+struct Lifetime;
+struct Stream;
 struct Work;
 
 /// A fault that depends on numbers.
@@ -90,6 +92,8 @@ public:
   /// The walk began at `main`, so the path has every branch on the way here.
   virtual bool isFromMain() const = 0;
 
+  /// It began at a function that only callers outside the build call.
+  virtual bool isFromOutside() const = 0;
   /// The instruction that runs, and the values of the registers before it.
   virtual const Frame &frame() const = 0;
   virtual PathSolver &solver() = 0;
@@ -98,6 +102,9 @@ public:
   virtual Value peek(const Value &Address, int64_t Bytes) = 0;
   /// In bytes; opaque if it is not known.
   virtual Value extentOf(const Region &) = 0;
+  virtual Lifetime lifetimeOf(const Region &) = 0;
+  /// Null is the legacy stream.
+  virtual Stream streamOf(const Value &Handle) = 0;
   virtual bool hasEscaped(const Region &) = 0;
   /// Whether a branch has been taken since \p Pointer was made. It may be there
   /// to keep that very pointer from coming here.
@@ -140,6 +147,11 @@ public:
   virtual void onStep(FlowPoint &, const Term * /*Before*/,
                       const Derivation & /*Sum*/) {}
   virtual void onNarrowedMember(FlowPoint &, const Derivation &) {}
+  virtual void onAcquired(FlowPoint &, const Region &) {}
+  virtual void onLost(FlowPoint &, const Value & /*Pointer*/,
+                      bool /*IsByReturn*/) {}
+  /// The address is unset for a variable that has none.
+  virtual void onUnsetRead(FlowPoint &, const Value & /*Address*/) {}
   /// An Element whose index is a count of bytes.
   virtual void onByteOffset(FlowPoint &, const Instruction &,
                             const Value & /*Base*/, const Value & /*Index*/) {}

@@ -2,6 +2,7 @@
 
 #include "Host/Streams.h"
 
+#include "Exec/Lifetimes.h"
 #include "Models/LibraryNames.h"
 
 namespace culint {
@@ -45,14 +46,21 @@ void Streams::waitFor(QueueSet Queues, Name By) {
                M.Terms.keep(Step{Step::Kind::InCall, M.Stack.here(), By}));
 }
 
-Value Streams::newHandle(Name By) {
+Value Streams::newHandle(const EffectCall &E) {
   Region *Fresh = nullptr;
   Region *&Handle =
       M.OpenSummaries != 0 ? Repeated[M.Stack.Top->siteKey()] : Fresh;
-  if (!Handle)
-    Handle = &M.Regions.newRegion(Region::Kind::Handle);
+  if (!Handle) {
+    // A model may keep a few words in it.
+    Handle =
+        &M.Regions.allocate(Memory::Unknown, Contents(M.Values.integer(0)));
+    Handle->K = Region::Kind::Handle;
+    Handle->StandsForMany = M.OpenSummaries != 0;
+  }
+  if (E.Is.IsOwned)
+    acquire(M, *Handle);
   return M.traced(M.Values.addressOf(*Handle, Side::Host), Step::Kind::Created,
-                  By);
+                  E.Callee.Spelling);
 }
 
 void Streams::orderEvent(const EffectCall &E, const Stream &On) {
@@ -80,8 +88,8 @@ void Streams::orderEvent(const EffectCall &E, const Stream &On) {
   }
 }
 
-Value Streams::endCapture(const Stream &On, Name By) {
-  Value Handle = newHandle(By);
+Value Streams::endCapture(const Stream &On, const EffectCall &E) {
+  Value Handle = newHandle(E);
   Handles::Graph &Whole = Made.Graphs[Handle.Target];
   auto Ends = [&](const Handles::Capture &Each) {
     return Each.Streams.meets(On.orNull());
@@ -121,23 +129,33 @@ std::optional<Value> Streams::onEffect(const EffectCall &E) {
   };
   switch (E.Is.Does) {
   case Primitive::CreateStream: {
-    Value Handle = newHandle(By);
+    Value Handle = newHandle(E);
     Made.addStream(*Handle.Target, E.subject().asInteger() == 1);
     return Handle;
   }
+  case Primitive::Create:
+    return newHandle(E);
+  case Primitive::Input:
+  case Primitive::Output:
+  case Primitive::InOut:
+    noteOperand(E);
+    break;
+  case Primitive::Submit:
+    submit(StreamAt(Operand::Subject), By);
+    break;
   case Primitive::CurrentStream:
     if (!Current) {
-      Current = newHandle(By);
+      Current = newHandle(E);
       Made.addStream(*Current->Target, /*IsNonBlocking=*/true);
     }
     return Current;
   case Primitive::CreateEvent: {
-    Value Handle = newHandle(By);
+    Value Handle = newHandle(E);
     Made.addEvent(*Handle.Target);
     return Handle;
   }
   case Primitive::EndCapture:
-    return endCapture(StreamAt(Operand::Subject), By);
+    return endCapture(StreamAt(Operand::Subject), E);
   case Primitive::SetDevice:
     Order.setDevice(E.subject().asInteger());
     break;
@@ -178,7 +196,7 @@ std::optional<Value> Streams::onEffect(const EffectCall &E) {
   case Primitive::Copy:
   case Primitive::Fill:
   case Primitive::Free:
-    if (E.Is.By == Performer::Cuda && !E.Is.IsInGraph &&
+    if (E.Is.By == Performer::Cuda && !E.Is.IsInGraph && !E.Is.IsInContainer &&
         (!E.does(Primitive::Free) || E.Is.has(Operand::Stream)))
       startTransfer(E, StreamAt(Operand::Stream));
     break;

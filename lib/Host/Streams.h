@@ -27,6 +27,9 @@ public:
 
   /// \p Given, with null as the running code means it.
   Value streamHandle(const Value &Given, Name Callee);
+  Stream streamOf(const Value &Handle) const {
+    return Made.stream(Handle, M.Terms);
+  }
   /// None unless it is of one buffer, which can be told from others.
   std::optional<BufferUse> bufferUse(const MemoryUse &Used);
   /// Adds \p New unless \p Uses has its like.
@@ -36,13 +39,16 @@ public:
   StreamOrder Order;
 
 private:
-  Value newHandle(Name By);
+  Value newHandle(const EffectCall &E);
   void enqueue(const Stream &On);
   void waitFor(QueueSet Queues, Name By);
   void orderEvent(const EffectCall &E, const Stream &On);
-  Value endCapture(const Stream &On, Name By);
+  Value endCapture(const Stream &On, const EffectCall &E);
   void launchGraph(const Stream &On, const Value &Handle, Name By);
   void startTransfer(const EffectCall &E, const Stream &On);
+  /// For the effects of a library's work, of which the last submits it.
+  void noteOperand(const EffectCall &E);
+  void submit(const Stream &On, Name By);
   void startWork(Work New);
   const Work &keep(Work New);
   void tellOfWork(const Work &What, bool IsDropped);
@@ -56,6 +62,10 @@ private:
   Handles Made;
   /// The one that a library of tensors has the work of its caller in.
   std::optional<Value> Current;
+  /// Of the library's work that is yet to be submitted; and whether the host
+  /// gets a result of it.
+  std::vector<BufferUse> Operands;
+  bool ReturnsResult = false;
   std::deque<Work> Works;
   /// A handle's region is the same in each pass over a loop, which so settles.
   DenseMap<uint64_t, Region *> Repeated;

@@ -124,6 +124,8 @@ void Walk::runAlone(Definition Entry, Side On) {
       (P.isEntryPoint(Key) || (!WasRefused && !P.calls(Key)) ||
        (WasRefused && P.Link.Kind == TargetKind::SharedLibrary &&
         Entry.S->Links == Linkage::Strong && P.isVisibleOutside(Key)));
+  IsFromOutside =
+      HasOtherCallers && !WasRefused && (P.binds(Key) || !P.calls(Key));
   Reason Why = HasOtherCallers ? Reason::Caller
                : WasRefused    ? Reason::Budget
                                : Reason::NoContext;
@@ -236,7 +238,7 @@ std::optional<Value> Walk::onEffect(const EffectCall &E) {
   if (E.Is.By != Performer::Container && !E.Is.IsInContainer) {
     if (side() == Side::Host &&
         (E.does(Primitive::Copy) || E.does(Primitive::Fill) ||
-         E.does(Primitive::Free))) {
+         E.does(Primitive::Free) || E.Is.isOfWork())) {
       Judge.noteUse(E.subject());
       Judge.noteUse(E[Operand::From]);
     }

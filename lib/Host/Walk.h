@@ -49,6 +49,15 @@ private:
   void onNarrowedMember(const Derivation &Narrowing) override {
     tell(&FlowObserver::onNarrowedMember, Narrowing);
   }
+  void onAcquired(const Region &R) override {
+    tell(&FlowObserver::onAcquired, R);
+  }
+  void onLost(Region &R, bool IsByReturn) override {
+    tell(&FlowObserver::onLost, M.Values.addressOf(R, Side::Host), IsByReturn);
+  }
+  void onUnsetRead(const Value &Address) override {
+    tell(&FlowObserver::onUnsetRead, Address);
+  }
   void onPointerStored(const Value &Address, const Value &Pointer) override;
   void onByteOffset(const Instruction &I, const Value &Base,
                     const Value &Index) override;
@@ -85,11 +94,18 @@ private:
   const Launch *launch() const override;
   bool isDeadCode() override { return IsOfHost && Notes.isUnused(*Start.S); }
   bool isFromMain() const override { return Judge.StartsProgram; }
+  bool isFromOutside() const override { return IsFromOutside; }
   const Frame &frame() const override { return *M.Stack.Top; }
   PathSolver &solver() override { return M.Solver; }
   PathCondition path() const override { return M.Now.Path; }
   Value peek(const Value &Address, int64_t Bytes) override;
   Value extentOf(const Region &R) override { return M.Regions.extentOf(R); }
+  Lifetime lifetimeOf(const Region &R) override {
+    return R.Index ? M.Regions.contentsOf(R).Life : Lifetime();
+  }
+  Stream streamOf(const Value &Handle) override {
+    return Queues.streamOf(Handle);
+  }
   bool hasEscaped(const Region &R) override {
     return R.Index && M.Regions.contentsOf(R).HasEscaped;
   }
@@ -137,7 +153,7 @@ private:
   Witnesses Judge;
   DeviceWrites Writes;
   Definition Start;
-  bool IsOfHost = true;
+  bool IsOfHost = true, IsFromOutside = false;
   Payer Current;
   int64_t Charged = 0;
   /// Of the running function, if it is the project's.

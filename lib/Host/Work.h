@@ -47,7 +47,7 @@ struct CallPlace {
 struct Work {
   /// Of the kernel or the library's function, if there is one.
   Name Spelling;
-  bool IsKernel = false;
+  bool IsKernel = false, IsFree = false;
   Stream On;
   /// The device that was current; none if that is not known.
   std::optional<int64_t> Device;

@@ -225,6 +225,21 @@ std::vector<StaleSlot> KernelAnalysis::staleSlots() {
   return All;
 }
 
+std::vector<UnwrittenSlot> KernelAnalysis::unwrittenSlots() {
+  std::vector<UnwrittenSlot> All;
+  if (HasIdleAssertion ||
+      llvm::none_of(Kernel.Events, std::mem_fn(&ThreadEvent::isShared)))
+    return All;
+  ConflictPolicy Policy(Kernel);
+  for (LaneEvaluator *Block : blocks())
+    if (All.empty() && !Block->Under.isTrial())
+      All = findUnwrittenSlots(*Block, Policy);
+  llvm::erase_if(All, [&](const UnwrittenSlot &Each) {
+    return !Replays(Each.Witness, /*InOnePhase=*/false);
+  });
+  return All;
+}
+
 const Cause *KernelAnalysis::doubtOn(const ThreadEvent &Event) const {
   auto Known = Doubts.find(&Event);
   return Known == Doubts.end() ? nullptr : &Known->second;

@@ -4,6 +4,7 @@
 #include "Kernel/Divergence.h"
 #include "Kernel/Races.h"
 #include "Kernel/StaleSlots.h"
+#include "Kernel/UnwrittenSlots.h"
 
 #include <deque>
 #include <optional>
@@ -42,6 +43,7 @@ public:
   ArrayRef<Race> races();
   ArrayRef<Divergence> divergences();
   std::vector<StaleSlot> staleSlots();
+  std::vector<UnwrittenSlot> unwrittenSlots();
   /// Why the search for those has not settled \p Event; null if it has.
   const Cause *doubtOn(const ThreadEvent &Event) const;
 

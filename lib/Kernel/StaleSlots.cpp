@@ -94,25 +94,14 @@ private:
     return &Iterations.emplace_back(Own);
   }
 
-  ThreadQuery::Thread inAnyBlock(const ThreadQuery &Query,
-                                 ThreadId Rank) const {
-    ThreadQuery::Thread Who = Query.thread(Block, Rank);
-    std::copy_n(Block.Kernel.Run->Coordinates.begin() + 3, 3, Who.begin() + 3);
-    return Who;
-  }
-
   /// Returns false if data may keep \p Who from \p At in that \p Round.
   bool require(ThreadQuery &Query, const ThreadQuery::Thread &Who,
                const Occurrence &At, const Term *Round) {
     Occurrence Any{At.Event, inAnyRound(At.In)};
-    for (const Assumption *Each : Block.Kernel.guardsOf(At.Event->Path)) {
-      const Term *Holds = LaneEvaluator::conditionOf(*Each);
-      if (Holds && Holds->hasOpaque())
-        return false;
-      if (Holds)
-        Query.require(
-            Terms.substitute(Query.seenBy(Who, Holds, Any.In), Counter, Round));
-    }
+    const Term *Passes = Query.guardOf(Who, Any);
+    if (!Passes)
+      return false;
+    Query.require(Terms.substitute(Passes, Counter, Round));
     Query.include(Who, Any);
     return true;
   }
@@ -131,12 +120,13 @@ private:
             return Searches == Last;
           ++Searches;
           ThreadQuery Query(Block.Solver, Block.Kernel, Block.Under);
-          ThreadQuery::Thread Leaves = inAnyBlock(Query, Writer);
+          ThreadQuery::Thread Leaves = Query.inAnyBlock(Block, Writer);
           if (!hasRoundBefore(Write.event()))
             Query.require(Terms.less(Terms.Zero, Counter));
           Query.require(Terms.negate(
               Query.seenBy(Leaves, Fork.Holds, inAnyRound(Write.At.In))));
-          if (require(Query, inAnyBlock(Query, Reader), Read.At, Counter) &&
+          if (require(Query, Query.inAnyBlock(Block, Reader), Read.At,
+                      Counter) &&
               require(Query, Leaves, Write.At, Terms.add(Counter, -1)))
             Found = Query.solve();
           return Found.has_value();

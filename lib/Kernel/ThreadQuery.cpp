@@ -61,6 +61,24 @@ ThreadQuery::Thread ThreadQuery::thread(const LaneEvaluator &Block,
   return Who;
 }
 
+ThreadQuery::Thread ThreadQuery::inAnyBlock(const LaneEvaluator &Block,
+                                            ThreadId Rank) const {
+  Thread Who = thread(Block, Rank);
+  std::copy_n(Kernel.Run->Coordinates.begin() + 3, 3, Who.begin() + 3);
+  return Who;
+}
+
+const Term *ThreadQuery::guardOf(const Thread &Who, const Occurrence &At) {
+  SmallVector<const Term *> All;
+  for (const Assumption *Each : Kernel.guardsOf(At.Event->Path))
+    if (const Term *Holds = LaneEvaluator::conditionOf(*Each)) {
+      if (Holds->hasOpaque())
+        return nullptr;
+      All.push_back(seenBy(Who, Holds, At.In));
+    }
+  return Solver.Terms.all(All);
+}
+
 const Term *ThreadQuery::seenBy(const Thread &Who, const Term *T,
                                 const Iteration *In) {
   TermPool &Terms = Solver.Terms;

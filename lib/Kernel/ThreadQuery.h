@@ -45,6 +45,10 @@ public:
   /// The terms of a thread's threadIdx and blockIdx.
   using Thread = std::array<const Term *, 6>;
   Thread thread(const LaneEvaluator &Block, ThreadId Rank) const;
+  /// Likewise, but the search may choose its block.
+  Thread inAnyBlock(const LaneEvaluator &Block, ThreadId Rank) const;
+  /// That \p Who comes to \p At; null if data or an unknown has a say in that.
+  const Term *guardOf(const Thread &Who, const Occurrence &At);
 
   /// \p T as \p Who has it. A loop that is not among \p In keeps its counter.
   const Term *seenBy(const Thread &Who, const Term *T,

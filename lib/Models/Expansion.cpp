@@ -12,6 +12,7 @@ static std::optional<int64_t> factOf(StringRef Word, const Signature &Own) {
   return llvm::StringSwitch<std::optional<int64_t>>(Word)
       .Case("element", Container.ElementSize)
       .Case("mapped", Container.MappedOffset)
+      .Case("on_device", Container.In == Memory::Device)
       .Case("has_defaults", Container.HasDefaults)
       .Case("copies_bytes", Container.CopiesBytes)
       .Case("runs_code", Container.RunsCode)
@@ -143,11 +144,24 @@ private:
                       .Number = static_cast<int64_t>(Operator)});
   }
 
+  /// Among the parameters; past the function's own if \p E is none of them.
+  size_t indexOf(const Expression &E) const {
+    auto It = llvm::find(From.Parameters, E.Word);
+    return It == From.Parameters.end() ? Own.Parameters.size()
+                                       : It - From.Parameters.begin();
+  }
+
   Register lower(const Expression &E) {
     if (E.K == Kind::Number)
       return constant(E.Number);
     if (E.K == Kind::Word)
       return word(E.Word);
+    if (E.K == Kind::Pointee) {
+      size_t Index = indexOf(E.Operands.front());
+      uint32_t Size =
+          Index < Own.PointeeSizes.size() ? Own.PointeeSizes[Index] : 0;
+      return Size == 0 ? NoRegister : constant(Size, Size);
+    }
     Register First = lower(E.Operands.front());
     if (E.K == Kind::Load)
       return load(First, E.Loaded, E.Loaded.Bits / 8);
@@ -168,7 +182,10 @@ private:
 
   void lowerGuarded(const Effect &E) {
     std::optional<Wide> Known = E.If ? fold(*E.If) : 1;
-    if (Known == 0)
+    // An algorithm may be given an iterator in place of a pointer.
+    if (Known == 0 ||
+        (E.isOfWork() && E.has(Operand::Subject) &&
+         Own.shapeOf(indexOf(*E.find(Operand::Subject))) == ObjectShape))
       return;
     BodyBuilder::Label Then = Code.newLabel(), End = Code.newLabel();
     if (!Known) {

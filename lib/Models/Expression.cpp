@@ -38,6 +38,7 @@ constexpr Builtin Builtins[] = {
     {"int", 1, Kind::Load, Add, Int32Type},
     {"uint", 1, Kind::Load, Add, UInt32Type},
     {"pointer", 1, Kind::Unwrap},
+    {"pointee", 1, Kind::Pointee},
     {"min", 2, Kind::Operation, Minimum},
     {"max", 2, Kind::Operation, Maximum},
     {"pow", 2, Kind::Operation, Power},
@@ -46,6 +47,26 @@ constexpr Builtin Builtins[] = {
     {"round", 1, Kind::Operation, Round},
     {"sqrt", 1, Kind::Operation, SquareRoot},
     {"log2", 1, Kind::Operation, Log2}};
+
+/// A function that is written in terms of the others, with operands a, b and c.
+struct Macro {
+  StringLiteral Spelling;
+  size_t Arity;
+  StringLiteral Body;
+};
+
+constexpr Macro Macros[] = {{"abs", 1, "max(a, 0 - a)"},
+                            {"choose", 3, "(a != 0) * b + (a == 0) * c"},
+                            {"vector", 2, "1 + (a - 1) * abs(b)"},
+                            {"matrix", 3, "(a > 0) * (c * (b - 1) + a)"}};
+
+void substitute(Expression &Into, ArrayRef<Expression> Given) {
+  if (Into.K == Kind::Word)
+    Into = Given[Into.Word.front() - 'a'];
+  else
+    for (Expression &Each : Into.Operands)
+      substitute(Each, Given);
+}
 
 class Parser {
 public:
@@ -113,19 +134,32 @@ private:
   }
 
   Expression parseCall(StringRef Word) {
+    for (const Macro &Each : Macros)
+      if (Each.Spelling == Word) {
+        Expression Result = Parser(Each.Body).parse(0);
+        substitute(Result, parseArguments(Each.Arity));
+        return Result;
+      }
     const Builtin *Called = llvm::find_if(
         Builtins, [&](const Builtin &Each) { return Each.Spelling == Word; });
     if (Called == std::end(Builtins)) {
       fail("a known function in place of '" + Word + "'");
       return {};
     }
-    Expression Result{Called->K, Called->Operator, Called->Loaded};
-    for (size_t Left = Called->Arity; Left != 0; --Left) {
-      Result.Operands.push_back(parse(0));
+    return {.K = Called->K,
+            .Operator = Called->Operator,
+            .Loaded = Called->Loaded,
+            .Operands = parseArguments(Called->Arity)};
+  }
+
+  std::vector<Expression> parseArguments(size_t Count) {
+    std::vector<Expression> All;
+    for (size_t Left = Count; Left != 0; --Left) {
+      All.push_back(parse(0));
       if (!take(Left == 1 ? ")" : ","))
         fail(Left == 1 ? "')'" : "','");
     }
-    return Result;
+    return All;
   }
 
   StringRef Rest;

@@ -21,6 +21,8 @@ struct Expression {
     Load,
     /// The operand, or the pointer in it if it is an iterator or the like.
     Unwrap,
+    /// The size of what the operand, a parameter, points to.
+    Pointee,
   };
 
   Kind K = Kind::Number;

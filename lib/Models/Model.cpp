@@ -63,7 +63,7 @@ struct PatternIndex {
 
 /// The models of the settings that are in use, and the lookups since.
 struct ModelsInUse {
-  std::string Text;
+  std::array<std::string, 2> Lists;
   ModelLibrary Own;
   PatternIndex OwnIndex{Own};
   DenseMap<Name, std::vector<const Model *>> Found;
@@ -77,16 +77,18 @@ static ModelsInUse &inUse() {
 }
 
 void useProjectModels(const OwnFunctions *Own) {
-  std::string Text = Own ? modelsOfTensors(Own->Tensors) : "";
+  std::array<std::string, 2> Lists;
+  if (Own)
+    Lists = {Own->Models, modelsOfTensors(Own->Tensors)};
   ModelsInUse &Current = inUse();
-  if (Text == Current.Text)
+  if (Lists == Current.Lists)
     return;
-  Current.Text = Text;
+  Current.Lists = Lists;
   Current.Found.clear();
   Current.Own = ModelLibrary();
-  Current.Own.Steps = builtinModels().Steps;
-  if (!Text.empty())
-    llvm::cantFail(readModels(Text, "settings", Current.Own));
+  for (const std::string &Each : Lists)
+    if (!Each.empty())
+      llvm::cantFail(readProjectModels(Each, "settings", Current.Own));
   Current.OwnIndex = PatternIndex(Current.Own);
 }
 

@@ -36,6 +36,8 @@ enum class Operand : uint8_t {
   Lane,
   Width,
   Early,
+  OnDevice,
+  Times,
 };
 
 /// What kind of numbers a `value` gives, or a `write` leaves.
@@ -81,6 +83,8 @@ struct Effect {
   /// The end of a copy that names a device variable.
   std::optional<Operand> SymbolEnd;
   bool IsZeroed = false;
+  /// The caller has to free or destroy what it makes.
+  bool IsOwned = false;
   bool IsPitched = false;
   /// The buffer is a tensor's whose library has a current stream.
   bool HasCurrentStream = false;
@@ -91,6 +95,10 @@ struct Effect {
   /// It applies to each argument after the named parameters.
   bool IsOnRest = false;
 
+  /// It says how a library's work uses one of its pointers.
+  bool isOfWork() const {
+    return Does >= Primitive::Input && Does <= Primitive::InOut;
+  }
   const Expression *find(Operand Which) const;
   bool has(Operand Which) const { return find(Which) != nullptr; }
 };
@@ -146,6 +154,9 @@ const ModelLibrary &builtinModels();
 
 struct OwnFunctions;
 
+/// Those of the settings: \p Text is a list of models, which may use the
+/// built-in steps.
+Error readProjectModels(StringRef Text, StringRef File, ModelLibrary &Into);
 /// From here on, the models that \p Own asks for come before the built-in ones.
 void useProjectModels(const OwnFunctions *Own);
 /// Whether one of those is for a function called \p QualifiedName.

@@ -23,6 +23,9 @@ inline StringRef plainName(StringRef LibraryName) {
   // With per-thread default streams, the headers rename their functions.
   if (!LibraryName.consume_back("_ptds"))
     LibraryName.consume_back("_ptsz");
+  // These take the same parameters, in 64 bits.
+  if (LibraryName.starts_with("cublas"))
+    LibraryName.consume_back("_64");
   LibraryName.consume_back("_v2");
   return LibraryName;
 }

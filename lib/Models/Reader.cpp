@@ -47,9 +47,12 @@ constexpr std::pair<StringLiteral, Operand> Operands[] = {
     {"scope", Operand::Scope},
     {"lane", Operand::Lane},
     {"width", Operand::Width},
-    {"early", Operand::Early}};
+    {"early", Operand::Early},
+    {"on-device", Operand::OnDevice},
+    {"times", Operand::Times}};
 constexpr std::pair<StringLiteral, bool Effect::*> Flags[] = {
     {"zeroed", &Effect::IsZeroed},
+    {"owned", &Effect::IsOwned},
     {"pitched", &Effect::IsPitched},
     {"on-current-stream", &Effect::HasCurrentStream},
     {"cooperative", &Effect::IsCooperative},
@@ -85,6 +88,22 @@ template <class T> const T *lookUp(Words<T> All, StringRef Word) {
   return nullptr;
 }
 
+/// As a shell does: `cublas{S,D}dot` gives two names.
+void expandBraces(StringRef Pattern, std::vector<std::string> &Into) {
+  auto [Front, Rest] = Pattern.split('{');
+  auto [Choices, Back] = Rest.split('}');
+  if (Rest.empty())
+    return Into.push_back(Pattern.str());
+  for (StringRef Each : llvm::split(Choices, ','))
+    expandBraces((Front + Each + Back).str(), Into);
+}
+
+/// These rely on how a built-in model is called.
+constexpr Primitive Internal[] = {Primitive::Coordinate, Primitive::Construct,
+                                  Primitive::Emplace,    Primitive::WarpCall,
+                                  Primitive::Partition,  Primitive::Scratch,
+                                  Primitive::Collective};
+
 /// Keeps the first error, and reads on without harm.
 class Reader {
 public:
@@ -103,11 +122,21 @@ public:
   Error read() {
     forEachEntry(Stream.begin()->getRoot(),
                  [&](StringRef Key, yaml::Node *N) { readSection(Key, N); });
+    return error();
+  }
+
+  Error readList() {
+    IsOfProject = true;
+    readSection("models", Stream.begin()->getRoot());
+    return error();
+  }
+
+private:
+  Error error() const {
     return Problem.empty() ? Error::success()
                            : llvm::createStringError(Problem);
   }
 
-private:
   void fail(yaml::Node *At, const Twine &Message) {
     Stream.printError(At, Message);
   }
@@ -218,7 +247,8 @@ private:
     Model &New = Into.Models.emplace_back();
     forEachEntry(N, [&](StringRef Key, yaml::Node *Given) {
       if (Key == "name")
-        New.Names = texts(Given);
+        for (const std::string &Each : texts(Given))
+          expandBraces(Each, New.Names);
       else if (Key == "params")
         New.Parameters = texts(Given);
       else if (Key == "arity")
@@ -234,6 +264,8 @@ private:
       else
         fail(Given, "unknown key '" + Key + "'");
     });
+    if (New.Names.empty())
+      fail(N, "this model has no 'name'");
     checkWords(New, N);
   }
 
@@ -279,7 +311,7 @@ private:
 
   void readPrimitive(StringRef Key, yaml::Node *Given, Effect &New) {
     const auto *Found = lookUp<PrimitiveKey>(Primitives, Key);
-    if (!Found)
+    if (!Found || (IsOfProject && llvm::is_contained(Internal, Found->Does)))
       return fail(Given, "unknown effect '" + Key + "'");
     New.Does = Found->Does;
     if (Found->Subject == Takes::Expression)
@@ -297,11 +329,27 @@ private:
       New.Operands.emplace_back(Which, expression(Given));
   }
 
+  void readElements(yaml::Node *Given, Effect &New) {
+    using Kind = Expression::Kind;
+    const Expression *Pointer = New.find(Operand::Subject);
+    if (!Pointer || Pointer->K != Kind::Word)
+      return fail(Given,
+                  "'elements' needs a parameter as the pointer; use 'bytes'");
+    Expression Bytes{
+        .K = Kind::Operation,
+        .Operator = BinaryOperator::Multiply,
+        .Operands = {expression(Given),
+                     {.K = Kind::Pointee, .Operands = {*Pointer}}}};
+    New.Operands.emplace_back(Operand::Bytes, std::move(Bytes));
+  }
+
   void readDetail(StringRef Key, yaml::Node *Given, Effect &New) {
     if (const auto *Which = lookUp<Operand>(Operands, Key))
       readOperand(*Which, Given, New);
     else if (const auto *Flag = lookUp<bool Effect::*>(Flags, Key))
       New.**Flag = word<bool>(Truths, Given);
+    else if (Key == "elements")
+      readElements(Given, New);
     else if (Key == "if")
       New.If = expression(Given);
     else if (Key == "as")
@@ -328,9 +376,15 @@ private:
   yaml::Stream Stream;
   ModelLibrary &Into;
   std::string Problem;
+  bool IsOfProject = false;
 };
 
 } // namespace
+
+Error readProjectModels(StringRef Text, StringRef File, ModelLibrary &Into) {
+  Into.Steps = builtinModels().Steps;
+  return Reader(Text, File, Into).readList();
+}
 
 Error readModels(StringRef Text, StringRef File, ModelLibrary &Into) {
   return Reader(Text, File, Into).read();

@@ -41,7 +41,7 @@ std::string modelsOfTensors(ArrayRef<OwnTensor> Tensors) {
     for (const std::string &Type : Each.Types)
       if (Each.hasMethods())
         addModels(Each, Type, All);
-  return All.empty() ? "" : "version: 1\nmodels:\n" + All;
+  return All;
 }
 
 } // namespace culint

@@ -20,7 +20,7 @@ inline constexpr int64_t MaxRank = 8;
 
 } // namespace descriptor
 
-/// A file of models for the member functions of \p Tensors; empty for none.
+/// A list of models for the member functions of \p Tensors; empty for none.
 std::string modelsOfTensors(ArrayRef<OwnTensor> Tensors);
 
 } // namespace culint

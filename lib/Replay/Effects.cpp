@@ -45,11 +45,20 @@ public:
     case Primitive::Own:
     case Primitive::Reserve:
       return resize();
+    case Primitive::Create:
     case Primitive::CreateStream:
     case Primitive::CurrentStream:
     case Primitive::CreateEvent:
     case Primitive::EndCapture:
-      return Concrete::pointer(R.newObject(Memory::Unknown));
+      return newHandle();
+    case Primitive::Input:
+    case Primitive::Output:
+    case Primitive::InOut:
+      if (F.isAtFault())
+        R.arrive(F, {.Ranges = {rangeOf(Subject, Bytes)}});
+      if (Is.Does != Primitive::Input)
+        R.fill(Subject, Bytes, {});
+      break;
     case Primitive::Copy:
     case Primitive::Fill:
       transfer();
@@ -141,6 +150,12 @@ private:
       return std::nullopt;
     return *Apart * (*Rows - 1) +
            (Is.Does == Primitive::Allocate ? *Apart : *Bytes);
+  }
+
+  Concrete newHandle() {
+    ConcreteObject &New = R.newObject(Memory::Unknown);
+    New.Default = Concrete::integer(0);
+    return Concrete::pointer(New);
   }
 
   Concrete allocate() {

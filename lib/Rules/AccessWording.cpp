@@ -49,6 +49,12 @@ std::string describeBuffer(Region &Buffer, const Step *Trace) {
   return describeBuffer(Pointer);
 }
 
+std::string describeParameter(const EffectCall &E) {
+  std::optional<uint32_t> Index = E.indexOf(Operand::Subject);
+  return Index ? "argument " + quoted(StringRef(E.Of.Parameters[*Index]))
+               : "argument";
+}
+
 std::string withInputs(StringRef Inputs) {
   return Inputs.empty() ? "" : "with " + Inputs.str() + ", ";
 }

@@ -15,6 +15,9 @@ Name bufferName(const Value &Pointer);
 /// "'data'", or else "its buffer".
 std::string describeBuffer(const Value &Pointer);
 std::string describeBuffer(Region &Buffer, const Step *Trace);
+/// "argument 'lda'", for the subject of \p E.
+std::string describeParameter(const EffectCall &E);
+
 /// "with n = 1000, ", or nothing.
 std::string withInputs(StringRef Inputs);
 /// "thread 232 of block 3", "thread (1, 2) of block (0, 4)".

@@ -87,12 +87,14 @@ private:
                const Assumption *Fork, StringRef Waits, const Twine &Skips,
                Note Then, StringRef Help = MoveBarrier) {
     excuse(barrierDiverges(Threads.Kernel));
-    reportAt(Threads, Witness, Pattern, *Barrier.At,
-             Waits + " waits at a barrier that " + Skips,
-             {{Fork && Fork->Test ? Fork->Test->Where : Location(),
-               "this condition depends on the thread"},
-              std::move(Then)},
-             Help.str());
+    Finding *F = reportAt(Threads, Witness, Pattern, *Barrier.At,
+                          Waits + " waits at a barrier that " + Skips,
+                          {{Fork && Fork->Test ? Fork->Test->Where : Location(),
+                            "this condition depends on the thread"},
+                           std::move(Then)},
+                          Help.str());
+    if (F)
+      F->Unless = {slotIsUnwritten(Threads.Kernel)};
   }
 };
 

@@ -106,7 +106,8 @@ public:
 
   void onEffect(FlowPoint &At, const EffectCall &E) override {
     if (At.side() == Side::Device || E.Is.By != Performer::Cuda ||
-        (!E.does(Primitive::Copy) && !E.does(Primitive::Fill)))
+        (!E.does(Primitive::Copy) && !E.does(Primitive::Fill) &&
+         !(E.Is.isOfWork() && E.Is.has(Operand::Bytes))))
       return;
     for (Operand End : {Operand::Subject, Operand::From})
       if (E.Is.has(End))
@@ -374,32 +375,38 @@ private:
     AccessFault Fault = Made.fault(Terms);
     if (isPlainlySafe(At, Fault))
       return;
-    bool IsSource = End == Operand::From;
+    bool IsSource = End == Operand::From || E.does(Primitive::Input);
+    std::string Role = E.Is.isOfWork() ? describeParameter(E)
+                       : IsSource      ? "source"
+                                       : "destination";
     std::vector<Location> Calls = At.callsFrom(E[Operand::Bytes].Counts.Depth);
     once(At, std::move(Fault), {At.here(), routeOf(Pointer)},
-         [=, this, Where = At.here(),
-          By = E.Callee.Spelling](Valuation ValueOf, StringRef Inputs) {
+         [=, this, Where = At.here(), By = E.Callee.Spelling,
+          IsOfWork = E.Is.isOfWork()](Valuation ValueOf, StringRef Inputs) {
            StringRef Verb = IsSource ? "reads" : "writes";
            Finding &F =
-               report("copy", Where,
+               report(IsOfWork ? "library" : "copy", Where,
                       formatv("{0} {1} {2} of its {3}", quoted(By), Verb,
                               ValueOf(Pointer.Number) < 0 ? "before the start"
                                                           : "past the end",
-                              IsSource ? "source" : "destination"));
+                              Role));
            F.Unless = {overrunIsExplained(Pointer)};
            F.Notes.push_back({{},
                               withInputs(Inputs) + "it " +
                                   describeReach(Made, Verb, ValueOf)});
            noteBuffer(F, Pointer, ValueOf(Extent));
            noteOutermostCall(F, Calls);
-           F.Help.emplace_back("compute its size in bytes from the same count "
-                               "and the same type as the buffer's");
+           F.Help.emplace_back(
+               IsOfWork ? "check the sizes, the increments and the leading "
+                          "dimensions against the allocation"
+                        : "compute its size in bytes from the same count "
+                          "and the same type as the buffer's");
          });
   }
 };
 
-constexpr StringLiteral Patterns[] = {"global", "shared",         "local",
-                                      "row",    "unguarded-tail", "copy"};
+constexpr StringLiteral Patterns[] = {
+    "global", "shared", "local", "row", "unguarded-tail", "copy", "library"};
 
 } // namespace
 

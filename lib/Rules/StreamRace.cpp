@@ -95,14 +95,16 @@ private:
   void reportRace(const Conflict &Found, Location Start, bool AreOfTwoDevices) {
     const Work &Earlier = *Found.Earlier, &Later = *Found.Later;
     conclude(Later.where(), {Conclusion::Kind::Faulty});
-    Finding &F =
-        report(Found.LaterUse->How == Use::Read ? "read-early" : "overwritten",
-               Later.where(),
-               formatv("{0} {1} memory that {2} {3} on another {4}, and "
-                       "nothing orders the two",
-                       describe(Later), describe(Found.LaterUse->How),
-                       describe(Earlier), describe(Found.EarlierUse->How),
-                       AreOfTwoDevices ? "device" : "stream"));
+    Finding &F = report(
+        Found.LaterUse->How == Use::Read ? "read-early" : "overwritten",
+        Later.where(),
+        formatv("{0} {1} memory that {2} {3} on another {4}, and "
+                "nothing orders the two",
+                describe(Later),
+                Later.IsFree ? "frees" : describe(Found.LaterUse->How),
+                describe(Earlier),
+                Earlier.IsFree ? "frees" : describe(Found.EarlierUse->How),
+                AreOfTwoDevices ? "device" : "stream"));
     F.Cause = causeAt(Start);
     noteCalls(F, Later, Earlier);
     F.Notes.push_back(

@@ -44,6 +44,11 @@ std::string describePlace(const ThreadWitness &Who);
 /// The excuse that a divergent barrier gives to the races of its kernel.
 std::string barrierDiverges(const KernelSummary &Kernel);
 
+/// Likewise that of a slot which a thread has left unwritten, to its barriers.
+inline std::string slotIsUnwritten(const KernelSummary &Kernel) {
+  return "a slot is unwritten where " + barrierDiverges(Kernel);
+}
+
 } // namespace culint
 
 #endif

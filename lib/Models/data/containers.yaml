@@ -1,7 +1,8 @@
 # The containers of the standard library and of Thrust.
 #
 # A container's first word is taken to point at one region that has all its
-# elements, and a vector's second word to count them.
+# elements, and a vector's second word to count them. On the device, its third
+# says how many it has room for.
 version: 1
 
 containers: [std::vector, std::map, std::unordered_map, thrust::host_vector, thrust::device_vector]
@@ -25,6 +26,17 @@ steps:
     - {allocate: container, bytes: n * element, as: data}
     - {store: this, value: data}
     - {store: this + 8, value: n}
+    - {store: this + 16, value: n, if: on_device}
+  # Before a device's vector grows to `count`: if it has no room, its elements move.
+  relocate:
+    - {let: 0, as: moves}
+    - {settle: size(this + 16) < count, value: 2, as: moves, if: on_device}
+    - {allocate: container, bytes: n * element, as: larger, if: moves == 1}
+    - {copy: larger, from: data, bytes: n * element, by: container, if: moves == 1}
+    - {free: data, space: container, if: moves == 1}
+    - {let: larger, as: data, if: moves == 1}
+    - {store: this, value: data, if: moves == 1}
+    - {write: this + 16, bytes: 8, by: container, if: moves != 0}
   # Each of these fills the elements from `first` on, up to `n`.
   defaults:
     - {value: unknown, bytes: 8, as: any}
@@ -53,6 +65,7 @@ models:
       - {wait: all, if: runs_code}
       - {store: this, value: load(other)}
       - {store: this + 8, value: size(other + 8)}
+      - {store: this + 16, value: size(other + 16), if: on_device}
       - {store: other, value: 0}
       - {store: other + 8, value: 0}
       - {return: this}
@@ -98,6 +111,8 @@ models:
     params: [this, value]
     effects:
       - change
+      - {let: n + 1, as: count}
+      - relocate
       - {store: this + 8, value: n + 1}
       - {let: data + n * element, as: place}
       - {emplace: place, if: can_emplace}
@@ -119,6 +134,7 @@ models:
     params: [this, count, value]
     effects:
       - change
+      - relocate
       - {let: n, as: first}
       - {store: this + 8, value: count}
       - {own: data, space: container, bytes: count * element}
@@ -127,14 +143,15 @@ models:
     params: [this, count]
     effects:
       - change
+      - relocate
       - {let: n, as: first}
       - {let: "max(n, count)", as: n}
       - {store: this + 8, value: count}
       - {own: data, space: container, bytes: count * element}
       - defaults
   - name: [std::vector::reserve, thrust::detail::vector_base::reserve]
-    params: [this]
-    effects: [change, {reserve: data}]
+    params: [this, count]
+    effects: [change, relocate, {reserve: data}]
   # What is past the end stays allocated.
   - name: [std::vector::clear, thrust::detail::vector_base::clear]
     params: [this]
@@ -151,6 +168,8 @@ models:
       - {store: this + 8, value: size(other + 8)}
       - {store: other, value: data}
       - {store: other + 8, value: n}
+      - {write: this + 16, bytes: 8, by: container, if: on_device}
+      - {write: other + 16, bytes: 8, by: container, if: on_device}
 
   - name: ["std::vector::operator[]", "thrust::detail::vector_base::operator[]", std::vector::at,
            thrust::detail::vector_base::at]
@@ -175,8 +194,13 @@ models:
     effects: [{return: size(this + 8) == 0}]
   - name: [std::vector::capacity, thrust::detail::vector_base::capacity, std::vector::max_size,
            thrust::detail::vector_base::max_size, std::vector::shrink_to_fit,
-           thrust::detail::vector_base::shrink_to_fit, std::vector::~, thrust::detail::vector_base::~]
+           thrust::detail::vector_base::shrink_to_fit]
     effects: [{wait: all, if: runs_code}]
+  - name: [std::vector::~, thrust::detail::vector_base::~]
+    params: [this]
+    effects:
+      - {wait: all, if: runs_code}
+      - {free: load(this), space: container, if: on_device}
   # Any other member may hand out a pointer to the elements, and add some.
   - name: [std::vector::*, thrust::detail::vector_base::*]
     params: [this]
@@ -185,7 +209,7 @@ models:
       - {havoc: load(this)}
       - {escape: load(this)}
       - {havoc: rest}
-      - {write: this + 8, bytes: 8, by: container}
+      - {write: this + 8, bytes: 16, by: container}
       - {write: result, by: container}
 
   # Keys are not told apart: a lookup gives any of the entries.

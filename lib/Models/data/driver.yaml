@@ -22,6 +22,8 @@ steps:
     - {let: load(p + 136) + start, as: dst, if: int(p + 120) % 2 == 0}
 
 models:
+  # It frees all that was made in that context, which is not told from any other.
+  - {name: [cuCtxDestroy, cuDevicePrimaryCtxRelease, cuDevicePrimaryCtxReset], effects: [{wait: all}, {reset-device: all, value: 1}]}
   - name: cuMemcpy
     params: [dst, src, count]
     effects: [{copy: dst, from: src, bytes: count}]
@@ -93,7 +95,7 @@ models:
     partial: true
     effects: [{enqueue: stream}]
 
-  - name: [cuCtxSetCurrent, cuCtxPushCurrent, cuStreamDestroy, cuEventDestroy, cuGraphDestroy, cuProfiler*,
+  - name: [cuCtxSetCurrent, cuCtxPushCurrent, cuGraphDestroy, cuProfiler*,
            cuMemAdvise]
   - name: [cuGetError*, cuDeviceGet*, cuCtxGet*, cuCtxPopCurrent, cuOccupancy*, cuFuncGet*,
            cuEventElapsedTime, cuMemHostGet*, cuMemGetInfo]

@@ -26,6 +26,7 @@ properties:
   - {member: cooperativeLaunch, attribute: 95, min: 0, max: 1, usual: 1}
 
 steps:
+  new-handle: [{create: all, owned: true, as: new}, {store: handle, value: new}]
   # A cudaMemcpy3DParms. A null pointer stands for an array.
   volume:
     - {let: load(p + 32) + size(p + 8) + size(p + 40) * (size(p + 16) + size(p + 56) * size(p + 24)), as: src}
@@ -49,32 +50,32 @@ models:
   # Unlike their frees, these return while the device works.
   - name: [cudaMalloc, cuMemAlloc]
     params: [ptr, size]
-    effects: [{allocate: device, bytes: size, as: new}, {store: ptr, value: new}]
+    effects: [{allocate: device, bytes: size, owned: true, as: new}, {store: ptr, value: new}]
   - name: [cudaMallocHost, cudaHostAlloc, cuMemAllocHost, cuMemHostAlloc]
     params: [ptr, size]
-    effects: [{allocate: pinned, bytes: size, as: new}, {store: ptr, value: new}]
+    effects: [{allocate: pinned, bytes: size, owned: true, as: new}, {store: ptr, value: new}]
   - name: [cudaMallocManaged, cuMemAllocManaged]
     params: [ptr, size]
-    effects: [{wait: all}, {allocate: managed, bytes: size, as: new}, {store: ptr, value: new}]
+    effects: [{wait: all}, {allocate: managed, bytes: size, owned: true, as: new}, {store: ptr, value: new}]
   # A pool may be of the host's memory.
   - name: [cudaMallocAsync, cudaMallocFromPoolAsync, cuMemAllocFromPoolAsync]
     arity: 4
     params: [ptr, size, pool, stream]
     effects:
       - {enqueue: stream}
-      - {allocate: unknown, bytes: size, as: new}
+      - {allocate: unknown, bytes: size, owned: true, as: new}
       - {store: ptr, value: new}
   - name: [cudaMallocAsync, cuMemAllocAsync]
     params: [ptr, size, stream]
     effects:
       - {enqueue: stream}
-      - {allocate: device, bytes: size, as: new}
+      - {allocate: device, bytes: size, owned: true, as: new}
       - {store: ptr, value: new}
   - name: [cudaMallocPitch, cuMemAllocPitch]
     params: [ptr, pitch, width, height]
     effects:
       - {count: (width + 511) / 512 * 512, pitched: true, as: row}
-      - {allocate: device, bytes: width, pitch: row, rows: height, pitched: true, as: new}
+      - {allocate: device, bytes: width, pitch: row, rows: height, pitched: true, owned: true, as: new}
       - {store: ptr, value: new}
       - {store: pitch, value: row}
   - name: cudaMalloc3D
@@ -267,13 +268,26 @@ models:
 
   - name: cudaStreamCreate
     params: [pStream]
-    effects: [{create-stream: 0, as: new}, {store: pStream, value: new}]
+    effects: [{create-stream: 0, owned: true, as: new}, {store: pStream, value: new}]
   - name: [cudaStreamCreateWithFlags, cudaStreamCreateWithPriority, cuStreamCreate, cuStreamCreateWithPriority]
     params: [pStream, flags]
-    effects: [{create-stream: flags % 2, as: new}, {store: pStream, value: new}]
+    effects: [{create-stream: flags % 2, owned: true, as: new}, {store: pStream, value: new}]
   - name: [cudaEventCreate, cudaEventCreateWithFlags, cuEventCreate]
     params: [event]
-    effects: [{create-event: new, as: new}, {store: event, value: new}]
+    effects: [{create-event: new, owned: true, as: new}, {store: event, value: new}]
+  - name: [cudaStreamDestroy, cudaEventDestroy, cuStreamDestroy, cuEventDestroy]
+    params: [handle]
+    effects: [{destroy: handle}]
+  - name: [cudaMallocArray, cudaMalloc3DArray, cudaMallocMipmappedArray, cudaCreateTextureObject, cudaCreateSurfaceObject,
+           cuArrayCreate, cuArray3DCreate, cuTexObjectCreate, cuSurfObjectCreate]
+    params: [handle]
+    effects: [{wait: all}, new-handle]
+  - name: [cudaFreeArray, cudaFreeMipmappedArray, cudaDestroyTextureObject, cudaDestroySurfaceObject, cuArrayDestroy,
+           cuTexObjectDestroy, cuSurfObjectDestroy]
+    params: [handle]
+    effects: [{wait: all}, {destroy: handle}]
+  - {name: [cudaDeviceReset, cudaThreadExit], effects: [{wait: all}, {reset-device: all}]}
+  - {name: [cudaThreadExchangeStreamCaptureMode, cuThreadExchangeStreamCaptureMode], effects: [{relax-capture: all}, {havoc: rest}]}
   - name: [cudaEventRecord, cudaEventRecordWithFlags, cuEventRecord, cuEventRecordWithFlags]
     params: [event, stream]
     effects: [{record: event, stream: stream}]
@@ -310,12 +324,16 @@ models:
     params: [ptr, count, location, flags, stream]
     effects: [{enqueue: stream}]
 
-  - name: [cudaStreamBeginCapture*, cuStreamBeginCapture*]
-    params: [stream]
-    effects: [{begin-capture: stream}]
+  # A stream's first word is 1 while it captures, or 2 if that is in the relaxed mode.
+  - name: [cudaStreamBeginCaptureToGraph, cuStreamBeginCaptureToGraph]
+    params: [stream, graph, dependencies, data, count, mode]
+    effects: [{begin-capture: stream}, {store: stream, value: 1 + (mode == 2), if: stream != 0}]
+  - name: [cudaStreamBeginCapture, cuStreamBeginCapture]
+    params: [stream, mode]
+    effects: [{begin-capture: stream}, {store: stream, value: 1 + (mode == 2), if: stream != 0}]
   - name: [cudaStreamEndCapture, cuStreamEndCapture]
     params: [stream, pGraph]
-    effects: [{end-capture: stream, as: new}, {store: pGraph, value: new}]
+    effects: [{end-capture: stream, as: new}, {store: pGraph, value: new}, {store: stream, value: 0, if: stream != 0}]
   - name: [cudaGraphInstantiate*, cuGraphInstantiate*]
     params: [pGraphExec, graph]
     effects: [{wait: all}, {havoc: rest}, {store: pGraphExec, value: graph}]
@@ -356,7 +374,7 @@ models:
       - {havoc: graphExec}
 
   # These change nothing that is followed.
-  - name: [cudaGetLastError, cudaPeekAtLastError, cudaStreamDestroy, cudaEventDestroy,
+  - name: [cudaGetLastError, cudaPeekAtLastError, 
            cudaGraphDestroy, cudaMemAdvise, cudaProfiler*, cudaGetError*, cudaFuncSetCacheConfig, nvtx*]
   # These wait for nothing.
   - name: [cudaGetDevice*, cudaDeviceGet*, cudaDeviceCanAccessPeer, cudaOccupancy*, __cudaOccupancy*,

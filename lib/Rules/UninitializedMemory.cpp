@@ -1,0 +1,371 @@
+#include "Exec/AsmVisit.h"
+#include "Exec/Placement.h"
+#include "Exec/ValuePool.h"
+#include "Kernel/KernelAnalysis.h"
+#include "Kernel/LimitSearch.h"
+#include "Replay/Replay.h"
+#include "Rules/AccessWording.h"
+#include "Rules/Rule.h"
+#include "Rules/ThreadCheck.h"
+#include "Rules/Wording.h"
+#include "Rules/WrittenBytes.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+namespace culint {
+namespace {
+
+/// What the code does with the value that the running instruction reads.
+enum class Consumer : uint8_t { None, Other, Arithmetic, Update };
+
+Consumer consumerOf(const Frame &F) {
+  const Instruction &Read = *F.At;
+  if (Read.Op != Opcode::Load && Read.Op != Opcode::GetLocal)
+    return Consumer::None;
+  ArrayRef<Instruction> All = F.code().Instructions;
+  Register Own = F.position();
+  for (const Instruction &I : All.drop_front(Own + 1).take_front(48)) {
+    auto At = static_cast<Register>(&I - All.data());
+    if (I.A != Own && I.B != Own)
+      continue;
+    if (I.Op == Opcode::Convert) {
+      Own = At;
+      continue;
+    }
+    if (I.Op == Opcode::SetLocal)
+      return llvm::any_of(All,
+                          [&](const Instruction &Each) {
+                            return Each.Op == Opcode::GetLocal &&
+                                   Each.Number == I.Number;
+                          })
+                 ? Consumer::Other
+                 : Consumer::None;
+    if (I.Op != Opcode::Binary)
+      return Consumer::Other;
+    // As in `beta * c[i]`, with a `beta` of zero.
+    if (I.is(BinaryOperator::Multiply) && I.A < F.position() && F[I.A].isNull())
+      return Consumer::None;
+    bool IsStoredBack =
+        Read.Op == Opcode::Load &&
+        llvm::any_of(All.drop_front(At).take_front(3),
+                     [&](const Instruction &Each) {
+                       return Each.Op == Opcode::Store && Each.A == Read.A;
+                     });
+    return IsStoredBack ? Consumer::Update : Consumer::Arithmetic;
+  }
+  return Consumer::Other;
+}
+
+/// Whether a branch that a witness cannot settle may be there to skip what is
+/// unset.
+bool mayBeSkipped(PathCondition Path, bool AllowsData) {
+  return llvm::any_of(assumptionsOf(Path), [&](const Assumption *Each) {
+    const Term *Holds = Each->Holds;
+    if (Each->K == Assumption::Kind::Given || !Each->MayGuard)
+      return false;
+    // As in `if (step > 0)`, where step 0 writes it further down.
+    if (Holds->has(FreeVariable::Kind::Iteration) &&
+        !Holds->varies(ByThread | ByBlock))
+      return true;
+    return Each->IsOnDevice && Holds->hasOpaque() &&
+           !(AllowsData && Holds->varies(ByThread | ByData));
+  });
+}
+
+bool isTracked(const Value &Option) {
+  const Region *R = Option.target();
+  return R &&
+         ((R->IsOwned && R->In == Memory::Device) || R->In == Memory::Shared);
+}
+
+class UninitializedCheck : public ThreadCheck {
+public:
+  using ThreadCheck::ThreadCheck;
+
+  void onAccess(FlowPoint &At, const MemoryUse &Used) override {
+    const Launch *Run = At.frame().Under;
+    if (At.side() == Side::Host || !Run)
+      return;
+    checkPointer(At, Used.Address, At.launch() ? Run->Where : Location(),
+                 Run->Spelling);
+    TermPool &Terms = At.solver().Terms;
+    bool IsAtomic = Used.How == Use::Signal && !Used.IsVolatile &&
+                    !Used.By.str().contains_insensitive("exch") &&
+                    !Used.By.str().contains("store");
+    for (const Value &Option : Used.Address.options()) {
+      if (!isTracked(Option))
+        continue;
+      WrittenBytes::InLaunch &Own = Written.of(Terms, *Run, *Option.Target);
+      bool Reads = Used.How == Use::Read || IsAtomic;
+      if (Reads && !Own.Sets && Own.End &&
+          !Used.Address.is(Value::Kind::Choice) && Run->Kernel.S->isKernel())
+        checkRead(At, Used, Own, IsAtomic);
+      else if (Reads)
+        conclude(At.here(), Conclusion::unknown({Reason::OtherThread}));
+      if (Used.How == Use::Read || Used.How == Use::Poll)
+        continue;
+      Own.Sets |= !IsAtomic && (Used.How != Use::Write ||
+                                !llvm::is_contained(Own.Read, Option.Number));
+      if (Option.Target->In != Memory::Shared)
+        Written.addWrite(Terms, At.path(), Option, Used.Bytes);
+    }
+  }
+
+  void onAsm(FlowPoint &At, const AsmVisit &Visit) override {
+    const Launch *Run = At.frame().Under;
+    for (const AsmAccess &Each : Visit.Accesses) {
+      WithUnseenWrites.insert(Run);
+      for (const Value &Option : Each.Address.options())
+        if (Run && isTracked(Option)) {
+          Written.of(At.solver().Terms, *Run, *Option.Target).Sets = true;
+          Written.addWrite(At.solver().Terms, At.path(), Option, nullptr);
+        }
+    }
+  }
+
+  void onEffect(FlowPoint &At, const EffectCall &E) override {
+    bool Writes = E.does(Primitive::Copy) || E.does(Primitive::Fill) ||
+                  E.does(Primitive::Output) || E.does(Primitive::InOut);
+    if (At.side() == Side::Device || E.Is.By != Performer::Cuda ||
+        !(Writes || E.Is.isOfWork() || E.does(Primitive::Destroy) ||
+          (E.does(Primitive::Free) && E.Is.In != Memory::HostHeap)))
+      return;
+    for (Operand End : {Operand::Subject, Operand::From})
+      if (E.Is.has(End))
+        checkPointer(At, E[End], At.here(), E.Callee.Spelling);
+    TermPool &Terms = At.solver().Terms;
+    Value Pointer = E.subject();
+    if (E.does(Primitive::Input) || E.does(Primitive::InOut))
+      checkOperand(At, E);
+    for (const Value &Option : Pointer.options())
+      if (Writes && isTracked(Option))
+        Written.addWrite(Terms, At.path(), Option,
+                         E.Is.IsPitched ? nullptr : E[Operand::Bytes].term());
+  }
+
+  void onUnsetRead(FlowPoint &At, const Value &Address) override {
+    Consumer By =
+        At.frame().isProjectCode() ? consumerOf(At.frame()) : Consumer::None;
+    if (By < Consumer::Arithmetic ||
+        mayBeSkipped(At.path(), /*AllowsData=*/true))
+      return;
+    Name Variable =
+        Address.target() ? bufferName(Address) : nameOfLocal(At.frame());
+    Reporter Report = [=, this, Where = At.here(), In = &At.function()] {
+      Finding &F = report("local", Where,
+                          (Variable ? quoted(Variable) : "a variable") +
+                              " is read before anything has set it");
+      F.Cause = causeAt(In->Where) + Variable.str().str();
+      F.Help.emplace_back("give it a first value where it is declared; for an "
+                          "array, '= {}' sets all elements to zero");
+    };
+    // A later pass over its loop sees what this one has stored, and takes this
+    // back.
+    if (By == Consumer::Update)
+      FirstIterations.emplace_back(At.here(), std::move(Report));
+    else
+      once(At, Suspect(), {At.here()}, std::move(Report));
+  }
+
+  void onKernel(KernelAnalysis &Threads) override {
+    if (WithUnseenWrites.contains(Threads.Kernel.Run))
+      return;
+    for (const UnwrittenSlot &Each : Threads.unwrittenSlots()) {
+      const ThreadWitness &Reader = Each.Witness.Threads.front();
+      excuse(slotIsUnwritten(Threads.Kernel));
+      if (Finding *F = reportAt(
+              Threads, Each.Witness, "unwritten-slot", *Reader.Event->At,
+              formatv("{0} adds in shared {1}, which no thread has written",
+                      describeThreadInGrid(Each.Witness, Reader),
+                      describePlace(Reader)),
+              {{Each.Skipped ? Each.Skipped->At->Where : Location(),
+                "that slot's own thread does not come to this write"}},
+              "let every thread write its slot, with a neutral value such as 0 "
+              "where it has no input"))
+        F->Cause = causeAt(Threads.Kernel.Run->Kernel.S->Where) +
+                   describeBuffer(*Reader.Event->Buffer, Reader.Event->Trace);
+    }
+  }
+
+  void onWalkEnd() override {
+    for (auto &[Where, Report] : FirstIterations) {
+      reportOn({Where}, {}, Report);
+      conclude(Where, {Conclusion::Kind::Faulty});
+    }
+    FirstIterations.clear();
+    WithUnseenWrites.clear();
+    UnsetPointers.clear();
+    Written = {};
+  }
+
+private:
+  static Name nameOfLocal(const Frame &F) {
+    for (const Instruction &I : F.code().Instructions)
+      if (I.Op == Opcode::SetLocal && I.Number == F.At->Number)
+        return I.Label;
+    return {};
+  }
+
+  void checkPointer(FlowPoint &At, const Value &Pointer, Location Place,
+                    Name By) {
+    const Term *Base = Pointer.target() ? Pointer.Target->Base : nullptr;
+    if (!Base || !Place || Pointer.Taken != Side::Host ||
+        !Base->is(Term::Kind::Variable) ||
+        Base->Variable->Why.Is != Reason::Uninitialised ||
+        Base->varies(Unclear))
+      return;
+    auto [First, IsNew] = UnsetPointers.try_emplace(Base, Place);
+    once(At, Suspect(), {Place}, [=, this, Cause = First->second] {
+      Finding &F =
+          report("pointer", Place,
+                 quoted(By) + " is given a pointer that nothing has set");
+      F.Cause = causeAt(Cause);
+      noteSteps(F, stepsTo(Pointer.Trace));
+      F.Help.emplace_back("allocate it first; a helper that does so must take "
+                          "the pointer by reference, or return it");
+    });
+  }
+
+  void checkOperand(FlowPoint &At, const EffectCall &E) {
+    Value Pointer = E.subject();
+    if (!isTracked(Pointer) ||
+        Written.endOf(At.solver().Terms, *Pointer.Target) !=
+            At.solver().Terms.Zero)
+      return;
+    if (E.Is.has(Operand::Times) &&
+        At.peek(E[Operand::Times],
+                std::max<uint32_t>(E.written(Operand::Times).PointeeSize, 1))
+                .asInteger()
+                .value_or(0) == 0)
+      return;
+    if (mayBeSkipped(At.path(), /*AllowsData=*/false))
+      return;
+    once(At, Suspect(), {At.here(), routeOf(Pointer)},
+         [=, this, Where = At.here(), By = E.Callee.Spelling,
+          Role = describeParameter(E)] {
+           Finding &F = report("device", Where,
+                               quoted(By) + " reads its " + Role +
+                                   ", which nothing has written");
+           explain(F, Pointer);
+         });
+  }
+
+  static void explain(Finding &F, const Value &Pointer) {
+    const Step *First = Pointer.origin();
+    if (const Symbol *Variable = Pointer.Target->Variable.S) {
+      F.Notes.push_back({Variable->Where, "declared here; shared memory holds "
+                                          "what an earlier block has left"});
+      F.Help.emplace_back("set it at the start of the kernel, and call "
+                          "__syncthreads() before its first use");
+    } else if (First) {
+      F.Notes.push_back(
+          {First->Where,
+           "allocated here; " + quoted(First->Subject) + " does not clear it"});
+      F.Help.emplace_back(
+          "clear it with cudaMemset, or copy its data to it, before this");
+    }
+    F.Unless = {overrunIsExplained(Pointer)};
+  }
+
+  void checkRead(FlowPoint &At, const MemoryUse &Used,
+                 WrittenBytes::InLaunch &Own, bool IsAtomic) {
+    constexpr size_t MaxReads = 64;
+    TermPool &Terms = At.solver().Terms;
+    const Value &Pointer = Used.Address;
+    if (Own.Read.size() < MaxReads &&
+        !llvm::is_contained(Own.Read, Pointer.Number))
+      Own.Read.push_back(Pointer.Number);
+    const Term *Extent = At.extentOf(*Pointer.Target).term();
+    if (Extent && Terms.withoutWraps(Extent) == Own.End)
+      return conclude(At.here(), Conclusion::safe());
+    Consumer By = IsAtomic ? Consumer::Update : consumerOf(At.frame());
+    if (By == Consumer::None ||
+        mayBeSkipped(At.path(), /*AllowsData=*/By == Consumer::Update))
+      return conclude(At.here(), Conclusion::unknown({Reason::Branch}));
+
+    const Launch *Run = At.frame().Under;
+    bool IsShared = Pointer.Target->In == Memory::Shared;
+    auto Report = [=, this, &Own, Where = At.here()](
+                      StringRef Pattern, StringRef What) -> Finding * {
+      if (Own.Sets || (IsShared && (Pointer.Target->IsHandedOut ||
+                                    Pointer.Target->IsInspected ||
+                                    WithUnseenWrites.contains(Run))))
+        return nullptr;
+      Finding &F =
+          report(Pattern, Where,
+                 formatv("kernel {0} {1} {2}, {3}", quoted(Run->Spelling),
+                         By == Consumer::Update ? "updates" : "reads",
+                         describeBuffer(Pointer), What));
+      F.Cause = causeAt(Run->Kernel.S->Where) + describeBuffer(Pointer);
+      explain(F, Pointer);
+      if (Run->Where && !IsShared)
+        F.Notes.push_back({Run->Where, "launched here"});
+      return &F;
+    };
+    Occasion On{At.here(), {IsShared ? Location() : Run->Where}};
+    if (Own.End == Terms.Zero)
+      return once(At, Suspect(), On, [=] {
+        Report(IsShared ? "shared" : "device", "which nothing has written");
+      });
+    if (Extent && Used.Bytes && At.launch())
+      once(At, pastTheWritten(Terms, Pointer.Number, Own.End, Extent, By), On,
+           [=, End = Own.End](Valuation ValueOf, StringRef Inputs) {
+             if (Finding *F =
+                     Report("in-part", "past what has been written of it"))
+               F->Notes.insert(
+                   F->Notes.begin(),
+                   {{},
+                    formatv("{0}{1} reads byte {2}, and only the first {3} "
+                            "have been written",
+                            withInputs(Inputs), describeThread(*Run, ValueOf),
+                            toString(ValueOf(Pointer.Number)),
+                            toString(ValueOf(End)))});
+           });
+  }
+
+  /// Padding is often read and written with no harm. It does harm in a sum, and
+  /// what is far past the end is no padding.
+  static AccessFault pastTheWritten(TermPool &Terms, const Term *Offset,
+                                    const Term *End, const Term *Extent,
+                                    Consumer By) {
+    constexpr Wide MaxPadding = 8192;
+    bool IsSum = By == Consumer::Arithmetic &&
+                 Offset->has(FreeVariable::Kind::Iteration) &&
+                 !Offset->varies(ByThread | ByBlock);
+    const Term *Margin =
+        IsSum ? Terms.subtract(End, Terms.add(Offset, 1))
+              : Terms.subtract(Terms.add(Terms.scale(End, 3), 2 * MaxPadding),
+                               Terms.scale(Offset, 2));
+    return {.Is = {.Holds = Terms.all({Terms.less(Margin, Terms.Zero),
+                                       Terms.less(Offset, Extent)}),
+                   .Offset = Offset,
+                   .Extent = End},
+            .Margins = {Margin},
+            .IsMet = [Offset](const Arrival &Has, const Box &Witness) {
+              return llvm::any_of(Has.Ranges, [&](const Arrival::Range &Each) {
+                return Each.Offset == evaluate(Offset, Witness).Min;
+              });
+            }};
+  }
+
+  WrittenBytes Written;
+  /// The launches whose inline PTX uses memory, and so may write any shared
+  /// array.
+  DenseSet<const Launch *> WithUnseenWrites;
+  /// Where each is first used.
+  DenseMap<const Term *, Location> UnsetPointers;
+  std::vector<std::pair<Location, Reporter>> FirstIterations;
+};
+
+constexpr StringLiteral Patterns[] = {"device",         "in-part", "shared",
+                                      "unwritten-slot", "local",   "pointer"};
+
+} // namespace
+
+extern const Rule UninitializedMemory = {
+    "uninitialized-memory", Level::Error,
+    "Device, shared or local memory is read that nothing has written, or CUDA "
+    "is given a pointer that nothing has set",
+    Patterns, create<UninitializedCheck>};
+
+} // namespace culint
