@@ -11,7 +11,7 @@ declare -A apt_packages=(
   [lit]="llvm-22-tools"
   [gtest]="libgtest-dev libgmock-dev"
   # Only where NVIDIA's repository is set up; Debian's own toolkit is too old.
-  [cuda]="cuda-minimal-build-13-0"
+  [cuda]="cuda-minimal-build-13-0 libcublas-dev-13-0"
   [ninja]="ninja-build"
   [clang-format]="clang-format-22"
   [clang-tidy]="clang-tidy-22"
@@ -24,7 +24,7 @@ declare -A conda_packages=(
   [llvm]="llvmdev=22 clangdev=22 gcc=14 gxx=14 conda-gcc-specs binutils"
   [lit]="lit llvm-tools=22 pyyaml"
   [gtest]="gtest gmock"
-  [cuda]="cuda-version=13 cuda-nvcc-impl cuda-cudart-dev cuda-cudart-static cuda-cccl"
+  [cuda]="cuda-version=13 cuda-nvcc-impl cuda-cudart-dev cuda-cudart-static cuda-cccl libcublas-dev"
   [clang-format]="clang-format=22"
   [clang-tidy]="clang-tools=22"
   [sanitizers]="clangxx=22 compiler-rt=22"

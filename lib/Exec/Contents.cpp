@@ -189,6 +189,12 @@ void Contents::fillGaps(const Value &Fill) {
   Default = Fill;
 }
 
+void Contents::fillUnset(const Value &Fill) {
+  auto Filled = [&](const Value &V) { return V.is(Kind::Unset) ? Fill : V; };
+  transform(Filled);
+  Default = Filled(Default);
+}
+
 void Contents::forgetNumbers(const Span &Where, const Value &Fill,
                              ValuePool &Pool) {
   if (!read({Where}, Pool).isPointer())

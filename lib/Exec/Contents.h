@@ -49,6 +49,8 @@ public:
   void assign(const Contents &Other);
   /// Replaces each value that is no pointer with \p Fill.
   void fillGaps(const Value &Fill);
+  /// Likewise each that is unset.
+  void fillUnset(const Value &Fill);
   /// Likewise, but only within \p Where.
   void forgetNumbers(const Span &Where, const Value &Fill, ValuePool &Pool);
 

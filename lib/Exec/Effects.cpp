@@ -117,7 +117,8 @@ static Value allocate(Machine &M, const EffectCall &E) {
   New.RowBytes = E.Is.IsPitched ? M.Terms.keep(Bytes) : nullptr;
   New.HasDestructors =
       E.Is.IsInContainer && E.Callee.Declared.Container.RunsCode;
-  if (E.Is.IsOwned)
+  New.IsOfGraph = M.OpenCaptures != 0 && E.Of.has(Primitive::Enqueue);
+  if (E.Is.IsOwned && !New.IsOfGraph)
     acquire(M, New);
   return tracedFromAllocator(M, E, M.Values.addressOf(New, M.side()));
 }
@@ -386,6 +387,9 @@ static Value applyEffect(Machine &M, const EffectCall &E) {
   case Primitive::ResetDevice:
     resetDevice(M, E);
     break;
+  case Primitive::LaunchGraph:
+    reviveGraphMemory(M);
+    break;
   case Primitive::SetDevice:
     M.HasSetDevice |= !E.subject().isNull();
     break;
@@ -478,6 +482,8 @@ Value runEffect(Machine &M, const Instruction &, const Call &Operands) {
                *F.Given};
   for (const Passed &Each : Operands.Arguments)
     E.Operands.push_back(Each.V);
+  M.OpenCaptures += E.does(Primitive::BeginCapture);
+  M.OpenCaptures -= E.does(Primitive::EndCapture) && M.OpenCaptures != 0;
   if (std::optional<Value> Handle = M.Env.onEffect(E))
     return *Handle;
   return applyEffect(M, E);

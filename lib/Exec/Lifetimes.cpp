@@ -28,7 +28,7 @@ static const Step *stepsToHere(Machine &M, Name By) {
 static void markFreed(Machine &M, const Region &R, const Term *When,
                       const Step *At) {
   Lifetime &Own = M.Regions.edit(R).Life;
-  if (!When || R.IsSummary || R.StandsForMany) {
+  if (!When || R.IsSummary || R.StandsForMany || R.IsOfGraph) {
     Own.MayBeFreed = true;
     return;
   }
@@ -51,6 +51,8 @@ void release(Machine &M, const EffectCall &E) {
     const Region *R = Option.target();
     if (!R || !R->Index || R->isPageable() || R->Variable)
       continue;
+    if (!R->IsOwned && R->Base)
+      M.FreedOfOthers.push_back(R);
     // The wrong function fails, and has a rule of its own.
     bool Succeeds = Option.isAtStart() &&
                     (R->In == Memory::Unknown ||
@@ -72,6 +74,12 @@ void resetDevice(Machine &M, const EffectCall &E) {
     if (const Term *IsHeld = M.Regions.contentsOf(*Each).Life.IsHeld;
         IsHeld && IsHeld != M.Terms.Zero)
       markFreed(M, *Each, IsOfAll ? IsHeld : nullptr, At);
+}
+
+void reviveGraphMemory(Machine &M) {
+  for (const Region *Each : M.FreedOfOthers)
+    if (M.Regions.contentsOf(*Each).Life.IsFreed)
+      M.Regions.edit(*Each).Life = {.MayBeFreed = true};
 }
 
 Lifetime join(TermPool &Terms, const Term *IsFirst, const Lifetime &First,

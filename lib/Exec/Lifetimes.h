@@ -12,6 +12,9 @@ void acquire(Machine &M, Region &New);
 /// For a `free` or a `destroy`.
 void release(Machine &M, const EffectCall &E);
 void resetDevice(Machine &M, const EffectCall &E);
+/// Each launch of a graph allocates its nodes' memory anew, at the same
+/// address.
+void reviveGraphMemory(Machine &M);
 
 Lifetime join(TermPool &Terms, const Term *IsFirst, const Lifetime &First,
               const Lifetime &Second);

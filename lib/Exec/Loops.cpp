@@ -226,6 +226,29 @@ private:
     const Term *Earlier = M.Terms.substitute(M.Terms.all(Truths), P.Counter,
                                              M.Terms.add(P.Counter, -1));
     Counter.Constraint = HasFirst ? Earlier : M.Terms.either(IsFirst, Earlier);
+    for (const Term *Each : Truths)
+      if (const Term *Last = lastIteration(Each, P.Counter))
+        Counter.Constraint =
+            M.Terms.all({Counter.Constraint,
+                         M.Terms.either(M.Terms.less(Last, M.Terms.Zero),
+                                        M.Terms.lessOrEqual(P.Counter, Last))});
+  }
+
+  /// The one iteration in which \p Stays, such as `++steps != 8`, is false;
+  /// null if it is of another form. It holds again after that, but the loop has
+  /// ended.
+  const Term *lastIteration(const Term *Stays, const Term *Counter) {
+    const Term *Ends = M.Terms.negate(Stays);
+    if (!Ends->is(Term::Kind::Within) || !Ends->limits().isPoint())
+      return nullptr;
+    const Term *Gap = M.Terms.add(M.Terms.withoutWraps(Ends->Operands[0]),
+                                  -Ends->limits().Min);
+    const Term *AtFirst = M.Terms.substitute(Gap, Counter, M.Terms.Zero);
+    const Term *Step =
+        M.Terms.divideExactly(M.Terms.subtract(AtFirst, Gap), Counter);
+    return Step && Step->isConstant() && Step != M.Terms.Zero
+               ? M.Terms.divideExactly(AtFirst, Step)
+               : nullptr;
   }
 
   /// The iterations of \p P's kind, if its only way out is a test such as

@@ -74,6 +74,10 @@ struct Machine {
   std::vector<Region *> Owned;
   DenseSet<const Region *> Lost;
   int64_t LeakEffort = 0;
+  /// What it has freed of memory that it was not seen to make.
+  std::vector<const Region *> FreedOfOthers;
+  /// The stream captures that have begun and not ended.
+  unsigned OpenCaptures = 0;
   /// It has chosen a device other than the first.
   bool HasSetDevice = false;
   /// The places at which an input has been read.

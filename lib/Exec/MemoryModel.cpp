@@ -62,6 +62,12 @@ const Contents &MemoryModel::contentsOf(const Region &R,
     return *Own;
   const Contents *&Known = Clobbered[{&R, State.Epoch}];
   if (!Known || Known->Extent != Own->Extent || Known->Life != Own->Life) {
+    // It may have escaped on another path than the one that put these there.
+    Own->forEachValue([](const Value &V) {
+      for (const Value &Option : V.options())
+        if (Option.target())
+          Option.Target->IsHandedOut = true;
+    });
     Contents &New = Owned.emplace_back(
         Values.newBytes(R.Base ? causeOf(R.Base) : LastUnseen));
     New.Extent = Own->Extent;
@@ -230,6 +236,9 @@ Contents MemoryModel::extract(const Value &Address, const Term *Bytes) {
     else if (IsKnown && isInKernel() && !Option.Target->isThreadPrivate() &&
              !contentsOf(*Option.Target).isOpaque(At.Bits))
       noteKernelRead(*Option.Target, At.Bits);
+    // Another thread may have written what is unset for this one.
+    if (IsKnown && isInKernel() && !Option.Target->isThreadPrivate())
+      Part.fillUnset(Values.anyData());
     if (!Result)
       Result.emplace(Part);
     else

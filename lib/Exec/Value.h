@@ -144,6 +144,8 @@ struct Region {
   bool StandsForMany = false;
   /// The program has to free or destroy it.
   bool IsOwned = false;
+  /// It is allocated in a capture, and so each time that its graph is launched.
+  bool IsOfGraph = false;
   /// Code that is not followed has had it, and may have filled, kept or freed
   /// it.
   bool IsHandedOut = false;

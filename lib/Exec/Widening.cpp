@@ -106,6 +106,9 @@ void Widening::extrapolate(PathState &Head) {
   for (const Loop::Carried &Each : L.Locals) {
     Value Old = Head.Locals[Each.Local];
     Where At{Locals, Each.Local};
+    // The first pass has to see that a sum starts from nothing.
+    if (Old.is(Kind::Unset) && (Each.Advances || Each.Type.isFloat()))
+      continue;
     if (Each.Step && (Old.term() || Old.target()))
       Head.Locals.edit(Each.Local) =
           advancing(At, Old, M.Terms.constant(*Each.Step));

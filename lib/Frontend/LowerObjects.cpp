@@ -1,4 +1,6 @@
 #include "Frontend/Lowering.h"
+#include "Frontend/Spelling.h"
+#include "Models/Model.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/RecordLayout.h"
@@ -70,6 +72,11 @@ Register Lowering::temporary(const Expr &E, bool IsExtended) {
   return Address;
 }
 
+static bool freesDeviceMemory(const CXXDestructorDecl &Destructor) {
+  ArrayRef<const Model *> Models = modelsOf(Name(libraryName(Destructor)));
+  return !Models.empty() && Models.front()->has(Primitive::Free);
+}
+
 void Lowering::destroy(Register Address, QualType Type, Location Where,
                        bool MayBeDerived) {
   const CXXRecordDecl *Class =
@@ -79,7 +86,8 @@ void Lowering::destroy(Register Address, QualType Type, Location Where,
     return;
   const CXXDestructorDecl *Destructor = Class->getDestructor();
   if (!Destructor || (isLibraryFunction(*Destructor, Symbols.Where) &&
-                      !Symbols.Library.isFollowed(*Destructor)))
+                      !Symbols.Library.isFollowed(*Destructor) &&
+                      !freesDeviceMemory(*Destructor)))
     return;
   if (Type->isArrayType())
     Address = NoRegister;

@@ -48,6 +48,13 @@ void Lowering::scoped(const Stmt *S) {
   leaveScope(Depth);
 }
 
+/// Compilers build it in the caller's result, so it is neither copied nor
+/// destroyed.
+static bool isNamedResult(const VarDecl *Variable) {
+  return Variable && Variable->isNRVOVariable() &&
+         Variable->getType().isDestructedType();
+}
+
 void Lowering::declare(const VarDecl &Variable) {
   FoundErrors |= Variable.isInvalidDecl();
   if (!Variable.hasLocalStorage()) {
@@ -64,6 +71,9 @@ void Lowering::declare(const VarDecl &Variable) {
   if (Type->isReferenceType()) {
     Register Address = lower(Variable.getInit());
     Bound[&Variable] = Address;
+  } else if (isNamedResult(&Variable)) {
+    Register Address = Bound[&Variable] = emit({.Op = Opcode::Result});
+    initialise(Address, Type, Variable.getInit());
   } else {
     Register Address = Bound[&Variable] = slot(
         Type, nameOf(Variable), Where, provenanceOfExtent(Variable),
@@ -218,11 +228,11 @@ void Lowering::tryStatement(const CXXTryStmt &Try) {
 
 void Lowering::returnStatement(const ReturnStmt &Return) {
   Register Value = NoRegister;
-  if (Function && isObject(Function->getReturnType()))
+  if (!Function || !isObject(Function->getReturnType()))
+    Value = lower(Return.getRetValue());
+  else if (!isNamedResult(Return.getNRVOCandidate()))
     initialise(emit({.Op = Opcode::Result}), Function->getReturnType(),
                Return.getRetValue());
-  else
-    Value = lower(Return.getRetValue());
   runCleanups(0);
   emit({.Op = Opcode::Return, .A = Value, .Where = at(Return)});
   Code.stop();

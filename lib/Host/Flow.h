@@ -94,6 +94,8 @@ public:
 
   /// It began at a function that only callers outside the build call.
   virtual bool isFromOutside() const = 0;
+  /// Work that starts here may only be put in a graph, and run later.
+  virtual bool mayBeCaptured() const = 0;
   /// The instruction that runs, and the values of the registers before it.
   virtual const Frame &frame() const = 0;
   virtual PathSolver &solver() = 0;

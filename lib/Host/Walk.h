@@ -95,6 +95,7 @@ private:
   bool isDeadCode() override { return IsOfHost && Notes.isUnused(*Start.S); }
   bool isFromMain() const override { return Judge.StartsProgram; }
   bool isFromOutside() const override { return IsFromOutside; }
+  bool mayBeCaptured() const override { return M.OpenCaptures != 0; }
   const Frame &frame() const override { return *M.Stack.Top; }
   PathSolver &solver() override { return M.Solver; }
   PathCondition path() const override { return M.Now.Path; }

@@ -95,13 +95,19 @@ GuardKind GuardClassifier::kindOf(LaneEvaluator &Block, const Term *Holds,
 
 /// As `keys[t] <= x && x < keys[t + 1]`, which picks one thread as `==` would.
 static bool encloseOneValue(const Guard &A, const Guard &B) {
-  return A.K == GuardKind::Data && B.K == GuardKind::Data && &A != &B &&
-         findVariable(A.Holds, [&](const Term &V) {
-           return !V.varies(ByThread) &&
-                  V.Variable->K != FreeVariable::Kind::Coordinate &&
-                  V.Variable->K != FreeVariable::Kind::Iteration &&
-                  mentions(B.Holds, &V);
-         });
+  if (A.K != GuardKind::Data || B.K != GuardKind::Data || &A == &B)
+    return false;
+  // With a constant `x`, one's limit is where the other's ends.
+  if (A.Holds->is(Kind::Within) && B.Holds->is(Kind::Within) &&
+      A.Holds->Operands[0] != B.Holds->Operands[0] &&
+      magnitude(A.Holds->limits().Max - B.Holds->limits().Min) <= 1)
+    return true;
+  return findVariable(A.Holds, [&](const Term &V) {
+    return !V.varies(ByThread) &&
+           V.Variable->K != FreeVariable::Kind::Coordinate &&
+           V.Variable->K != FreeVariable::Kind::Iteration &&
+           mentions(B.Holds, &V);
+  });
 }
 
 GuardList GuardClassifier::undecided(LaneEvaluator &Block, const Occurrence &At,

@@ -119,6 +119,10 @@ static Breach unlessGuarded(const Query &Q, const Term *Amount, Breach Found) {
 Breach findOwnBreach(TermPool &Terms, const LimitFault &Fault) {
   Query Q;
   Q.addPath(Fault.Path);
+  // A guard that turns a wrapped index away has lost its element.
+  for (const Term *&Each : Q.Required)
+    if (isRunning(Each))
+      Each = Terms.withoutWraps(Each);
   const Term *Passes =
       Terms.within(Fault.Amount, Bounds::atLeast(Fault.Limit + 1));
   Q.Required.push_back(Passes);

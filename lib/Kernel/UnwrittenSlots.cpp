@@ -58,60 +58,81 @@ private:
           Each.is(Kind::Atomic))
         return false;
       if (Each.is(Kind::Read)) {
-        if (!Writes.empty() && feedsSum(Each, All))
-          Sums.insert(&Each);
-      } else if (!Policy.isUpdate(Each) && Sums.empty()) {
+        if (const ThreadEvent *End =
+                Writes.empty() ? nullptr : sumOf(Each, All))
+          Sums[&Each] = End;
+      } else if (!Policy.isUpdate(Each)) {
         Writes.push_back({{&Each}, &Block});
         if (Depth != 0 || !Writes.back().address().isKnown())
           return false;
-      } else if (!Policy.isUpdate(Each) && Depth != 0) {
-        return false;
       }
     }
     return !Sums.empty();
   }
 
   /// A value that is only read may well be thrown away, as at the edge of a
-  /// tile.
-  bool feedsSum(const ThreadEvent &Read, ArrayRef<ThreadEvent> All) const {
+  /// tile. So this gives the update that \p Read goes into, or the end of the
+  /// loop in which one thread adds up all slots; or else null.
+  const ThreadEvent *sumOf(const ThreadEvent &Read,
+                           ArrayRef<ThreadEvent> All) const {
     const ThreadEvent *Next =
         std::find_if(&Read, All.end(), [](const ThreadEvent &Each) {
           return !Each.is(Kind::Read);
         });
     if (Next == All.end())
-      return false;
+      return nullptr;
     if (isOfArray(*Next) && Policy.isUpdate(*Next))
-      return Next->Path == Read.Path;
-    // One thread adds up all slots.
+      return Next->Path == Read.Path ? Next : nullptr;
     return Next->is(Kind::LoopEnd) && mentions(Read.Offset, Next->Counter) &&
-           !Read.Offset->varies(ByThread) &&
-           Block.Solver.boundsOf(Read.Path, Block.Kernel.Run->Coordinates[0])
-               .isPoint() &&
-           Block.Solver.boundsOf(Read.Path, Read.Offset).Max < INT32_MAX;
+                   !Read.Offset->varies(ByThread) &&
+                   Block.Solver
+                       .boundsOf(Read.Path, Block.Kernel.Run->Coordinates[0])
+                       .isPoint() &&
+                   Block.Solver.boundsOf(Read.Path, Read.Offset).Max < INT32_MAX
+               ? Next
+               : nullptr;
+  }
+
+  /// That some thread sets the slot at which \p Thread makes \p Access; null if
+  /// that is not known. \p By is then a write that may do so.
+  const Term *isSet(ThreadQuery &Query, const BlockAccess &Access,
+                    ThreadId Thread, const ThreadEvent *&By) {
+    LaneMask Only;
+    Only.set(Thread);
+    const Term *Any = Terms.Zero;
+    for (const BlockAccess &Write : Writes)
+      Block.Tables.forEachOverlap(
+          Write.span(), Block.reach(nullptr, nullptr).Possible, Access.span(),
+          Only, [&](ThreadId Writer, ThreadId) {
+            const Term *Passes =
+                Query.guardOf(Query.inAnyBlock(Block, Writer), Write.At);
+            Any = Any && Passes ? Terms.either(Any, Passes) : nullptr;
+            if (Passes != Terms.Zero)
+              By = Write.At.Event;
+            return !Any || Any == Terms.One;
+          });
+    return Any;
   }
 
   std::optional<UnwrittenSlot> search(const BlockAccess &Read,
                                       ThreadId Reader) {
     ThreadQuery Query(Block.Solver, Block.Kernel, Block.Under);
     UnwrittenSlot Found;
-    LaneMask Only;
-    Only.set(Reader);
-    bool IsWritten = false;
-    for (const BlockAccess &Write : Writes)
-      Block.Tables.forEachOverlap(
-          Write.span(), Block.reach(nullptr, nullptr).Possible, Read.span(),
-          Only, [&](ThreadId Writer, ThreadId) {
-            const Term *Passes =
-                Query.guardOf(Query.inAnyBlock(Block, Writer), Write.At);
-            if (!Passes || Passes == Terms.One)
-              return IsWritten = true;
-            Query.require(Terms.negate(Passes));
-            if (Passes != Terms.Zero)
-              Found.Skipped = Write.At.Event;
-            return false;
-          });
-    if (IsWritten || ++Searches > MaxSearches)
+    const Term *IsSet = isSet(Query, Read, Reader, Found.Skipped);
+    if (!IsSet || IsSet == Terms.One || ++Searches > MaxSearches)
       return std::nullopt;
+    Query.require(Terms.negate(IsSet));
+    // In a scan or a halo, it only goes into other slots that are not in use.
+    if (BlockAccess Update{{Sums.lookup(Read.At.Event), Read.At.In}, &Block};
+        Update.event().isAccess()) {
+      const ThreadEvent *Unused = nullptr;
+      const Term *IsInUse = Update.address().isKnown()
+                                ? isSet(Query, Update, Reader, Unused)
+                                : nullptr;
+      if (!IsInUse)
+        return std::nullopt;
+      Query.require(IsInUse);
+    }
     ThreadQuery::Thread Who = Query.inAnyBlock(Block, Reader);
     const Term *Passes = Query.guardOf(Who, Read.At);
     if (!Passes)
@@ -129,9 +150,10 @@ private:
   const ConflictPolicy &Policy;
   const void *Array;
   TermPool &Terms;
-  /// Those that set a slot before the first of Sums.
+  /// Those that set a slot without reading it.
   std::vector<BlockAccess> Writes;
-  DenseSet<const ThreadEvent *> Sums;
+  /// Each read with its sumOf().
+  DenseMap<const ThreadEvent *, const ThreadEvent *> Sums;
   unsigned Searches = 0;
 };
 

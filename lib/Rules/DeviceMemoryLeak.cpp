@@ -5,17 +5,24 @@
 namespace culint {
 namespace {
 
+/// One of the project's calls on the way to an allocation.
+struct CallSite {
+  unsigned Depth;
+  Location Where;
+  /// Tells one run of the calling function from another.
+  uint32_t Run;
+};
+
 /// How one buffer or handle was made.
 struct Acquisition {
-  /// The project's calls that lead there, each with its depth, from the
-  /// outermost.
-  SmallVector<std::pair<unsigned, Location>, 4> Calls;
+  /// From the outermost.
+  SmallVector<CallSite, 4> Calls;
   Name By;
 
   /// The part from the function at \p Depth on; at least the last call.
-  ArrayRef<std::pair<unsigned, Location>> from(unsigned Depth) const {
-    return ArrayRef(Calls).drop_while([&](const auto &Each) {
-      return Each.first < Depth && &Each != &Calls.back();
+  ArrayRef<CallSite> from(unsigned Depth) const {
+    return ArrayRef(Calls).drop_while([&](const CallSite &Each) {
+      return Each.Depth < Depth && &Each != &Calls.back();
     });
   }
 };
@@ -28,7 +35,8 @@ public:
     Acquisition New{.By = At.frame().Function.S->Spelling};
     for (const Frame *F = &At.frame(); F; F = F->Caller)
       if (F->isProjectCode() && F->At->Where)
-        New.Calls.insert(New.Calls.begin(), {F->Depth, F->At->Where});
+        New.Calls.insert(New.Calls.begin(),
+                         {F->Depth, F->At->Where, F->LastRegion});
     if (New.Calls.empty())
       return;
     At.onceSettled([this, &R, Where = At.here()] {
@@ -56,13 +64,13 @@ public:
     // A branch that cannot be decided says nothing of who owns it.
     Option.Target = IsMixed ? Pointer.Target : nullptr;
     const Acquisition &From = Known->second;
-    Location Place = From.from(Depth).front().second;
+    Location Place = From.from(Depth).front().Where;
     once(At, Suspect{Option, IsMixed}, {Place},
          [=, this, IsEntry = At.isFromOutside(), In = &At.function(),
           Where = At.here()] {
-           if (!IsEntry && !runsAgain(From, Depth))
+           if (!IsEntry && !runsAgain(From, Depth, IsByReturn))
              return;
-           conclude(From.Calls.back().second, {Conclusion::Kind::Faulty});
+           conclude(From.Calls.back().Where, {Conclusion::Kind::Faulty});
            bool IsHandle = Pointer.Target->K == Region::Kind::Handle;
            Finding &F = report(
                IsHandle     ? "handle"
@@ -72,8 +80,8 @@ public:
                describeResource(*Pointer.Target) + " from " + quoted(From.By) +
                    (IsHandle ? " is never destroyed" : " is never freed") +
                    ", in code that can run again");
-           if (Place != From.Calls.back().second)
-             F.Notes.push_back({From.Calls.back().second, "it is made here"});
+           if (Place != From.Calls.back().Where)
+             F.Notes.push_back({From.Calls.back().Where, "it is made here"});
            F.Notes.push_back({IsByReturn && Where ? Where : In->Where,
                               IsByReturn ? "nothing points to it once " +
                                                quoted(In->Spelling) + " returns"
@@ -90,17 +98,21 @@ public:
 
 private:
   /// Whether the function at \p Depth has come to \p Own's place another time.
-  bool runsAgain(const Acquisition &Own, unsigned Depth) const {
-    auto PlacesOf = [](ArrayRef<std::pair<unsigned, Location>> Calls) {
-      return llvm::make_second_range(Calls);
-    };
-    auto Mine = Own.from(Depth);
-    return llvm::count_if(
-               llvm::make_second_range(Made), [&](const Acquisition &Each) {
-                 return llvm::equal(
-                     PlacesOf(Mine),
-                     PlacesOf(ArrayRef(Each.Calls).take_back(Mine.size())));
-               }) > 1;
+  /// What is lost by a return has to be so in another run of it.
+  bool runsAgain(const Acquisition &Own, unsigned Depth,
+                 bool IsByReturn) const {
+    ArrayRef<CallSite> Mine = Own.from(Depth);
+    return llvm::any_of(
+        llvm::make_second_range(Made), [&](const Acquisition &Each) {
+          ArrayRef<CallSite> Theirs =
+              ArrayRef(Each.Calls).take_back(Mine.size());
+          return &Each != &Own &&
+                 llvm::equal(Mine, Theirs,
+                             [](const CallSite &A, const CallSite &B) {
+                               return A.Where == B.Where;
+                             }) &&
+                 (!IsByReturn || Mine.front().Run != Theirs.front().Run);
+        });
   }
 
   DenseMap<const Region *, Acquisition> Made;

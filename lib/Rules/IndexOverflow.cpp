@@ -132,6 +132,26 @@ public:
     checkMembers(At);
   }
 
+  /// A fixed count that has turned negative lets no thread come to an access.
+  void onLaunch(FlowPoint &At, const Launch &Run) override {
+    for (const Passed &Count : Run.Arguments) {
+      const Derivation *Own = Count.V.Counts.Derived;
+      if (!Own || !Own->is(Derivation::Kind::Narrowing) ||
+          !Own->Exact->isConstant())
+        continue;
+      for (const Passed &Buffer : Run.Arguments)
+        if (const Term *Bytes = Buffer.V.target()
+                                    ? At.extentOf(*Buffer.V.Target).term()
+                                    : nullptr;
+            Bytes && Bytes->isConstant() &&
+            Bytes->Number % Own->Exact->Number == 0 && Buffer.V.origin())
+          check(At,
+                {IndexUse::Kind::Member, Buffer.V.origin()->Where, nullptr,
+                 Bytes},
+                {Own});
+    }
+  }
+
   void onEffect(FlowPoint &At, const EffectCall &E) override {
     if (At.side() == Side::Device ||
         !(E.does(Primitive::Allocate) || E.does(Primitive::Copy) ||

@@ -53,7 +53,8 @@ std::string describeThreshold(const Breach &Found) {
   for (const auto &[Size, Value] : Found.Deciding) {
     Names.push_back(Size->Variable->Spelling ? spellingOf(*Size->Variable)
                                              : "an input");
-    Parts.push_back(Names.back() + " = " + withCommas(Value.Min));
+    Parts.push_back(Names.back() + (Size->Variable->Spelling ? " = " : " of ") +
+                    withCommas(Value.Min));
     Product = Found.IsProduct ? Product * Value.Min : 1;
   }
   if (Found.Datum > 0) {

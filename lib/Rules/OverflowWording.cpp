@@ -86,9 +86,12 @@ void Overflow::explain(Finding &F) const {
       Use.K == IndexUse::Kind::Member ||
       (Widen.Changes.empty() && !Of.isNarrowing()))
     return;
+  // A size that is computed in the call goes through no variable.
   for (const Derivation *Each : Way)
-    Widen.Changes.push_back(
-        {.K = Change::Kind::WidenVariable, .At = Each->Where, .New = Type});
+    if (Use.K != IndexUse::Kind::Size || Of.isNarrowing() ||
+        Each->Where.Line != Use.Where.Line)
+      Widen.Changes.push_back(
+          {.K = Change::Kind::WidenVariable, .At = Each->Where, .New = Type});
   F.Proposal = std::move(Widen);
 }
 

@@ -45,12 +45,13 @@ Consumer consumerOf(const Frame &F) {
     // As in `beta * c[i]`, with a `beta` of zero.
     if (I.is(BinaryOperator::Multiply) && I.A < F.position() && F[I.A].isNull())
       return Consumer::None;
-    bool IsStoredBack =
-        Read.Op == Opcode::Load &&
-        llvm::any_of(All.drop_front(At).take_front(3),
-                     [&](const Instruction &Each) {
-                       return Each.Op == Opcode::Store && Each.A == Read.A;
-                     });
+    bool IsStoredBack = llvm::any_of(
+        All.drop_front(At).take_front(3), [&](const Instruction &Each) {
+          return Read.Op == Opcode::Load
+                     ? Each.Op == Opcode::Store && Each.A == Read.A
+                     : Each.Op == Opcode::SetLocal &&
+                           Each.Number == Read.Number;
+        });
     return IsStoredBack ? Consumer::Update : Consumer::Arithmetic;
   }
   return Consumer::Other;
@@ -98,7 +99,9 @@ public:
       WrittenBytes::InLaunch &Own = Written.of(Terms, *Run, *Option.Target);
       bool Reads = Used.How == Use::Read || IsAtomic;
       if (Reads && !Own.Sets && Own.End &&
-          !Used.Address.is(Value::Kind::Choice) && Run->Kernel.S->isKernel())
+          !Used.Address.is(Value::Kind::Choice) && Run->Kernel.S->isKernel() &&
+          (Option.Target->In == Memory::Shared ||
+           !(At.mayBeCaptured() || Run->IsInGraph)))
         checkRead(At, Used, Own, IsAtomic);
       else if (Reads)
         conclude(At.here(), Conclusion::unknown({Reason::OtherThread}));
@@ -228,7 +231,7 @@ private:
 
   void checkOperand(FlowPoint &At, const EffectCall &E) {
     Value Pointer = E.subject();
-    if (!isTracked(Pointer) ||
+    if (!isTracked(Pointer) || At.mayBeCaptured() ||
         Written.endOf(At.solver().Terms, *Pointer.Target) !=
             At.solver().Terms.Zero)
       return;

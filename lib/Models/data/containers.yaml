@@ -197,10 +197,10 @@ models:
            thrust::detail::vector_base::shrink_to_fit]
     effects: [{wait: all, if: runs_code}]
   - name: [std::vector::~, thrust::detail::vector_base::~]
+    effects: [{wait: all, if: runs_code}]
+  - name: thrust::device_vector::~
     params: [this]
-    effects:
-      - {wait: all, if: runs_code}
-      - {free: load(this), space: container, if: on_device}
+    effects: [{wait: all}, {free: load(this), space: container, if: on_device}]
   # Any other member may hand out a pointer to the elements, and add some.
   - name: [std::vector::*, thrust::detail::vector_base::*]
     params: [this]

@@ -1,0 +1,19 @@
+#include "probe.h"
+
+__global__ void count(int *Out) { ++*Out; }
+
+int main() {
+  int *Out = probe::allocate();
+  cudaStream_t Stream;
+  probe::check(cudaStreamCreateWithFlags(&Stream, cudaStreamDefault));
+  probe::check(cudaStreamBeginCapture(Stream, cudaStreamCaptureModeGlobal));
+  probe::check(cudaMemset(Out, 0, sizeof(int)));
+  count<<<1, 1, 0, Stream>>>(Out);
+  cudaGraph_t Graph;
+  probe::check(cudaStreamEndCapture(Stream, &Graph));
+  cudaGraphExec_t Ready;
+  probe::check(cudaGraphInstantiateWithFlags(&Ready, Graph, 0));
+  probe::check(cudaGraphLaunch(Ready, Stream));
+  probe::check(cudaGraphLaunch(Ready, Stream));
+  return probe::expect("the count", probe::collect(Out), 1);
+}
