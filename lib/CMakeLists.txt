@@ -35,5 +35,8 @@ target_compile_options(culintRules PRIVATE
   "$<$<CXX_COMPILER_ID:GNU>:-Wno-array-bounds;-Wno-stringop-overread>")
 culint_library(Fixes culintFrontend)
 culint_library(Driver culintRules culintFixes culintBuild)
+culint_library(Reproduce culintFixes culintProbe)
+file(GLOB harness CONFIGURE_DEPENDS Reproduce/harness/*)
+culint_embed(culintReproduce Harness.inc ${harness})
 add_subdirectory(Report)
 culint_library(Server culintDriver culintReport)

@@ -1,6 +1,7 @@
 #include "Driver/Digests.h"
 
 #include "Facts/Encoding.h"
+#include "Facts/OwnFunctions.h"
 #include "Models/LibraryNames.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -55,7 +56,9 @@ Digests::Digests(const Project &P, ArrayRef<uint64_t> OfFacts,
     : P(P), Paths(Paths), Targets(P.Targets.size()) {
   // The top values are DenseMap's own.
   for (auto [U, Facts] : llvm::zip_equal(P.Units, OfFacts))
-    Units.push_back(stampOf(encode(U, Paths) + encode(Facts)) >> 1);
+    Units.push_back(stampOf(encode(U, Paths) + encode(Facts) +
+                            (U.Own ? encode(*U.Own) : "")) >>
+                    1);
   Build =
       stampOf(encode(Units) + encode(P.Targets, Paths) + encode(P.IsPartial));
 }

@@ -71,6 +71,17 @@ struct EffectCall {
   }
 };
 
+/// An argument, or a member of one, as it is at the call.
+struct GivenScalar {
+  uint32_t Argument = 0;
+  /// In bytes, within the argument.
+  uint32_t At = 0;
+  ScalarType Type;
+  Value V;
+  /// Of the buffer that it points to; null if that is not known.
+  const Term *Extent = nullptr;
+};
+
 /// Of a kernel, or of a function object by a library's algorithm.
 struct Launch {
   Location Where;
@@ -93,6 +104,8 @@ struct Launch {
   bool IsInGraph = false;
   /// The kernel's own. They last only as long as FlowObserver::onLaunch runs.
   ArrayRef<Passed> Arguments;
+  /// The same, for as long as the walk lasts.
+  ArrayRef<GivenScalar> Given;
   /// What holds on the host when it is launched.
   PathCondition Path = nullptr;
   /// Of the thread that stands for all: threadIdx, blockIdx, blockDim and
@@ -105,6 +118,8 @@ struct Launch {
   mutable const Term *IdleGuard = nullptr;
   /// The latest barrier of the block that the walk has come to.
   mutable Location LastBarrier;
+  /// It has a loop that is not known to end; and a call through a pointer.
+  mutable bool MayNotEnd = false, CallsIndirectly = false;
   /// It has divided a cooperative group other than the block.
   mutable bool HasNestedTiles = false;
 };

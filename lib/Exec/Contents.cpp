@@ -392,6 +392,13 @@ void Contents::forEachValue(function_ref<void(const Value &)> Visit,
     Visit(Default);
 }
 
+void Contents::forEachScalar(
+    function_ref<void(const Span &, const Value &)> Visit) const {
+  for (const Cell &C : Exact)
+    if (C.Where.Size <= WidestScalar && (C.Holds.term() || C.Holds.isPointer()))
+      Visit(C.Where, C.Holds);
+}
+
 void Contents::transform(function_ref<Value(const Value &)> Change) {
   for (Cell &C : llvm::concat<Cell>(Exact, Weak))
     C.Holds = Change(C.Holds);

@@ -73,6 +73,9 @@ public:
   /// Visits each value that \p Within may hold, fills included.
   void forEachValue(function_ref<void(const Value &)> Visit,
                     Span Within = Everywhere) const;
+  /// Each number or pointer that is at one known place.
+  void
+  forEachScalar(function_ref<void(const Span &, const Value &)> Visit) const;
   void transform(function_ref<Value(const Value &)> Change);
 
   /// Whether a write of opaque data to \p Where would leave all as it is.

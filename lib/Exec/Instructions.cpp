@@ -229,6 +229,8 @@ static Value load(Machine &M, const Instruction &I) {
   if (Member->Op == Opcode::Field || Member->Op == Opcode::Slot)
     Wanted.Member = Member->Label;
   Value V = M.Reads.load(Address, Wanted);
+  if (Address.target() && M.side() == Side::Device)
+    Address.Target->ReadAs = I.Type;
   if (!F.Model)
     noteMeasured(V);
   // An argument is as the host has left it, and so has no name here.

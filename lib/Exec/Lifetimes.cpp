@@ -73,7 +73,8 @@ void resetDevice(Machine &M, const EffectCall &E) {
   for (const Region *Each : M.Owned)
     if (const Term *IsHeld = M.Regions.contentsOf(*Each).Life.IsHeld;
         IsHeld && IsHeld != M.Terms.Zero)
-      markFreed(M, *Each, IsOfAll ? IsHeld : nullptr, At);
+      markFreed(M, *Each, IsOfAll && !Each->MayOutliveReset ? IsHeld : nullptr,
+                At);
 }
 
 void reviveGraphMemory(Machine &M) {

@@ -190,6 +190,8 @@ private:
       if (Options && P.Back)
         Options->noteIteration(Tried, *P.Back);
       constrain(P, Head.Path, Before.has_value());
+      if (P.Back && !Shifted && Walker.F.Under)
+        noteEnd(P, Head.Path);
       return leave(P, Entry, Any);
     }
   }
@@ -200,6 +202,24 @@ private:
       return &V != Counter && V.Id > Start.LastTerm &&
              (V.Variable->K != FreeVariable::Kind::Input);
     });
+  }
+
+  /// A reproducer must not run a kernel whose loop may go on for ever.
+  void noteEnd(const Pass &P, PathCondition AtHead) {
+    bool IsCounted = false, Polls = false;
+    for (const Assumption *Each :
+         assumptionsOf(P.Back->Path, lengthOf(AtHead))) {
+      const Term *Stays = Each->Holds;
+      IsCounted |= Stays->is(Term::Kind::Within) &&
+                   mentions(Stays, P.Counter) && isSteady(Stays, P.Counter);
+      Polls |= Stays->varies(Polled);
+    }
+    if (IsCounted)
+      return;
+    for (bool *Flag :
+         {&Walker.F.Under->MayNotEnd, Polls ? &M.MayWait : nullptr})
+      if (Flag && !std::exchange(*Flag, true))
+        M.Log.onRollback([Flag] { *Flag = false; });
   }
 
   /// Says what it takes for the loop to come to an iteration.

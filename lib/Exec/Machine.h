@@ -78,6 +78,9 @@ struct Machine {
   std::vector<const Region *> FreedOfOthers;
   /// The stream captures that have begun and not ended.
   unsigned OpenCaptures = 0;
+  /// Some kernel waits in a loop for another thread; and some code calls a
+  /// function that is not known.
+  bool MayWait = false, CallsUnknownPointer = false;
   /// It has chosen a device other than the first.
   bool HasSetDevice = false;
   /// The places at which an input has been read.

@@ -144,6 +144,8 @@ struct Region {
   bool StandsForMany = false;
   /// The program has to free or destroy it.
   bool IsOwned = false;
+  /// It is a handle that may be only the host's, and so no part of a context.
+  bool MayOutliveReset = false;
   /// It is allocated in a capture, and so each time that its graph is launched.
   bool IsOfGraph = false;
   /// Code that is not followed has had it, and may have filled, kept or freed
@@ -156,6 +158,8 @@ struct Region {
   /// It has the elements of a tensor; and of one whose library has a current
   /// stream.
   bool IsOfTensor = false, HasCurrentStream = false;
+  /// What kernels read from it; none if they read no numbers.
+  ScalarType ReadAs;
   /// Its place in a Store; none if it has no contents, or no longer.
   std::optional<uint32_t> Index;
   /// Counts up as regions are made.

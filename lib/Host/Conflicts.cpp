@@ -191,7 +191,7 @@ void Streams::noteOperand(const EffectCall &E) {
   }
   // Two blocks of one matrix interleave, so only the first byte is sure to be
   // used.
-  if (E.subject().isPointer())
+  if (E.subject().isPointer() && E[Operand::Bytes].asInteger().value_or(1) > 0)
     addUse(Operands,
            bufferUse({E.subject(), M.Terms.One,
                       E.does(Primitive::Input) ? Use::Read : Use::Write}));

@@ -26,6 +26,7 @@ class DeviceWrites;
 class KernelAnalysis;
 struct Lifetime;
 struct Stream;
+class WitnessRecorder;
 struct Work;
 
 /// A fault that depends on numbers.
@@ -49,6 +50,10 @@ struct AccessFault {
   const Term *Guard = nullptr;
   /// Unless null, the replay needs a value for each input in this too.
   const Term *Address = nullptr;
+  /// For its record: a caller's buffer, and the bytes that this is taken to
+  /// have.
+  const Region *Buffer = nullptr;
+  const Term *BufferBytes = nullptr;
   /// Whether the replay of a witness has met it.
   std::function<bool(const Arrival &, const Box &Witness)> IsMet;
 };
@@ -141,6 +146,8 @@ class FlowObserver {
 public:
   virtual ~FlowObserver() = default;
 
+  /// Before all else. \p Witnesses lasts until the walk has ended.
+  virtual void onWalkBegin(const WitnessRecorder & /*Witnesses*/) {}
   /// Of memory that code reads or writes, itself or by a library's function.
   virtual void onAccess(FlowPoint &, const MemoryUse &) {}
   /// Likewise by device code, if the address has to be aligned.

@@ -60,6 +60,32 @@ bool Launcher::makeThread(Launch &How) {
   return M.IsAlive;
 }
 
+ArrayRef<GivenScalar> Launcher::keepArguments(const Symbol &Kernel,
+                                              const Call &C) {
+  SmallVector<GivenScalar, 16> All;
+  for (const Instruction &I : Kernel.Code->Instructions) {
+    if (I.Op != Opcode::Parameter)
+      continue;
+    auto Keep = [&](int64_t At, ScalarType Type, const Value &V) {
+      const Region *R = V.options().front().target();
+      All.push_back({static_cast<uint32_t>(I.Number), static_cast<uint32_t>(At),
+                     Type, V, R ? M.Regions.extentOf(*R).term() : nullptr});
+    };
+    Value V = C[I.Number];
+    if (I.Size == 0)
+      Keep(0, I.Type, V);
+    else if (MemoryModel::isFollowed(V))
+      M.Regions.contentsOf(*V.Target).forEachScalar(
+          [&](const Span &Bits, const Value &Member) {
+            if (Bits.First % 8 == 0 && Bits.Size >= 8 &&
+                llvm::has_single_bit<uint64_t>(Bits.Size))
+              Keep(Bits.First / 8,
+                   ScalarType::integer(Bits.Size, /*IsSigned=*/true), Member);
+          });
+  }
+  return M.Terms.keepAll<GivenScalar>(All);
+}
+
 /// A number that the kernel has read may be one that another of its threads has
 /// written first. Then the pass is taken back, and made again without it.
 void Launcher::runThread(Launch &How, const Call &Given) {
@@ -72,6 +98,7 @@ void Launcher::runThread(Launch &How, const Call &Given) {
     if (I.Op == Opcode::Parameter &&
         static_cast<size_t>(I.Number) < C.Arguments.size())
       C.Arguments[I.Number].V = M.Reads.typed(C[I.Number], I.Type);
+  How.Given = keepArguments(Kernel, C);
   bool IsTraced = IsOutermost && !Kernel.IsLibrary && !Observers.empty() &&
                   (Notes.Summarised.insert(&Kernel).second || How.Where ||
                    M.DeviceView != 0);

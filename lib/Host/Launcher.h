@@ -39,6 +39,7 @@ private:
   void launchKernel(Launch How, Call C);
   /// Returns false if the launch has no thread.
   bool makeThread(Launch &How);
+  ArrayRef<GivenScalar> keepArguments(const Symbol &Kernel, const Call &C);
   void runThread(Launch &How, const Call &Given);
   /// For each older architecture whose code for it differs.
   void runOtherViews(const Launch &How, const Call &C, const PathState &Before);

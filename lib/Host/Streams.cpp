@@ -51,9 +51,14 @@ Value Streams::newHandle(const EffectCall &E) {
   Region *&Handle =
       M.OpenSummaries != 0 ? Repeated[M.Stack.Top->siteKey()] : Fresh;
   if (!Handle) {
-    // A model may keep a few words in it.
-    Handle =
-        &M.Regions.allocate(Memory::Unknown, Contents(M.Values.integer(0)));
+    // A model may keep a few words in it. What a loop stores there does not
+    // outlast it.
+    Handle = &M.Regions.allocate(
+        Memory::Unknown,
+        Contents(M.OpenSummaries != 0 && E.does(Primitive::Create)
+                     ? M.Values.anything({Reason::Loop})
+                     : M.Values.integer(0)));
+    Handle->MayOutliveReset = E.does(Primitive::Create);
     Handle->K = Region::Kind::Handle;
     Handle->StandsForMany = M.OpenSummaries != 0;
   }
@@ -141,7 +146,11 @@ std::optional<Value> Streams::onEffect(const EffectCall &E) {
     noteOperand(E);
     break;
   case Primitive::Submit:
-    submit(StreamAt(Operand::Subject), By);
+    // A library in C has been compiled with the legacy stream, whatever its
+    // caller has.
+    submit(E.Callee.Key == E.Callee.LibraryName ? streamOf(E.subject())
+                                                : StreamAt(Operand::Subject),
+           By);
     break;
   case Primitive::CurrentStream:
     if (!Current) {

@@ -17,7 +17,9 @@ static constexpr int64_t MaxStepsInWalk = 8000000;
 Walk::Walk(ProgramNotes &Notes, ArrayRef<FlowObserver *> Observers)
     : Notes(Notes), Observers(Observers), M(Notes.P, Notes.Code, *this),
       Queues(M, Observers), Kernels(M, Notes, Queues, *this, Observers),
-      Judge(M, Notes) {
+      Judge(M, Notes), Recorder(M) {
+  for (FlowObserver *Observer : Observers)
+    Observer->onWalkBegin(Recorder);
   Kernels.OnTransfer = [this](const Value &Pointer) {
     Judge.noteUse(Pointer);
     tell(&FlowObserver::onTransfer, Pointer);
@@ -102,9 +104,10 @@ void Walk::runMain(Definition Main) {
       }
   if (Notes.P.isOpen() || !Notes.P.Libraries.empty() || !Notes.P.isComplete())
     M.Named.AreFresh = false;
-  enter(M, Main, Side::Host,
-        argumentsOf(Main, Side::Host,
-                    {Reason::Caller, Main.S->Spelling, Main.S->Where}));
+  Call Given = argumentsOf(Main, Side::Host,
+                           {Reason::Caller, Main.S->Spelling, Main.S->Where});
+  Recorder.startAt(Main, Given, /*IsMain=*/true);
+  enter(M, Main, Side::Host, Given);
   finish();
 }
 
@@ -130,6 +133,8 @@ void Walk::runAlone(Definition Entry, Side On) {
                : WasRefused    ? Reason::Budget
                                : Reason::NoContext;
   Call Given = argumentsOf(Entry, On, {Why, Entry.S->Spelling, Entry.S->Where});
+  if (HasOtherCallers)
+    Recorder.startAt(Entry, Given, /*IsMain=*/false);
   if (IsOfHost)
     enter(M, Entry, On, Given);
   else
@@ -300,13 +305,22 @@ void Walk::onByteOffset(const Instruction &I, const Value &Base,
   tell(&FlowObserver::onByteOffset, I, M.Reads.feasible(Base), Index);
 }
 
+void Walk::noteIndirectCall(const Value &Target) {
+  if (const Launch *Run = M.Stack.launch())
+    Run->CallsIndirectly = true;
+  M.CallsUnknownPointer |= !Target.ifAlways(
+      [](const Value &Option) { return Option.function() || Option.table(); });
+}
+
 void Walk::onIndirectCall(const Value &Callee) {
+  noteIndirectCall(Callee);
   if (side() == Side::Host)
     Judge.noteUse(Callee);
   tell(&FlowObserver::onIndirectCall, Callee);
 }
 
 void Walk::onTableUse(const Value &Table, const Instruction &By) {
+  noteIndirectCall(Table);
   if (side() == Side::Host)
     Judge.noteUse(Table);
   tell(&FlowObserver::onTableUse, Table, By.Op == Opcode::VirtualBase);
@@ -322,8 +336,10 @@ void Walk::onTableUse(const Value &Table, const Instruction &By) {
 }
 
 void Walk::onDecision(const Term *Condition) {
-  if (side() == Side::Host)
-    tell(&FlowObserver::onDecision, Condition);
+  if (side() == Side::Device)
+    return;
+  Recorder.noteDecision(Condition);
+  tell(&FlowObserver::onDecision, Condition);
 }
 
 void Walk::onAsm(const AsmVisit &Visit) { tell(&FlowObserver::onAsm, Visit); }

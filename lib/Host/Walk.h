@@ -3,6 +3,7 @@
 
 #include "Host/DeviceWrites.h"
 #include "Host/Launcher.h"
+#include "Host/WitnessRecorder.h"
 #include "Host/Witnesses.h"
 
 namespace culint {
@@ -145,6 +146,7 @@ private:
   void check(const KernelSummary &Kernel, ArrayRef<RoutePoint> Route);
   void finish();
   void charge();
+  void noteIndirectCall(const Value &Target);
 
   ProgramNotes &Notes;
   ArrayRef<FlowObserver *> Observers;
@@ -152,6 +154,7 @@ private:
   Streams Queues;
   Launcher Kernels;
   Witnesses Judge;
+  WitnessRecorder Recorder;
   DeviceWrites Writes;
   Definition Start;
   bool IsOfHost = true, IsFromOutside = false;

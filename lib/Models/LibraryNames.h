@@ -8,6 +8,8 @@
 
 #include <cstdint>
 
+#include "llvm/ADT/StringExtras.h"
+
 namespace culint {
 
 /// The key of the plain `operator new`, which a program may replace.
@@ -70,6 +72,25 @@ bool isOfDeviceRuntime(StringRef LibraryName);
 /// Whether, without `-rdc`, the toolkit gives it a stub that only returns an
 /// error. That lets code for both sides link.
 bool hasDeviceStub(StringRef LibraryName);
+
+/// Whether a program that calls it may need files beside its sources.
+inline bool opensFile(StringRef LibraryName) {
+  return llvm::is_contained({"fopen", "fopen64", "open"}, LibraryName) ||
+         LibraryName.starts_with("std::basic_ifstream") ||
+         LibraryName.starts_with("std::basic_fstream");
+}
+
+/// The toolkit's library that has this function, as `-l` takes it; empty for
+/// none.
+inline StringRef toolkitLibraryOf(StringRef LibraryName) {
+  for (StringRef Each : {"cublasLt", "cublas", "cufft", "curand", "cusparse",
+                         "cusolver", "cudnn", "nccl", "nvrtc"})
+    if (StringRef Rest = LibraryName; Rest.consume_front(Each) &&
+                                      !Rest.empty() &&
+                                      llvm::isUpper(Rest.front()))
+      return Each;
+  return "";
+}
 
 } // namespace culint
 

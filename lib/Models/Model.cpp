@@ -103,6 +103,7 @@ ArrayRef<const Model *> modelsOf(Name LibraryName) {
   auto [It, IsNew] = inUse().Found.try_emplace(LibraryName);
   if (IsNew && LibraryName) {
     inUse().OwnIndex.addMatches(LibraryName.str(), It->second);
+    inUse().OwnIndex.addMatches(plainName(LibraryName.str()), It->second);
     Builtin.addMatches(plainName(LibraryName.str()), It->second);
   }
   return It->second;

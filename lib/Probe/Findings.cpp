@@ -77,12 +77,12 @@ std::string placeOf(json::Value *Finding) {
 
 } // namespace
 
-json::Value verdictProperty(const PairResult &R, const Setup &On) {
+json::Value verdictProperty(const PairResult &R, const Results &Seen) {
   return json::Object{{"verdict", nameOf(R.Is)},
-                      {"message", printable(describeForFinding(R, On))},
+                      {"message", printable(describeForFinding(R, Seen))},
                       {"hash", R.Hash},
-                      {"gpu", On.Device},
-                      {"toolkit", On.Tools}};
+                      {"gpu", Seen.On.Device},
+                      {"toolkit", Seen.On.Tools}};
 }
 
 Expected<FindingsLog> FindingsLog::read(StringRef Path) {
@@ -125,12 +125,21 @@ std::vector<std::string> FindingsLog::pairNames() const {
   return {Names.begin(), Names.end()};
 }
 
-void FindingsLog::attach(const Results &Seen) {
-  for (json::Value *Finding : Findings)
-    if (const PairResult *R = Seen.find(pairOf(Finding)))
-      if (json::Object *Properties =
-              lookUp(Finding, {"properties"})->getAsObject())
-        (*Properties)[VerdictProperty] = verdictProperty(*R, Seen.On);
+void FindingsLog::attach(const Results &Seen, ArrayRef<Pair> Pairs) {
+  llvm::erase_if(Findings, [&](json::Value *Finding) {
+    const Pair *Own = llvm::find_if(Pairs, [&](const Pair &P) {
+      return P.Reproduces
+                 ? P.Reproduces->Fingerprint ==
+                       textAt(Finding, {"partialFingerprints", FingerprintKind})
+                 : P.Name == pairOf(Finding);
+    });
+    const PairResult *R = Own == Pairs.end() ? nullptr : Seen.find(Own->Name);
+    if (json::Object *Properties =
+            lookUp(Finding, {"properties"})->getAsObject();
+        R && Properties)
+      (*Properties)[VerdictProperty] = verdictProperty(*R, Seen);
+    return !R;
+  });
 }
 
 void FindingsLog::writeText(raw_ostream &OS) const {

@@ -17,9 +17,12 @@ constexpr StringLiteral WhatProbesShow =
 /// The property of a SARIF result that names its pair.
 constexpr StringLiteral PairProperty = "probe";
 
+/// The key of a finding's fingerprint.
+constexpr StringLiteral FingerprintKind = "culint/v1";
+
 /// The property of a SARIF result that holds its verdict, and its value.
 constexpr StringLiteral VerdictProperty = "probeResult";
-llvm::json::Value verdictProperty(const PairResult &R, const Setup &On);
+llvm::json::Value verdictProperty(const PairResult &R, const Results &Seen);
 
 /// A SARIF log from `culint check`. Results that name no pair are left alone.
 class FindingsLog {
@@ -29,8 +32,9 @@ public:
   /// The pair of each finding.
   std::vector<std::string> pairNames() const;
 
-  /// Gives each finding the verdict on its pair.
-  void attach(const Results &Seen);
+  /// Gives each finding the verdict on its pair, or on its reproducer among \p
+  /// Pairs. One that has none is from then on only in the SARIF.
+  void attach(const Results &Seen, ArrayRef<Pair> Pairs);
 
   /// Each finding's place, message and verdict.
   void writeText(raw_ostream &OS) const;

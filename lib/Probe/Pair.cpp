@@ -52,36 +52,11 @@ constexpr StringLiteral Description = "pair.yaml";
 constexpr StringLiteral FixFile = "fix.diff";
 
 Error readDescription(StringRef Text, Pair &Into) {
-  std::string Problem;
-  auto KeepFirst = [](const llvm::SMDiagnostic &D, void *Context) {
-    if (auto &First = *static_cast<std::string *>(Context); First.empty())
-      First = formatv("line {0}: {1}", D.getLineNo(), D.getMessage());
-  };
-  llvm::yaml::Input Yaml(Text, nullptr, KeepFirst, &Problem);
-  Yaml >> Into;
-  if (Yaml.error())
-    return makeError(Problem.empty() ? "the file is empty" : Problem);
-  if (!llvm::Regex(Into.Shows).isValid(Problem))
+  if (Error E = readYaml(Text, [&](llvm::yaml::Input &Yaml) { Yaml >> Into; }))
+    return E;
+  if (std::string Problem; !llvm::Regex(Into.Shows).isValid(Problem))
     return makeError("'shows' is not a regular expression: " + Problem);
   return Error::success();
-}
-
-std::string hashOf(const Pair &P) {
-  llvm::BLAKE3 Hasher;
-  auto Add = [&](StringRef Text) {
-    Hasher.update(std::to_string(Text.size()) + ":");
-    Hasher.update(Text);
-  };
-  Add(StageNames[llvm::to_underlying(P.FailsAt)]);
-  Add(P.Shows);
-  for (const Sources *Side : {&P.Faulty, &P.Fixed}) {
-    Add("");
-    for (const auto &[File, Text] : *Side) {
-      Add(File);
-      Add(Text);
-    }
-  }
-  return llvm::toHex(Hasher.final<16>(), /*LowerCase=*/true);
 }
 
 Expected<Pair> loadPair(StringRef Root, StringRef Name) {
@@ -123,16 +98,48 @@ std::vector<std::string> pairNames(StringRef Root) {
   return Names;
 }
 
-Error unknownName(StringRef Name, ArrayRef<std::string> Known) {
+Error unknownName(StringRef Name, ArrayRef<std::string> Known, StringRef What) {
   bool IsPair = Name.contains('/');
   SmallVector<StringRef> Candidates;
   for (StringRef Other : Known)
     Candidates.push_back(IsPair ? Other : Other.split('/').first);
-  return makeError("no probes for '" + Name + "'; did you mean '" +
-                   nearestName(Name, Candidates) + "'?");
+  return makeError("no " + (What == "pairs" ? "probes" : What) + " for '" +
+                   Name + "'; did you mean '" + nearestName(Name, Candidates) +
+                   "'?");
 }
 
 } // namespace
+
+Error readYaml(StringRef Text, function_ref<void(llvm::yaml::Input &)> Read) {
+  std::string Problem;
+  auto KeepFirst = [](const llvm::SMDiagnostic &D, void *Context) {
+    if (auto &First = *static_cast<std::string *>(Context); First.empty())
+      First = formatv("line {0}: {1}", D.getLineNo(), D.getMessage());
+  };
+  llvm::yaml::Input Yaml(Text, nullptr, KeepFirst, &Problem);
+  Read(Yaml);
+  return Yaml.error()
+             ? makeError(Problem.empty() ? "the file is empty" : Problem)
+             : Error::success();
+}
+
+std::string hashOf(const Pair &P) {
+  llvm::BLAKE3 Hasher;
+  auto Add = [&](StringRef Text) {
+    Hasher.update(std::to_string(Text.size()) + ":");
+    Hasher.update(Text);
+  };
+  Add(StageNames[llvm::to_underlying(P.FailsAt)]);
+  Add(P.Shows);
+  for (const Sources *Side : {&P.Faulty, &P.Fixed}) {
+    Add("");
+    for (const auto &[File, Text] : *Side) {
+      Add(File);
+      Add(Text);
+    }
+  }
+  return llvm::toHex(Hasher.final<16>(), /*LowerCase=*/true);
+}
 
 std::vector<std::string> listFolder(const Twine &Folder) {
   std::vector<std::string> Paths;
@@ -169,9 +176,16 @@ Expected<std::string> findProbes(StringRef Given) {
 
 Expected<std::vector<Pair>> loadPairs(StringRef Folder,
                                       ArrayRef<std::string> Names) {
+  return loadChosen(Folder, Names, "pairs",
+                    [&](StringRef Name) { return loadPair(Folder, Name); });
+}
+
+Expected<std::vector<Pair>>
+loadChosen(StringRef Folder, ArrayRef<std::string> Names, StringRef What,
+           function_ref<Expected<Pair>(StringRef Name)> Load) {
   std::vector<std::string> Known = pairNames(Folder);
   if (Known.empty())
-    return makeError("no pairs in '" + displayPath(Folder) + "'");
+    return makeError("no " + What + " in '" + displayPath(Folder) + "'");
   std::set<StringRef> Chosen;
   if (Names.empty())
     Chosen.insert(Known.begin(), Known.end());
@@ -179,13 +193,13 @@ Expected<std::vector<Pair>> loadPairs(StringRef Folder,
     auto Selected = llvm::make_filter_range(
         Known, [&](StringRef Other) { return isUnder(Other, Name); });
     if (Selected.empty())
-      return unknownName(Name, Known);
+      return unknownName(Name, Known, What);
     Chosen.insert(Selected.begin(), Selected.end());
   }
 
   std::vector<Pair> Pairs;
   for (StringRef Name : Chosen)
-    if (Error E = loadPair(Folder, Name).moveInto(Pairs.emplace_back()))
+    if (Error E = Load(Name).moveInto(Pairs.emplace_back()))
       return E;
   return Pairs;
 }

@@ -8,7 +8,7 @@
 
 namespace culint::probe {
 
-/// The text of each file in one flat folder, by name.
+/// The text of each file in one folder, by its path from there.
 using Sources = std::map<std::string, std::string>;
 
 /// \p Files after the unified diff \p Diff. Every hunk must fit exactly where

@@ -41,9 +41,10 @@ struct Setup {
   bool operator==(const Setup &) const = default;
 };
 
-enum class Outcome : uint8_t { Built, Passed, Failed };
-constexpr std::array<StringLiteral, 3> OutcomeNames = {"built", "passed",
-                                                       "failed"};
+/// Only the fixed side of a reproducer may be absent.
+enum class Outcome : uint8_t { Built, Passed, Failed, Absent };
+constexpr std::array<StringLiteral, 4> OutcomeNames = {"built", "passed",
+                                                       "failed", "absent"};
 
 /// What one side did.
 struct Observation {
@@ -53,6 +54,10 @@ struct Observation {
   /// The one line that tells most. For a side that was only built, why it was
   /// not run.
   std::string Evidence;
+  /// For a run of a reproducer: it has shown the finding's own fault; and the
+  /// digests of its results, if those are the same each time.
+  bool ShowsFault = false;
+  std::string Digest;
 };
 
 /// From best to worst.
@@ -87,6 +92,7 @@ struct Results {
   Setup On;
   /// Sorted by name.
   std::vector<PairResult> Pairs;
+  bool AreReproducers = false;
 
   const PairResult *find(StringRef Name) const {
     auto It = llvm::find_if(Pairs, [&](auto &R) { return R.Name == Name; });

@@ -3,6 +3,7 @@
 #include "Probe/Gpu.h"
 #include "Probe/Judge.h"
 #include "Probe/Record.h"
+#include "Probe/Reproducer.h"
 #include "Support/Error.h"
 #include "Support/Files.h"
 #include "Support/TemporaryFile.h"
@@ -50,6 +51,8 @@ std::string today() {
 Expected<Observation> buildSide(const Pair &P, const Sources &Files,
                                 const std::string &Folder,
                                 const Toolchain &Tools, StringRef Scratch) {
+  if (Files.empty())
+    return Observation{Outcome::Absent};
   auto Script = Files.find(BuildScript.str());
   if (Script == Files.end())
     return makeError(P.Name + ": the fix removes " + BuildScript);
@@ -80,6 +83,7 @@ class Session {
 public:
   Session(ArrayRef<Pair> Pairs, const RunOptions &Options)
       : Pairs(Pairs), Options(Options), Total(Pairs.size()) {
+    Seen.AreReproducers = !Pairs.empty() && Pairs.front().Reproduces;
     if (Expected<Gpu> Found = findGpu())
       Seen.On.Device = std::move(*Found);
     else
@@ -140,7 +144,8 @@ public:
     for (auto [P, R] : llvm::zip_equal(Pairs, Seen.Pairs)) {
       for (const Side &S : Sides) {
         Observation &Last = R.*S.Seen;
-        if (Last.Did == Outcome::Failed && Last.At < Stage::Load)
+        if (Last.Did == Outcome::Absent ||
+            (Last.Did == Outcome::Failed && Last.At < Stage::Load))
           continue;
         if (Error E = runSide(P, S, Root).moveInto(Last))
           return E;
@@ -163,11 +168,35 @@ private:
     if (!Seen.On.Device && !FailsBeforeGpu)
       return Observation{.Evidence = WhyNoGpu};
     std::string Folder = S.folder(Root, P);
+    if (P.Reproduces)
+      return runReproducer(P, P.*S.Files, Folder);
     Expected<Completion> Ended = execute(
         {Folder, {Folder + "/" + ProgramName.str()}}, Options.TimeLimit);
     if (!Ended)
       return Ended.takeError();
     return observeRun(P, *Ended);
+  }
+
+  Expected<Observation> runReproducer(const Pair &P, const Sources &Files,
+                                      const std::string &Folder) const {
+    std::vector<Completion> Runs;
+    for (Command &Step : splitScript(Files.at(RunScript.str()), Folder)) {
+      std::string &Program = Step.Arguments.front();
+      Program = Program == Sanitizer ? findSanitizer(Options.Tools.Nvcc)
+                                     : resolvePath(Folder, Program);
+      if (Program.empty())
+        return Observation{.Evidence = "there is no " + Sanitizer.str()};
+      if (Error E =
+              execute(Step, Options.TimeLimit).moveInto(Runs.emplace_back()))
+        return E;
+      // Once is enough to trouble the GPU.
+      if (Runs.back().TimedOut ||
+          observeReproducer(P, Files, Runs.back()).ShowsFault)
+        break;
+    }
+    if (Runs.empty())
+      return makeError(P.Name + ": " + RunScript + " has no command");
+    return observeReproducer(P, Files, Runs);
   }
 
   void advance(const Pair &P) {
@@ -192,15 +221,23 @@ Error writeSources(ArrayRef<Pair> Pairs, StringRef Folder) {
   if (!listFolder(Folder).empty())
     return makeError("'" + Folder + "' is not empty; name a new folder");
   for (const Pair &P : Pairs)
-    for (const Side &S : Sides) {
-      std::string Place = S.folder(Folder, P);
-      if (std::error_code Cause = fs::create_directories(Place))
+    if (Error E = writeSides(P, Folder))
+      return E;
+  return Error::success();
+}
+
+Error writeSides(const Pair &P, StringRef Folder) {
+  for (const Side &S : Sides) {
+    for (const auto &[File, Text] : P.*S.Files) {
+      std::string Path = S.folder(Folder, P) + "/" + File;
+      if (std::error_code Cause =
+              fs::create_directories(llvm::sys::path::parent_path(Path)))
         return makeError("cannot make a folder in '" + Folder +
                          "': " + Cause.message());
-      for (const auto &[File, Text] : P.*S.Files)
-        if (Error E = writeText(Twine(Place) + "/" + File, Text))
-          return E;
+      if (Error E = writeText(Path, Text))
+        return E;
     }
+  }
   return Error::success();
 }
 

@@ -26,6 +26,9 @@ struct RunOptions {
 /// folder must be new or empty.
 Error writeSources(ArrayRef<Pair> Pairs, StringRef Folder);
 
+/// Likewise for one, into any folder.
+Error writeSides(const Pair &P, StringRef Folder);
+
 /// Builds both sides of each pair, runs what this machine can, and judges them.
 Expected<Results> buildAndRun(ArrayRef<Pair> Pairs, const RunOptions &Options);
 

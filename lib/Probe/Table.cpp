@@ -46,7 +46,8 @@ void writeTable(raw_ostream &OS, const Results &Seen) {
      << "\nToolkit:  " << printable(describe(Tools))
      << "\nHost:     " << printable(Tools.Host) << "\n\n";
 
-  std::vector<Row> Rows = {{"PAIR", "VERDICT", "FIXED SIDE", "FAULTY SIDE"}};
+  std::vector<Row> Rows = {{Seen.AreReproducers ? "REPRODUCER" : "PAIR",
+                            "VERDICT", "FIXED SIDE", "FAULTY SIDE"}};
   for (const PairResult &R : Seen.Pairs)
     Rows.push_back(
         {printable(R.Name), describe(R.Is).str(),

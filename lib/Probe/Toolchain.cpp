@@ -1,6 +1,7 @@
 #include "Probe/Toolchain.h"
 
 #include "Probe/Process.h"
+#include "Probe/Reproducer.h"
 #include "Support/Error.h"
 #include "Support/Files.h"
 
@@ -74,6 +75,15 @@ std::vector<std::string> libraryFolders(StringRef DryRun) {
 }
 
 } // namespace
+
+std::string findSanitizer(StringRef Nvcc) {
+  llvm::ErrorOr<std::string> Found = llvm::sys::findProgramByName(Sanitizer);
+  if (auto Compiler =
+          Found ? std::nullopt : llvm::expectedToOptional(findNvcc(Nvcc)))
+    Found = llvm::sys::findProgramByName(
+        Sanitizer, llvm::sys::path::parent_path(*Compiler));
+  return Found ? fromAnywhere(*Found) : "";
+}
 
 Expected<Toolchain> Toolchain::find(const ToolchainRequest &Request,
                                     const std::optional<Gpu> &Device) {

@@ -38,6 +38,10 @@ private:
   Compilers Description;
 };
 
+/// The compute-sanitizer on the PATH, or else beside \p Nvcc or the default
+/// nvcc; empty if there is none.
+std::string findSanitizer(StringRef Nvcc);
+
 } // namespace culint::probe
 
 #endif

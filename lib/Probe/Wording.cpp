@@ -23,7 +23,9 @@ StringRef describe(Verdict V) {
 std::string describe(const Observation &Seen) {
   if (Seen.Did == Outcome::Failed)
     return formatv("fails {0}: {1}", describe(Seen.At), Seen.Evidence);
-  return Seen.Did == Outcome::Passed ? "passes" : "builds";
+  return Seen.Did == Outcome::Passed   ? "passes"
+         : Seen.Did == Outcome::Absent ? "none"
+                                       : "builds";
 }
 
 std::string describe(const Gpu &Device) {
@@ -43,10 +45,14 @@ std::string describe(const Setup &On) {
          describe(On.Tools);
 }
 
-std::string describeForFinding(const PairResult &R, const Setup &On) {
-  std::string Text = formatv(
-      "{0} ({1}): a test program with this pattern {2}; with the fix it {3}",
-      describe(R.Is), describe(On), describe(R.Faulty), describe(R.Fixed));
+std::string describeForFinding(const PairResult &R, const Results &Seen) {
+  std::string Text =
+      formatv("{0} ({1}): {2} {3}", describe(R.Is), describe(Seen.On),
+              Seen.AreReproducers ? "its reproducer"
+                                  : "a test program with this pattern",
+              describe(R.Faulty));
+  if (R.Fixed.Did != Outcome::Absent)
+    Text += "; with the fix it " + describe(R.Fixed);
   if (R.Is != Verdict::Confirmed && R.Is != Verdict::FixFailed)
     Text += "; " + R.Reason;
   return Text;
@@ -56,7 +62,8 @@ std::string tally(const Results &Seen) {
   std::map<Verdict, size_t> Counts;
   for (const PairResult &R : Seen.Pairs)
     ++Counts[R.Is];
-  std::string Text = countOf(Seen.Pairs.size(), "pair");
+  std::string Text =
+      countOf(Seen.Pairs.size(), Seen.AreReproducers ? "reproducer" : "pair");
   StringRef Separator = ": ";
   for (auto [V, Count] : Counts)
     Text += formatv("{0}{1} {2}", std::exchange(Separator, ", "), Count,

@@ -25,9 +25,9 @@ std::string describe(const Compilers &Tools);
 /// The GPU, or that there was none, and the toolkit.
 std::string describe(const Setup &On);
 
-/// What \p R means for a finding with its pattern. It claims nothing about the
-/// program that the finding is in.
-std::string describeForFinding(const PairResult &R, const Setup &On);
+/// What \p R, one of \p Seen, means for its finding. For a pair it claims
+/// nothing about the program that the finding is in.
+std::string describeForFinding(const PairResult &R, const Results &Seen);
 
 /// "27 pairs: 11 fault confirmed, 16 skipped".
 std::string tally(const Results &Seen);

@@ -62,7 +62,7 @@ private:
     else
       J.attribute("fix", nullptr);
     const probe::PairResult *R = Probed.find(pairOf(F));
-    J.attribute("probe", R ? verdictProperty(*R, Probed.On) : nullptr);
+    J.attribute("probe", R ? verdictProperty(*R, Probed) : nullptr);
   }
 
   void writeFix(const Fix &Remedy) {

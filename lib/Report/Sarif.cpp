@@ -17,7 +17,6 @@ namespace {
 namespace json = llvm::json;
 
 constexpr StringLiteral BaseId = "SRCROOT";
-constexpr StringLiteral FingerprintKind = "culint/v1";
 constexpr StringLiteral Schema =
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/"
     "sarif-schema-2.1.0.json";
@@ -186,12 +185,12 @@ private:
     if (!Steps.empty())
       writeSteps({F.Where, F.Message}, Steps);
     J.attribute("partialFingerprints",
-                json::Object{{FingerprintKind, F.Fingerprint}});
+                json::Object{{probe::FingerprintKind, F.Fingerprint}});
     if (F.Remedy && !F.Remedy->Edits.empty())
       J.attribute("fixes", json::Array{fix(*F.Remedy)});
     json::Object Properties{{probe::PairProperty, pairOf(F)}};
     if (const probe::PairResult *R = Probed.find(pairOf(F)))
-      Properties[probe::VerdictProperty] = verdictProperty(*R, Probed.On);
+      Properties[probe::VerdictProperty] = verdictProperty(*R, Probed);
     J.attribute("properties", std::move(Properties));
   }
 

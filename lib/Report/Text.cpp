@@ -140,7 +140,7 @@ std::vector<std::string> detailsOf(const Finding &F, StringRef Root,
     for (auto [Index, Line] : llvm::enumerate(splitLines(Help)))
       Lines.push_back((Index == 0 ? "help: " : "    ") + Line.str());
   if (const probe::PairResult *R = Probed.find(pairOf(F)))
-    Lines.push_back("probe: " + describeForFinding(*R, Probed.On));
+    Lines.push_back("probe: " + describeForFinding(*R, Probed));
   for (std::string &Line : Lines)
     Line = printable(Line);
   return Lines;
@@ -178,7 +178,7 @@ void writeText(raw_ostream &OS, ArrayRef<Finding> Findings,
     }
     if (const probe::PairResult *R = Probed.find(pairOf(F))) {
       writeLabel(OS, "probe");
-      OS << printable(describeForFinding(*R, Probed.On)) << '\n';
+      OS << printable(describeForFinding(*R, Probed)) << '\n';
     }
   }
 }

@@ -3,6 +3,8 @@
 #include "Exec/ValuePool.h"
 #include "Rules/Wording.h"
 
+#include "llvm/Support/SaveAndRestore.h"
+
 namespace culint {
 
 std::string causeAt(Location Where) {
@@ -88,10 +90,20 @@ bool FlowCheck::tries(const Occasion &On) {
   return !isReported(On) && ++Occasions[On].Searches <= MaxSearches;
 }
 
+Finding &FlowCheck::report(StringRef Pattern, Location Where,
+                           const Twine &Message) {
+  Finding &F = Check::report(Pattern, Where, Message);
+  if (Reported)
+    F.Witness = Witnesses->record(*Reported);
+  return F;
+}
+
 void FlowCheck::reportOn(const Occasion &On, const Conclusion &Ended,
+                         const Circumstances &Fault,
                          function_ref<void()> Report) {
   if (isReported(On))
     return;
+  llvm::SaveAndRestore Own(Reported, &Fault);
   size_t Before = Context.Found.Findings.size();
   reportByRoute(On.Route, Report);
   for (Finding &F : llvm::drop_begin(Context.Found.Findings, Before)) {
@@ -112,17 +124,18 @@ void FlowCheck::concludeOn(const Occasion &On, Location Place,
 
 void FlowCheck::once(FlowPoint &At, Occasion On, Reporter Report) {
   if (!isReported(On))
-    At.onceSettled(
-        [this, On = std::move(On), Report = std::move(Report)]() mutable {
-          reportOn(On, {}, Report);
-        });
+    At.onceSettled([this, Fault = circumstancesOf(At), On = std::move(On),
+                    Report = std::move(Report)]() mutable {
+      reportOn(On, {}, Fault, Report);
+    });
 }
 
 void FlowCheck::once(FlowPoint &At, const Suspect &Wrong, Occasion On,
                      Reporter Report) {
   At.concludeOnPointer(
       Wrong.Is, Wrong.IsMixed,
-      [this, Here = At.here(), On = std::move(On),
+      [this, Here = At.here(), Path = At.path(), Run = At.frame().Under,
+       Guard = Wrong.Is.Guard, On = std::move(On),
        Report = std::move(Report)](function_ref<Conclusion()> Judge) mutable {
         if (!tries(On))
           return conclude(Here, {isReported(On) ? Conclusion::Kind::Faulty
@@ -130,7 +143,8 @@ void FlowCheck::once(FlowPoint &At, const Suspect &Wrong, Occasion On,
                                  {Reason::Budget, {}, Here}});
         Conclusion Ended = Judge();
         if (Ended.isFaulty())
-          reportOn(On, Ended, Report);
+          reportOn(On, Ended, {.Path = Path, .Run = Run, .Also = Guard},
+                   Report);
         concludeOn(On, Here, Ended);
       });
 }
@@ -140,7 +154,8 @@ void FlowCheck::once(FlowPoint &At, const NumberFault &Fault, Occasion On,
   if (At.solver().decide(At.path(), Fault.Holds) == false)
     return conclude(On.Place, Conclusion::safe());
   At.concludeOnNumbers(
-      Fault, [this, On = std::move(On), Report = std::move(Report)](
+      Fault, [this, Path = At.path(), Run = At.frame().Under,
+              On = std::move(On), Report = std::move(Report)](
                  function_ref<Conclusion(Box &)> Judge) mutable {
         if (!tries(On))
           return conclude(On.Place,
@@ -149,7 +164,7 @@ void FlowCheck::once(FlowPoint &At, const NumberFault &Fault, Occasion On,
         Conclusion Ended = Judge(Values);
         conclude(On.Place, Ended);
         if (Ended.isFaulty())
-          reportOn(On, Ended, [&] {
+          reportOn(On, Ended, {Path, Run, Values}, [&] {
             Report([&](const Term *T) { return evaluate(T, Values).Min; });
           });
       });
@@ -159,9 +174,12 @@ void FlowCheck::once(FlowPoint &At, AccessFault Fault, Occasion On,
                      AccessReporter Report) {
   if (isReported(On))
     return;
+  const Region *Buffer = Fault.Buffer;
+  const Term *Bytes = Fault.BufferBytes;
   At.concludeOnAccess(
       std::move(Fault),
-      [this, Here = At.here(), On = std::move(On), Report = std::move(Report)](
+      [this, Here = At.here(), Path = At.path(), Run = At.frame().Under, Buffer,
+       Bytes, On = std::move(On), Report = std::move(Report)](
           function_ref<Conclusion(Box &)> Judge) mutable {
         // A search that has failed once costs as much each time.
         constexpr unsigned MaxFailures = 4;
@@ -173,14 +191,22 @@ void FlowCheck::once(FlowPoint &At, AccessFault Fault, Occasion On,
             tries(On) ? Judge(Values) : Conclusion::unknown({Reason::Budget});
         Own.Failures += Ended.K == Conclusion::Kind::Unknown;
         if (Ended.isFaulty())
-          reportOn(On, {}, [&] {
-            size_t Before = Context.Found.Findings.size();
-            Report([&](const Term *T) { return evaluate(T, Values).Min; },
-                   Ended.Inputs);
-            for (Finding &F : llvm::drop_begin(Context.Found.Findings, Before))
-              if (Ended.NeedsInputs)
-                F.Severity = Level::Warning;
-          });
+          reportOn(On, {},
+                   {.Path = Path,
+                    .Run = Run,
+                    .Values = Values,
+                    .Buffer = Buffer,
+                    .Extent = Bytes},
+                   [&] {
+                     size_t Before = Context.Found.Findings.size();
+                     Report(
+                         [&](const Term *T) { return evaluate(T, Values).Min; },
+                         Ended.Inputs);
+                     for (Finding &F :
+                          llvm::drop_begin(Context.Found.Findings, Before))
+                       if (Ended.NeedsInputs)
+                         F.Severity = Level::Warning;
+                   });
         concludeOn(On, Here, Ended);
       });
 }

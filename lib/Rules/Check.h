@@ -2,6 +2,7 @@
 #define CULINT_RULES_CHECK_H
 
 #include "Host/Flow.h"
+#include "Host/WitnessRecorder.h"
 #include "Rules/InputLimits.h"
 #include "Rules/Rule.h"
 
@@ -78,6 +79,7 @@ class FlowCheck : public Check {
 public:
   using Check::Check;
   bool followsValues() const override { return true; }
+  void onWalkBegin(const WitnessRecorder &Own) final { Witnesses = &Own; }
 
 protected:
   /// One thing that a pointer may be, and that would be a fault.
@@ -126,9 +128,20 @@ protected:
             AccessReporter Report);
 
   bool isReported(const Occasion &On) const;
-  /// Reports at once, and shows the inputs that \p Ended has.
+  /// Reports at once, and shows the inputs that \p Ended has. The finding gets
+  /// a record of
+  /// \p Fault, which it may add to.
   void reportOn(const Occasion &On, const Conclusion &Ended,
-                function_ref<void()> Report);
+                const Circumstances &Fault, function_ref<void()> Report);
+  static Circumstances circumstancesOf(const FlowPoint &At) {
+    return {At.path(), At.frame().Under};
+  }
+  /// For a finding that is reported only after the walk.
+  WitnessRecord witnessOf(const Circumstances &Fault) const {
+    return Witnesses->record(Fault);
+  }
+  /// Hides Check::report, and adds the witness.
+  Finding &report(StringRef Pattern, Location Where, const Twine &Message);
 
   /// Counts a search for a witness, and says whether it is still wanted.
   bool tries(const Occasion &On);
@@ -143,6 +156,9 @@ private:
     bool IsReported = false;
   };
   std::map<Occasion, Record> Occasions;
+  const WitnessRecorder *Witnesses = nullptr;
+  /// While reportOn runs.
+  const Circumstances *Reported = nullptr;
 };
 
 /// The places of the steps of \p Pointers, as a finding's Route.

@@ -32,7 +32,7 @@ public:
       return false;
     Occasion On{Default->where(), routeOfPair(*Default, *Other)};
     if (tries(On) && Found.overlaps())
-      reportOn(On, {}, [&] { reportMix(Found, IsDefaultFirst); });
+      reportOn(On, {}, {}, [&] { reportMix(Found, IsDefaultFirst); });
     return isReported(On);
   }
 

@@ -45,7 +45,9 @@ public:
   void onTransfer(FlowPoint &At, const Value &Pointer) override {
     for (const Value &V : Pointer.options())
       if (isHostAddress(V) && V.function()->In == Space::Device)
-        At.onceSettled([this, V] { add(V, {}, nullptr); });
+        At.onceSettled([this, V, Here = circumstancesOf(At)] {
+          add(V, Here, {}, nullptr);
+        });
   }
 
   void onEffect(FlowPoint &At, const EffectCall &E) override {
@@ -129,6 +131,7 @@ private:
     /// The units that take the address and that call it.
     const Module *Taker = nullptr, *Caller = nullptr;
     std::string Inputs;
+    WitnessRecord Witness;
   };
 
   void checkHostCall(FlowPoint &At, const Value &Callee) {
@@ -157,21 +160,23 @@ private:
   void addIfReached(FlowPoint &At, const Suspect &Wrong, Location Call,
                     const Module *Caller) {
     At.concludeOnPointer(Wrong.Is, Wrong.IsMixed,
-                         [=, this](function_ref<Conclusion()> Judge) {
+                         [=, this, Here = circumstancesOf(At)](
+                             function_ref<Conclusion()> Judge) {
                            Conclusion Ended = Judge();
                            conclude(Call, Ended);
                            if (Ended.isFaulty())
-                             add(Wrong.Is, Call, Caller, Ended.Inputs);
+                             add(Wrong.Is, Here, Call, Caller, Ended.Inputs);
                          });
   }
 
-  void add(const Value &V, Location Call, const Module *Caller,
-           StringRef Inputs = "") {
+  void add(const Value &V, const Circumstances &Here, Location Call,
+           const Module *Caller, StringRef Inputs = "") {
     std::vector<Step> Steps = stepsTo(V.Trace);
     Fault &Known = Faults[Steps.front().Where];
     if (!Known.Function || (Call && !Known.Call))
       Known = {V.function(),          std::move(Steps), Call,
-               V.Target->Variable.In, Caller,           Inputs.str()};
+               V.Target->Variable.In, Caller,           Inputs.str(),
+               witnessOf(Here)};
   }
 
   bool repair(const Fault &Found, Repair &Into) const {
@@ -212,6 +217,7 @@ private:
         "address of " + describe(Function) + " is taken on the host and " +
             (Found.Call ? "called on" : "sent to") + " the device");
     noteInputs(F, Found.Inputs);
+    F.Witness = Found.Witness;
     noteSteps(F, ArrayRef(Found.Steps).drop_front());
     if (Found.Call)
       F.Notes.push_back({Found.Call, "called here"});

@@ -1,6 +1,7 @@
 #ifndef CULINT_RULES_FINDING_H
 #define CULINT_RULES_FINDING_H
 
+#include "Host/WitnessRecord.h"
 #include "IR/Location.h"
 #include "Rules/Fix.h"
 #include "Rules/Repair.h"
@@ -51,11 +52,13 @@ struct Finding {
   std::vector<std::string> Unless;
   /// What a rule gives, for the driver to make the Remedy from.
   std::optional<Repair> Proposal;
+  /// Only from the rules that follow values.
+  std::optional<WitnessRecord> Witness;
 
   /// All but the rule.
   void fields(auto &Visit) {
     Visit(Severity, Pattern, Where, Message, Notes, Help, Cause, Route, Others,
-          Remedy, Unless, Proposal);
+          Remedy, Unless, Proposal, Witness);
   }
 };
 

@@ -207,6 +207,8 @@ private:
                "kernel " + quoted(Run.Spelling) +
                    " is launched with too few blocks for " +
                    describeBuffer(Pointer));
+           if (F.Witness)
+             F.Witness->Axis = Axis;
            F.Notes.push_back(
                {{},
                 formatv("{0}the grid covers {1} of {2} elements along {3}",

@@ -383,10 +383,14 @@ private:
     SmallVector<const Derivation *, 4> Way = Own.wayToCause(Most);
     if (Use.K == IndexUse::Kind::Step && !Own.isNarrowing())
       Way.truncate(1 + (Top.At->Op == Opcode::Convert && Way.size() > 1));
-    reportWrap({Own, Use, Found, Way, ValueOf, ChoosesGrid});
+    reportWrap({Own, Use, Found, Way, ValueOf, ChoosesGrid},
+               {.Path = Fault.Path,
+                .Run = Use.Run,
+                .Values = Found.Values,
+                .Sizes = Trial.Sizes});
   }
 
-  void reportWrap(const Overflow &Wrap) {
+  void reportWrap(const Overflow &Wrap, const Circumstances &Fault) {
     Location Cause = Wrap.Way.back()->Where, Line{Cause.File, Cause.Line};
     bool IsCertain = Wrap.Found.K == Breach::Kind::OwnValues;
     if (IsCertain) {
@@ -394,7 +398,7 @@ private:
                           : overrunIsExplained(Wrap.Use.Where));
       excuse("wraps for certain at " + causeAt(Line));
     }
-    reportOn({Line, {}, IsCertain ? "certain" : ""}, {}, [&] {
+    reportOn({Line, {}, IsCertain ? "certain" : ""}, {}, Fault, [&] {
       Finding &F = report(Wrap.pattern(), Cause, Wrap.message());
       if (IsCertain)
         F.Severity = Level::Error;

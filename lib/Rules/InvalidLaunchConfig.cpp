@@ -97,6 +97,7 @@ public:
                          "shared memory, but has opted in to no more than {2}",
                          quoted(Each.Spelling), Each.Bytes, Most));
       F.Route = Each.Calls;
+      F.Witness = Each.Witness;
       noteInputs(F, Each.Inputs);
       noteOutermostCall(F, Each.Calls);
       F.Help.push_back(
@@ -215,7 +216,8 @@ private:
               {Run.Where, Run.Kernel.S->Key, Run.Spelling,
                static_cast<int64_t>(std::min<Wide>(
                    evaluate(Run.SharedBytes.Number, Witness).Min, INT64_MAX)),
-               Calls, Ended.Inputs});
+               Calls, Ended.Inputs,
+               witnessOf({.Path = Run.Path, .Values = Witness})});
         });
   }
 
@@ -261,6 +263,7 @@ private:
     int64_t Bytes;
     std::vector<Location> Calls;
     std::string Inputs;
+    WitnessRecord Witness;
   };
   std::vector<SharedRequest> Requests;
   /// The most that each kernel has opted in to; no name for any kernel.

@@ -260,6 +260,9 @@ private:
           .Margins = {Terms.add(Terms.subtract(Size, Index), -1)},
           .Guard = Pointer.Guard,
           .Address = Pointer.Number,
+          // It ends where the first thread past that size would start.
+          .Buffer = &Buffer,
+          .BufferBytes = Pointer.Number,
           .IsMet = [Offset = Pointer.Number](const Arrival &Has,
                                              const Box &Witness) {
             return llvm::any_of(Has.Ranges, [&](const Arrival::Range &Each) {

@@ -60,6 +60,15 @@ void Overflow::explain(Finding &F) const {
     F.Notes.push_back({Use.Run->Where, "kernel " + quoted(Use.Run->Spelling) +
                                            " is launched here"});
 
+  if (F.Witness) {
+    F.Witness->Datum = static_cast<int64_t>(Found.Datum.value_or(0));
+    F.Witness->LeastBytes = static_cast<int64_t>(
+        std::max(Found.Bytes, Use.Reach ? ValueOf(Use.Reach) : 0));
+    // An unsigned index starts again from zero, where a signed one faults.
+    F.Witness->MayNotEnd |=
+        Use.K == IndexUse::Kind::Step && !Top.At->isSigned();
+  }
+
   std::string Type = Top.At->isSigned() ? "long long" : "size_t";
   Repair Widen{.Title = "compute it in 64 bits"};
   if (Of.isNarrowing()) {

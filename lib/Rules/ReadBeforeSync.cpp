@@ -13,7 +13,7 @@ public:
   bool onEarlyRead(const Conflict &Found) override {
     Occasion On{callsApart(*Found.Earlier, *Found.Later).front().Where};
     if (Found.Later->where() && tries(On) && Found.overlaps())
-      reportOn(On, {}, [&] { reportRead(Found, On.Place); });
+      reportOn(On, {}, {}, [&] { reportRead(Found, On.Place); });
     return isReported(On);
   }
 

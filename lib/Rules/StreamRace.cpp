@@ -58,7 +58,8 @@ public:
     // What is missing is one wait, before the call that starts the later work.
     Occasion On{callsApart(Later, Earlier).front().Where};
     if (tries(On) && Found.overlaps())
-      reportOn(On, {}, [&] { reportRace(Found, On.Place, AreOfTwoDevices); });
+      reportOn(On, {}, {.Also = Found.While},
+               [&] { reportRace(Found, On.Place, AreOfTwoDevices); });
     return isReported(On);
   }
 
@@ -71,20 +72,21 @@ public:
     const ThreadEvent *Read = findEarlyRead(Kernel);
     if (!Read)
       return;
-    reportOn({Kernel.Run->Kernel.S->Where}, {}, [&] {
-      conclude(Kernel.Run->Where, {Conclusion::Kind::Faulty});
-      Finding &F =
-          report("dependent-launch", Read->At->Where,
-                 formatv("kernel {0} reads {1} without waiting for the kernel "
-                         "before it, which may still be writing it",
-                         quoted(Kernel.Run->Spelling),
-                         describeBuffer(*Read->Buffer, Read->Trace)));
-      F.Notes.push_back({Kernel.Run->Where,
-                         "it is launched here with programmatic stream "
-                         "serialization, and so starts early"});
-      F.Help.emplace_back("before the first such read, "
-                          "call:\ncudaGridDependencySynchronize();");
-    });
+    reportOn(
+        {Kernel.Run->Kernel.S->Where}, {}, {Kernel.Run->Path, Kernel.Run}, [&] {
+          conclude(Kernel.Run->Where, {Conclusion::Kind::Faulty});
+          Finding &F = report(
+              "dependent-launch", Read->At->Where,
+              formatv("kernel {0} reads {1} without waiting for the kernel "
+                      "before it, which may still be writing it",
+                      quoted(Kernel.Run->Spelling),
+                      describeBuffer(*Read->Buffer, Read->Trace)));
+          F.Notes.push_back({Kernel.Run->Where,
+                             "it is launched here with programmatic stream "
+                             "serialization, and so starts early"});
+          F.Help.emplace_back("before the first such read, "
+                              "call:\ncudaGridDependencySynchronize();");
+        });
   }
 
 private:
@@ -106,6 +108,8 @@ private:
                 Earlier.IsFree ? "frees" : describe(Found.EarlierUse->How),
                 AreOfTwoDevices ? "device" : "stream"));
     F.Cause = causeAt(Start);
+    if (F.Witness && Earlier.IsKernel)
+      F.Witness->Kernel = {.Spelling = Earlier.Spelling};
     noteCalls(F, Later, Earlier);
     F.Notes.push_back(
         {Earlier.where(),

@@ -28,6 +28,20 @@ static void noteCalls(std::vector<Note> &Notes, const Site &Place) {
                        "in " + quoted(In->In.S->Spelling) + ", called here"});
 }
 
+static Circumstances circumstancesIn(const Launch &Run,
+                                     const LaunchWitness &Witness) {
+  Circumstances Fault{.Path = Run.Path, .Run = &Run, .Values = Witness.Values};
+  std::array<Wide, 6> &Sizes = Fault.Sizes.emplace();
+  for (size_t Axis = 0; Axis != 3; ++Axis) {
+    Sizes[Axis] = Witness.Under->Shape[Axis];
+    for (const ThreadWitness &Each : Witness.Threads)
+      Sizes[Axis + 3] = std::max(Sizes[Axis + 3], Each.Index[Axis + 3] + 1);
+  }
+  Fault.Buffer =
+      Witness.Threads.empty() ? nullptr : Witness.Threads.front().Event->Buffer;
+  return Fault;
+}
+
 Finding *ThreadCheck::reportAt(const KernelAnalysis &Threads,
                                const LaunchWitness &Witness, StringRef Pattern,
                                const Site &Place, const Twine &Message,
@@ -56,7 +70,8 @@ Finding *ThreadCheck::reportAt(const KernelAnalysis &Threads,
   Location Line{Place.Where.File, Place.Where.Line};
   Finding *New = nullptr;
   reportOn({Line, std::move(Route)},
-           {.Inputs = describeInputs(Witness.Decisive)}, [&] {
+           {.Inputs = describeInputs(Witness.Decisive)},
+           circumstancesIn(Run, Witness), [&] {
              New = &report(Pattern, Place.Where, Message);
              New->Cause = causeAt(Line);
              New->Notes = std::move(Notes);

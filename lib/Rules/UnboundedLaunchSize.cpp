@@ -119,7 +119,7 @@ private:
               {.Values = Found.Values, .Ways = Found.Ways, .Faults = IsMet}))
         return conclude(On.Place, Conclusion::unknown({Reason::ReplayFailed}));
       conclude(On.Place, {Conclusion::Kind::Faulty});
-      reportOn(On, {}, [&] {
+      reportOn(On, {}, {.Path = Fault.Path, .Values = Found.Values}, [&] {
         Finding &F = reportSize(On, Run, Size, Found);
         // A function that picks among kernels gives them all one size.
         F.Cause = Causes

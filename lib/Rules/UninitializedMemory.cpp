@@ -192,7 +192,7 @@ public:
 
   void onWalkEnd() override {
     for (auto &[Where, Report] : FirstIterations) {
-      reportOn({Where}, {}, Report);
+      reportOn({Where}, {}, {}, Report);
       conclude(Where, {Conclusion::Kind::Faulty});
     }
     FirstIterations.clear();

@@ -14,7 +14,7 @@ static Expected<std::string> runProbe(const std::string &Pair,
       probe::confirmPatterns(Pair, Work.Input.CudaPath, Options);
   if (!Seen)
     return Seen.takeError();
-  return probe::describeForFinding(Seen->Pairs.front(), Seen->On);
+  return probe::describeForFinding(Seen->Pairs.front(), *Seen);
 }
 
 void ProbeRuns::start(const json::Value &Id, const json::Value &Params,

@@ -3,6 +3,7 @@
 #include "Probe/Findings.h"
 #include "Probe/Manual.h"
 #include "Probe/Record.h"
+#include "Probe/Reproducer.h"
 #include "Probe/Table.h"
 #include "Probe/Wording.h"
 #include "Support/Files.h"
@@ -70,10 +71,10 @@ Expected<int> runPairs(const Request &R, ArrayRef<Pair> Pairs, StringRef Probes,
   if (!Seen)
     return Seen.takeError();
   if (Log)
-    Log->attach(*Seen);
+    Log->attach(*Seen, Pairs);
   report(R.ReportFormat, *Seen, Log);
   remark(tally(*Seen));
-  if (Log)
+  if (Log && !Seen->AreReproducers)
     remark(WhatProbesShow);
   if (R.Records) {
     Expected<std::string> Path = record(*Seen, Probes);
@@ -98,6 +99,26 @@ Error showWithoutRunning(const Request &R, ArrayRef<Pair> Pairs,
   return Error::success();
 }
 
+Expected<int> runReproducers(const Request &R) {
+  Expected<std::vector<Pair>> All =
+      loadReproducers(R.Reproducers, R.Names, R.Project);
+  if (!All)
+    return All.takeError();
+  if (R.Does == Action::WriteSources) {
+    if (Error E = writeSources(*All, R.SourcesFolder))
+      return E;
+    return 0;
+  }
+  std::optional<FindingsLog> Log;
+  if (!R.Findings.empty() || R.ReportFormat == Format::Sarif)
+    if (Error E = FindingsLog::read(R.Findings.empty() ? R.Reproducers + "/" +
+                                                             FindingsFile.str()
+                                                       : R.Findings)
+                      .moveInto(Log.emplace()))
+      return E;
+  return runPairs(R, *All, "", Log);
+}
+
 Expected<int> run(ArrayRef<const char *> Arguments) {
   if (help::answerQuery(llvm::outs(), Arguments.drop_front(),
                         describeInterface))
@@ -105,6 +126,8 @@ Expected<int> run(ArrayRef<const char *> Arguments) {
   Expected<Request> R = parseArguments(Arguments);
   if (!R)
     return R.takeError();
+  if (!R->Reproducers.empty())
+    return runReproducers(*R);
   std::optional<FindingsLog> Log;
   if (!R->Findings.empty()) {
     if (Error E = FindingsLog::read(R->Findings).moveInto(Log.emplace()))

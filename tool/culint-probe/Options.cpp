@@ -19,6 +19,8 @@ constexpr StringLiteral Summary =
 constexpr StringLiteral Description = R"(
   For each pattern there is a small program with the fault and one with the
   fix. culint-probe builds both with your nvcc, runs them and says what it saw.
+  With --reproducers it does the same for your own code, as 'culint reproduce'
+  has written it.
   Arguments after -- are added to every nvcc command.
 
   Exit status, by the worst verdict: 0 confirmed, 1 not reproduced here,
@@ -43,6 +45,11 @@ struct Parser {
       "findings", "FILE", "Run the pairs of the findings in this SARIF log");
   cl::opt<std::string> Probes = option<std::string>(
       "probes", "DIR", "The runtime_probes folder, if not beside this program");
+  cl::opt<std::string> Reproducers = option<std::string>(
+      "reproducers", "DIR",
+      "Build and run what 'culint reproduce' has written here");
+  cl::opt<std::string> Project = option<std::string>(
+      "project", "DIR", "Make their fixed sides from this folder's sources");
 
   cl::opt<std::string> Nvcc =
       option<std::string>("nvcc", "PROGRAM", "The nvcc to build with");
@@ -55,7 +62,8 @@ struct Parser {
                          cl::desc("Build N programs at a time (default: one "
                                   "per core)")};
   cl::opt<unsigned> Timeout = option<unsigned>(
-      "timeout", "SECONDS", "Stop a program after this long (default: 20)");
+      "timeout", "SECONDS",
+      "Stop a program after this long (default: 20; for reproducers, 60)");
 
   cl::opt<std::string> Keep = option<std::string>(
       "keep", "DIR", "Leave the sources and programs in this new folder");
@@ -98,7 +106,7 @@ struct Parser {
   /// Refuses what would be ignored.
   Error validate(bool HasFlags) const {
     for (const auto *Text : {&Findings, &Probes, &Nvcc, &Cxx, &Arch, &Keep,
-                             &Prebuilt, &SourcesFolder})
+                             &Prebuilt, &SourcesFolder, &Reproducers, &Project})
       if (isGiven(Text) && Text->empty())
         return makeError(spelling(Text) + " needs a value");
     for (const auto *Count : {&Jobs, &Timeout})
@@ -109,10 +117,18 @@ struct Parser {
       return makeError("an argument is empty");
     if (isGiven(&Findings) && !Names.empty())
       return makeError("name rules or --findings, not both");
-    if (ReportFormat == Format::Sarif && !isGiven(&Findings))
+    if (ReportFormat == Format::Sarif && !isGiven(&Findings) &&
+        !isGiven(&Reproducers))
       return makeError("'--format sarif' needs --findings");
 
+    if (isGiven(&Project) && !isGiven(&Reproducers))
+      return makeError("'--project' needs --reproducers");
+
     using Options = std::initializer_list<const cl::Option *>;
+    for (const cl::Option *Other :
+         Options{&Probes, &Record, &Recorded, &Explain})
+      if (isGiven(&Reproducers) && isGiven(Other))
+        return makeError(spelling(Other) + " does not go with '--reproducers'");
     for (const cl::Option *Mode :
          Options{&Recorded, &Explain, &SourcesFolder, &Prebuilt}) {
       if (!isGiven(Mode))
@@ -211,6 +227,8 @@ Expected<Request> parseArguments(ArrayRef<const char *> Arguments) {
   R.Names = P.Names;
   R.Findings = P.Findings;
   R.Probes = P.Probes;
+  R.Reproducers = P.Reproducers;
+  R.Project = P.Project;
   R.Prebuilt = P.Prebuilt;
   R.SourcesFolder = P.SourcesFolder;
   R.ReportFormat = P.ReportFormat;
@@ -219,6 +237,8 @@ Expected<Request> parseArguments(ArrayRef<const char *> Arguments) {
   R.Options.Jobs = llvm::hardware_concurrency(P.Jobs).compute_thread_count();
   if (P.Timeout != 0)
     R.Options.TimeLimit = std::chrono::seconds(P.Timeout);
+  else if (!R.Reproducers.empty())
+    R.Options.TimeLimit = std::chrono::minutes(1);
   R.Options.Keep = P.Keep;
   R.Options.BuildOnly = P.BuildOnly;
   return R;

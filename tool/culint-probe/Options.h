@@ -16,6 +16,9 @@ struct Request {
   std::vector<std::string> Names;
   std::string Findings;
   std::string Probes;
+  /// What `culint reproduce` has written, and the project to take their fixed
+  /// sides from.
+  std::string Reproducers, Project;
   /// A folder of programs to run instead of building them.
   std::string Prebuilt;
   /// Where Action::WriteSources writes.

@@ -14,4 +14,4 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(culint ${sources} Options.inc)
 target_include_directories(culint SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(culint PRIVATE
-  culintServer culintDriver culintReport culintBuild culintHelp LLVM)
+  culintServer culintDriver culintReport culintReproduce culintBuild culintHelp LLVM)

@@ -2,6 +2,7 @@
 #include "Confirm.h"
 #include "Fix.h"
 #include "Options.h"
+#include "Reproduce.h"
 #include "SetupPy.h"
 #include "Shell/Script.h"
 #include "Terminal.h"
@@ -100,18 +101,23 @@ Error writeBaseline(const std::string &Path, CheckResult &Result) {
 
 } // namespace
 
-Expected<ExitStatus> runCheck(ArrayRef<const char *> Arguments, bool IsSetup) {
-  Expected<CheckRequest> Request = parseCheckArguments(Arguments, IsSetup);
+Expected<ExitStatus> runCheck(ArrayRef<const char *> Arguments, Verb Does) {
+  Expected<CheckRequest> Request = parseCheckArguments(Arguments, Does);
   if (!Request)
     return Request.takeError();
   if (Request->WantsHelp) {
-    (IsSetup ? printSetupHelp : printHelp)(llvm::outs());
+    (Does == Verb::SetupPy     ? printSetupHelp
+     : Does == Verb::Reproduce ? printReproduceHelp
+                               : printHelp)(llvm::outs());
     return ExitStatus::Clean;
   }
   chooseColors(Request->Color);
   // Before the run, which may take minutes.
   for (const ReportFile &To : Request->Reports)
     if (Error E = checkWritable(To.Path))
+      return E;
+  if (Request->Reproduce)
+    if (Error E = checkFolderIsNew(*Request->Reproduce))
       return E;
   if (Request->Setup)
     if (Error E = recordSetup(*Request->Setup, Request->Input))
@@ -128,6 +134,10 @@ Expected<ExitStatus> runCheck(ArrayRef<const char *> Arguments, bool IsSetup) {
   Request->Options.Build = Request->Input;
   if (Request->IsVerbose)
     Request->Options.OnPlan = showFlags;
+  // With the settings' flags.
+  Project Planned;
+  if (Request->Reproduce)
+    Request->Options.OnPlan = [&](const Project &Own) { Planned = Own; };
   if (!Request->PrintedFunctions.empty())
     Request->Options.OnFacts =
         std::bind_front(showCode, Request->PrintedFunctions);
@@ -157,6 +167,10 @@ Expected<ExitStatus> runCheck(ArrayRef<const char *> Arguments, bool IsSetup) {
     return ExitStatus::Clean;
   }
 
+  if (Request->Reproduce) {
+    writeSummary(llvm::errs(), Result);
+    return reproduce(*Request->Reproduce, Planned, std::move(Result));
+  }
   if (Request->Fixes != FixMode::None)
     if (Error E = fix(*Request, Result, CheckWith))
       return E;

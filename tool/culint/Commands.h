@@ -7,10 +7,11 @@
 
 namespace culint {
 
+enum class Verb : uint8_t;
+
 enum class ExitStatus : uint8_t { Clean = 0, Findings = 1, CouldNotCheck = 2 };
 
-/// `culint check`, or `culint setup-py`.
-Expected<ExitStatus> runCheck(ArrayRef<const char *> Arguments, bool IsSetup);
+Expected<ExitStatus> runCheck(ArrayRef<const char *> Arguments, Verb Does);
 Expected<ExitStatus> runLsp(ArrayRef<const char *> Arguments);
 Expected<ExitStatus> runRuleList(ArrayRef<const char *> Arguments);
 Expected<ExitStatus> runExplain(ArrayRef<const char *> Arguments);

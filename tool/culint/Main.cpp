@@ -42,8 +42,11 @@ Expected<ExitStatus> run(ArrayRef<const char *> Arguments) {
   if (help::answerQuery(llvm::outs(), Arguments, describeInterface))
     return ExitStatus::Clean;
   StringRef Command = Arguments.consume_front();
-  if (Command == "check" || Command == "setup-py")
-    return runCheck(Arguments, /*IsSetup=*/Command != "check");
+  for (auto [Name, Does] : {std::pair("check", Verb::Check),
+                            {"setup-py", Verb::SetupPy},
+                            {"reproduce", Verb::Reproduce}})
+    if (Command == Name)
+      return runCheck(Arguments, Does);
   if (asksForHelp(Command) || llvm::any_of(Arguments, asksForHelp)) {
     (Command == "lsp" ? printLspHelp : printHelp)(llvm::outs());
     return ExitStatus::Clean;

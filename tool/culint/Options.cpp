@@ -1,4 +1,5 @@
 #include "Options.h"
+#include "Reproduce.h"
 
 #include "Support/Error.h"
 #include "Support/Files.h"
@@ -111,6 +112,21 @@ Error readSetup(const InputArgList &Args, CheckRequest &Into) {
     return makeError(
         "a baseline is of the whole project, so '--write-baseline' "
         "does not go with some files of a build");
+  return Error::success();
+}
+
+Error readReproduce(const InputArgList &Args, CheckRequest &Into) {
+  if (const Arg *A = Args.getLastArg(OPT_Report, OPT_Fixing, OPT_write_baseline,
+                                     OPT_shard, OPT_confirm))
+    return makeError("'" + A->getSpelling() + "' is for 'culint check'");
+  ReproduceRequest &Own = Into.Reproduce.emplace();
+  Own.Folder = Args.getLastArgValue(OPT_out, Own.Folder);
+  llvm::copy_if(Into.Input.Files, std::back_inserter(Own.Selectors),
+                isSelector);
+  llvm::erase_if(Into.Input.Files, isSelector);
+  for (const Rule *R : allRules())
+    if (!R->OnByDefault && llvm::is_contained(Own.Selectors, R->Id))
+      Into.Options.Chosen[R] = true;
   return Error::success();
 }
 
@@ -291,7 +307,7 @@ Error readFixes(const InputArgList &Args, CheckRequest &Into) {
 } // namespace
 
 Expected<CheckRequest> parseCheckArguments(ArrayRef<const char *> Arguments,
-                                           bool IsSetup) {
+                                           Verb Does) {
   CheckOptTable Table;
   unsigned MissingAt = 0;
   unsigned MissingCount = 0;
@@ -306,11 +322,18 @@ Expected<CheckRequest> parseCheckArguments(ArrayRef<const char *> Arguments,
     return E;
   if (Error E = rejectEmptyValues(Args, Arguments))
     return E;
-  if (Error E =
-          IsSetup ? readSetup(Args, Request) : readInput(Args, Request.Input))
+  if (Error E = Does == Verb::SetupPy ? readSetup(Args, Request)
+                                      : readInput(Args, Request.Input))
     return E;
   if (Error E = readOptions(Args, Request.Options))
     return E;
+  if (Does == Verb::Reproduce) {
+    if (Error E = readReproduce(Args, Request))
+      return E;
+  } else if (Args.hasArg(OPT_out)) {
+    return makeError(
+        "'--out' is for 'culint reproduce'; did you mean '--output'?");
+  }
   if (Error E = readReports(Args, Request))
     return E;
   if (Error E = readChoice(Args, OPT_color, ColorNames, Request.Color))
@@ -357,6 +380,17 @@ std::vector<help::OptionGroup> setupOptions() {
   return Groups;
 }
 
+std::vector<help::OptionGroup> reproduceOptions() {
+  std::vector<help::OptionGroup> Groups = optionsOf(
+      {OPT_Reproducing, OPT_Build, OPT_Choice, OPT_Triage, OPT_Speed});
+  for (help::OptionGroup &Group : Groups)
+    llvm::erase_if(Group.Options, [](const help::Option &Each) {
+      return llvm::is_contained({"--write-baseline", "--shard", "--confirm"},
+                                Each.Name);
+    });
+  return Groups;
+}
+
 StringMap<std::vector<help::Entry>> optionChoices() {
   StringMap<std::vector<help::Entry>> Choices;
   for (StringRef Name : FormatNames)
@@ -386,6 +420,7 @@ Usage:
   make -nB | culint check --commands -         check any other build
   culint check [OPTIONS] FILE... [-- NVCC_FLAGS]
   culint setup-py [OPTIONS]                    check a PyTorch extension
+  culint reproduce [OPTIONS] [FINDING]...      write programs that show faults
   culint rules                                 list the rules
   culint explain RULE                          show a rule's page
   culint lsp [OPTIONS]                         serve an editor

@@ -24,10 +24,21 @@ struct SetupRequest {
   std::string SavedCommands;
 };
 
+/// The findings that `culint reproduce` is for, and where it writes.
+struct ReproduceRequest {
+  /// Each is a rule, a fingerprint or FILE:LINE. With none, it is for all.
+  std::vector<std::string> Selectors;
+  std::string Folder = "repro";
+};
+
+/// The commands that check a build.
+enum class Verb : uint8_t { Check, SetupPy, Reproduce };
+
 /// What `culint check` was asked to do.
 struct CheckRequest {
   BuildInput Input;
   std::optional<SetupRequest> Setup;
+  std::optional<ReproduceRequest> Reproduce;
   CheckOptions Options;
   /// The first is that of --format and --output.
   std::vector<ReportFile> Reports;
@@ -45,15 +56,16 @@ struct CheckRequest {
   bool WantsHelp = false;
 };
 
-/// Reads the arguments that follow `culint check`, or `culint setup-py`.
+/// Reads the arguments that follow one of those.
 Expected<CheckRequest> parseCheckArguments(ArrayRef<const char *> Arguments,
-                                           bool IsSetup = false);
+                                           Verb Does = Verb::Check);
 
 /// The options of `culint check`, in the order of its help.
 std::vector<help::OptionGroup> checkOptions();
 /// Those of them that `culint lsp` takes.
 std::vector<help::OptionGroup> lspOptions();
 std::vector<help::OptionGroup> setupOptions();
+std::vector<help::OptionGroup> reproduceOptions();
 
 /// The words that their placeholders stand for.
 StringMap<std::vector<help::Entry>> optionChoices();
@@ -61,6 +73,7 @@ StringMap<std::vector<help::Entry>> optionChoices();
 void printHelp(raw_ostream &OS);
 void printLspHelp(raw_ostream &OS);
 void printSetupHelp(raw_ostream &OS);
+void printReproduceHelp(raw_ostream &OS);
 void printOptions(raw_ostream &OS, ArrayRef<help::OptionGroup> Groups);
 
 } // namespace culint

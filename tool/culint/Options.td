@@ -1,4 +1,4 @@
-// The options of `culint check` and `culint setup-py`.
+// The options of `culint check`, `culint setup-py` and `culint reproduce`.
 
 include "llvm/Option/OptParser.td"
 
@@ -9,6 +9,7 @@ def Report : OptionGroup<"report">, HelpText<"How to report">;
 def Fixing : OptionGroup<"fixing">, HelpText<"Fixes">;
 def Speed : OptionGroup<"speed">, HelpText<"Cache and speed">;
 def Setup : OptionGroup<"setup">, HelpText<"How to run setup.py">;
+def Reproducing : OptionGroup<"reproducing">, HelpText<"Where to write">;
 
 // `--name VALUE` and `--name=VALUE`.
 multiclass Valued<string name, string value, OptionGroup group, string help> {
@@ -32,6 +33,9 @@ defm python : Valued<"python", "PROGRAM", Setup,
   "Run it with this Python (default: python3 on PATH)">;
 defm save_commands : Valued<"save-commands", "FILE", Setup,
   "Also write the commands, for --commands and editors">;
+
+defm out : Valued<"out", "DIR", Reproducing,
+  "A new folder for the reproducers (default: repro)">;
 
 defm config : Valued<"config", "FILE", Choice,
   "Read these settings, not the project's .culint.yaml">;

@@ -6,7 +6,7 @@ __global__ void mark(char *Data, size_t Count) {
     Data[I] = 1;
     I += 1 << 20;
     // The loop would never end otherwise, and a probe must.
-    if (I == 0)
+    if (I < 1 << 20)
       break;
   }
 }

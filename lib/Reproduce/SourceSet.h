@@ -1,0 +1,43 @@
+#ifndef CULINT_REPRODUCE_SOURCESET_H
+#define CULINT_REPRODUCE_SOURCESET_H
+
+#include "Build/Project.h"
+#include "Probe/Patch.h"
+
+#include "llvm/ADT/StringSet.h"
+
+namespace culint {
+
+/// The files that some units need, each with its place in a reproducer. Those
+/// of the toolkit and of the system are left out.
+class SourceSet {
+public:
+  /// \p Root is the project's top.
+  static Expected<SourceSet> gather(ArrayRef<const Unit *> Units,
+                                    StringRef Root);
+
+  /// Where the file or folder \p Path goes; none if it stays where it is.
+  std::optional<std::string> placeOf(StringRef Path) const;
+  /// Whether any file comes from below \p Folder.
+  bool uses(StringRef Folder) const;
+
+  /// By their places.
+  probe::Sources Files;
+  /// The folder that becomes `src/`.
+  std::string Top;
+
+private:
+  Error add(const std::string &Path, ArrayRef<std::string> SearchPath);
+
+  /// The include folders outside Top.
+  std::vector<std::string> External;
+  llvm::StringSet<> Seen;
+};
+
+/// For one of Unit::Flags that names a file or a folder: its option, and that
+/// path.
+std::optional<std::pair<StringRef, StringRef>> splitPathFlag(StringRef Flag);
+
+} // namespace culint
+
+#endif

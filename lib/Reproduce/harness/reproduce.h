@@ -1,0 +1,95 @@
+// What the driver of a reproducer uses. culint puts a copy of this file and of
+// harness.cpp beside each driver.
+
+#ifndef REPRODUCE_H
+#define REPRODUCE_H
+
+#include <cuda_runtime_api.h>
+
+#include <cstdint>
+#include <cstring>
+#include <initializer_list>
+#include <vector>
+
+namespace repro {
+
+/// What the harness does at the launches of one kernel, to show a fault that
+/// compute-sanitizer cannot see.
+enum class Trial {
+  None,
+  /// Runs the threads together, and one by one in both orders.
+  Orders,
+  /// Runs it again with one more block.
+  LargerGrid,
+  /// Runs it after other kernels have left different bytes in shared memory.
+  StaleShared,
+  /// Prints a digest of all buffers after it.
+  Result,
+  /// These print a digest of each buffer when it is freed. With the first, all
+  /// work waits for that before it. With the second, the kernel is held back.
+  InOrder,
+  Delayed,
+};
+
+struct Plan {
+  Trial Does;
+  /// Without its scopes and arguments. Empty stands for copies and sets.
+  const char *Kernel;
+  /// The axis along which the grid grows; or the argument that points to the
+  /// buffer of a race, and -1 if none does.
+  int Detail;
+};
+
+/// The driver defines it.
+extern const Plan ThePlan;
+
+/// \p Bytes on the device, filled with copies of the first bytes at \p Pattern.
+char *allocate(std::size_t Bytes, const void *Pattern,
+               std::size_t PatternBytes);
+
+inline char *zeros(std::size_t Bytes) { return allocate(Bytes, nullptr, 0); }
+
+template <class T>
+char *filled(std::size_t Bytes, std::initializer_list<T> Values) {
+  return allocate(Bytes, Values.begin(), Values.size() * sizeof(T));
+}
+
+template <class T, class Bits> T fromBits(Bits From) {
+  T Value;
+  std::memcpy(&Value, &From, sizeof(Value));
+  return Value;
+}
+
+/// The bytes of one argument of a kernel.
+class Argument {
+public:
+  template <class T> Argument(T Value) : Bytes(sizeof(T)) { with(0, Value); }
+
+  /// An object, which is zero but for the members that with() sets.
+  static Argument object(std::size_t Size) {
+    Argument New(char{});
+    New.Bytes.resize(Size);
+    return New;
+  }
+
+  template <class T> Argument with(std::size_t Offset, T Value) {
+    std::memcpy(&Bytes[Offset], static_cast<const void *>(&Value),
+                sizeof(Value));
+    return *this;
+  }
+
+  void *data() { return Bytes.data(); }
+
+private:
+  std::vector<char> Bytes;
+};
+
+/// Launches the kernel whose mangled name is \p Key, from kernels.fatbin.
+void launch(const char *Key, dim3 Grid, dim3 Block, unsigned SharedBytes,
+            std::vector<Argument> Arguments);
+/// All the dynamic shared memory that \p launch can give a kernel.
+constexpr unsigned AllShared = ~0U;
+
+} // namespace repro
+
+#endif
