@@ -95,7 +95,10 @@ GuardKind GuardClassifier::kindOf(LaneEvaluator &Block, const Term *Holds,
 
 /// As `keys[t] <= x && x < keys[t + 1]`, which picks one thread as `==` would.
 static bool encloseOneValue(const Guard &A, const Guard &B) {
-  if (A.K != GuardKind::Data || B.K != GuardKind::Data || &A == &B)
+  auto IsOfData = [](const Guard &Each) {
+    return Each.K >= GuardKind::Data && Each.K <= GuardKind::Pick;
+  };
+  if (!IsOfData(A) || !IsOfData(B) || &A == &B)
     return false;
   // With a constant `x`, one's limit is where the other's ends.
   if (A.Holds->is(Kind::Within) && B.Holds->is(Kind::Within) &&

@@ -60,6 +60,7 @@ public:
   /// Makes \p Who at \p At the witness's next thread.
   void include(const Thread &Who, const Occurrence &At);
 
+  ArrayRef<const Term *> truths() const { return Truths; }
   std::optional<LaunchWitness> solve();
   /// Whether the last search has shown that there is no solution.
   bool isImpossible() const { return IsImpossible; }

@@ -1,6 +1,7 @@
 #include "Kernel/UnwrittenSlots.h"
 
 #include "Kernel/Unrolling.h"
+#include "Symbolic/Search.h"
 
 namespace culint {
 
@@ -140,7 +141,10 @@ private:
     Query.require(Passes);
     Query.include(Who, Read.At);
     std::optional<LaunchWitness> Witness = Query.solve();
-    if (!Witness)
+    // Here the replay cannot stand in for a search that was too hard.
+    if (!Witness || !llvm::all_of(Query.truths(), [&](const Term *Each) {
+          return evaluate(Each, Witness->Values).Min != 0;
+        }))
       return std::nullopt;
     Found.Witness = std::move(*Witness);
     return Found;

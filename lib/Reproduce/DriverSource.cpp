@@ -74,7 +74,11 @@ private:
     auto Plan = [&](StringRef Name) {
       OS << formatv("const repro::Plan repro::ThePlan = {{repro::Trial::{0}, "
                     "{1}, {2}};\n",
-                    Name, literal(plainKernelName(Witness)), Detail);
+                    Name,
+                    literal(How.IsOfKernel || How.Tries != Trial::None
+                                ? plainKernelName(Witness)
+                                : ""),
+                    Detail);
     };
     if (How.Tries == Trial::Streams) {
       OS << "#ifdef DELAYED\n";

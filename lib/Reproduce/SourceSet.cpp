@@ -22,9 +22,11 @@ std::optional<std::pair<StringRef, StringRef>> splitPathFlag(StringRef Flag) {
   return std::nullopt;
 }
 
-static bool isOfSystem(StringRef Folder, const Unit &U) {
+static bool isOfSystem(StringRef Folder) {
+  // CCCL's folder lies in the toolkit's.
   return isUnder(Folder, "/usr/include") ||
-         (U.Cuda.Version != 0 && isUnder(Folder, U.Cuda.IncludeDir));
+         fs::exists(Folder + "/cuda_runtime_api.h") ||
+         fs::exists(Folder + "/../cuda_runtime_api.h");
 }
 
 /// Each name in an `#include`, whatever condition that is under, since nvcc may
@@ -56,7 +58,7 @@ Expected<SourceSet> SourceSet::gather(ArrayRef<const Unit *> Units,
     std::vector<std::string> SearchPath, First = {U->Source};
     for (StringRef Flag : U->Flags) {
       auto Own = splitPathFlag(Flag);
-      if (!Own || isOfSystem(Own->second, *U))
+      if (!Own || isOfSystem(Own->second))
         continue;
       bool IsFile = Own->first == "-include";
       (IsFile ? First : SearchPath).push_back(Own->second.str());

@@ -3,6 +3,7 @@
 #include "Host/Witnesses.h"
 #include "Support/Text.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace culint {

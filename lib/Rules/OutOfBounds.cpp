@@ -239,6 +239,12 @@ private:
     conclude(At.here(), Conclusion::unknown(Why));
     if (!Run || !Buffer.Base || Why.Is != Reason::Caller)
       return;
+    // The library's own callers, as through a table, may keep to a multiple.
+    const Frame *Entry = &At.frame();
+    while (Entry->Caller)
+      Entry = Entry->Caller;
+    if (!At.program().isEntryPoint(Entry->Function.S->Key))
+      return;
     TermPool &Terms = At.solver().Terms;
     for (size_t Axis = 0; Axis != 3; ++Axis) {
       std::optional<Division> Grid =

@@ -87,6 +87,9 @@ public:
     const Launch *Run = At.frame().Under;
     if (At.side() == Side::Host || !Run)
       return;
+    if (At.frame().At->Op == Opcode::Copy && Used.How == Use::Write &&
+        Used.Address.target())
+      Copies.insert(Used.Address.Target);
     checkPointer(At, Used.Address, At.launch() ? Run->Where : Location(),
                  Run->Spelling);
     TermPool &Terms = At.solver().Terms;
@@ -149,7 +152,7 @@ public:
   void onUnsetRead(FlowPoint &At, const Value &Address) override {
     Consumer By =
         At.frame().isProjectCode() ? consumerOf(At.frame()) : Consumer::None;
-    if (By < Consumer::Arithmetic ||
+    if (By < Consumer::Arithmetic || Copies.contains(Address.target()) ||
         mayBeSkipped(At.path(), /*AllowsData=*/true))
       return;
     Name Variable =
@@ -198,6 +201,7 @@ public:
     FirstIterations.clear();
     WithUnseenWrites.clear();
     UnsetPointers.clear();
+    Copies.clear();
     Written = {};
   }
 
@@ -355,6 +359,9 @@ private:
   /// The launches whose inline PTX uses memory, and so may write any shared
   /// array.
   DenseSet<const Launch *> WithUnseenWrites;
+  /// What an object has been copied into. A copy does not keep exactly which
+  /// bytes are set.
+  DenseSet<const Region *> Copies;
   /// Where each is first used.
   DenseMap<const Term *, Location> UnsetPointers;
   std::vector<std::pair<Location, Reporter>> FirstIterations;

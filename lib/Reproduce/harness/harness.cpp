@@ -45,6 +45,8 @@ namespace {
 /// The launches that get a trial, the bytes that one may keep a copy of, and
 /// the threads or blocks that it may run one by one.
 constexpr int MaxTrials = 3, MaxDelays = 40;
+/// A benchmark may launch the kernel many thousand times, to no further end.
+constexpr int MaxLaunches = 32;
 constexpr size_t MaxCopiedBytes = size_t{1} << 30, MaxSteps = 1 << 16;
 
 struct Buffer {
@@ -405,7 +407,8 @@ void tryStaleShared(const Launch &How,
       void *Arguments[] = {&Bytes, &Word};
       start(Fill, {"", dim3(4096), dim3(256), Bytes, Arguments});
       cudaDeviceSynchronize();
-      Run(How.Grid);
+      // A later block would get what an earlier one has left.
+      Run(dim3());
     });
   };
   // The first launch of a kernel loads it, which may clear shared memory.
@@ -431,6 +434,8 @@ cudaError_t enqueue(bool IsHeldBack, cudaStream_t Stream,
   return Status;
 }
 
+bool comparesStreams() { return ThePlan.Does >= Trial::InOrder; }
+
 cudaError_t examine(const Launch &How, cudaStream_t Stream,
                     const std::function<cudaError_t(dim3)> &Run) {
   static int Trials = 0;
@@ -445,10 +450,14 @@ cudaError_t examine(const Launch &How, cudaStream_t Stream,
   cudaError_t Status = enqueue(IsOwn, Stream, [&] { return Run(How.Grid); });
   if (IsTried && ThePlan.Does == Trial::Result)
     printDigest(buffers());
+  if (IsOwn && !comparesStreams() &&
+      Trials == (ThePlan.Does == Trial::None ? MaxLaunches : MaxTrials)) {
+    std::printf("the kernel has run %d times, and ends with %s\n", Trials,
+                cudaGetErrorName(cudaDeviceSynchronize()));
+    std::exit(0);
+  }
   return Status;
 }
-
-bool comparesStreams() { return ThePlan.Does >= Trial::InOrder; }
 
 cudaError_t track(void **Result, size_t Bytes,
                   const std::function<cudaError_t(size_t)> &Allocate) {
@@ -526,8 +535,8 @@ void launch(const char *Key, dim3 Grid, dim3 Block, unsigned SharedBytes,
   for (Argument &Each : Arguments)
     Addresses.push_back(Each.data());
   Launch How{Key, Grid, Block, SharedBytes, Addresses.data()};
-  examine(How, nullptr, [&](dim3) {
-    start(Kernel, How);
+  examine(How, nullptr, [&](dim3 Own) {
+    start(Kernel, {Key, Own, Block, SharedBytes, How.Arguments});
     return cudaSuccess;
   });
   std::printf("the kernel ends with %s\n",
@@ -584,7 +593,7 @@ cudaError_t __wrap_cudaLaunchKernel(const void *Kernel, dim3 Grid, dim3 Block,
                                     cudaStream_t Stream) {
   const char *Key = "";
 #if CUDA_VERSION >= 12030
-  if (ThePlan.Does != Trial::None)
+  if (*ThePlan.Kernel)
     cudaFuncGetName(&Key, Kernel);
 #endif
   return examine({Key, Grid, Block, SharedBytes, Arguments}, Stream,
@@ -599,7 +608,7 @@ cudaError_t __wrap___cudaLaunchKernel(CUkernel Kernel, dim3 Grid, dim3 Block,
                                       void **Arguments, size_t SharedBytes,
                                       cudaStream_t Stream) {
   const char *Key = "";
-  if (ThePlan.Does != Trial::None)
+  if (*ThePlan.Kernel)
     cuKernelGetName(&Key, Kernel);
   return examine({Key, Grid, Block, SharedBytes, Arguments}, Stream,
                  [&](dim3 Own) {

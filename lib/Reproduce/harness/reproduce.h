@@ -33,7 +33,8 @@ enum class Trial {
 
 struct Plan {
   Trial Does;
-  /// Without its scopes and arguments. Empty stands for copies and sets.
+  /// Without its scopes and arguments. The program is ended after some launches
+  /// of it. If it is empty, copies and sets are held back in its place.
   const char *Kernel;
   /// The axis along which the grid grows; or the argument that points to the
   /// buffer of a race, and -1 if none does.

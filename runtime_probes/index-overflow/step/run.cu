@@ -2,12 +2,11 @@
 
 // Marks one byte in each MiB.
 __global__ void mark(char *Data, size_t Count) {
-  for (unsigned I = 0; I < Count;) {
+  // The loop would never end without its count of rounds, and a probe must.
+  unsigned I = 0;
+  for (int Round = 0; Round < 8192 && I < Count; ++Round) {
     Data[I] = 1;
     I += 1 << 20;
-    // The loop would never end otherwise, and a probe must.
-    if (I < 1 << 20)
-      break;
   }
 }
 
