@@ -24,7 +24,7 @@ declare -A conda_packages=(
   [llvm]="llvmdev=22 clangdev=22 gcc=14 gxx=14 conda-gcc-specs binutils"
   [lit]="lit llvm-tools=22 pyyaml"
   [gtest]="gtest gmock"
-  [cuda]="cuda-version=13 cuda-nvcc-impl cuda-cudart-dev cuda-cudart-static cuda-cccl libcublas-dev"
+  [cuda]="cuda-version=13 cuda-nvcc-impl cuda-cudart-dev cuda-cudart-static cuda-cccl cuda-driver-dev libcublas-dev"
   [clang-format]="clang-format=22"
   [clang-tidy]="clang-tools=22"
   [sanitizers]="clangxx=22 compiler-rt=22"

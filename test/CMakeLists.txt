@@ -29,6 +29,12 @@ endif()
 add_subdirectory(unit)
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 
+# The tests build the reproducers' harness with nvcc. This gives clang-tidy its command.
+execute_process(COMMAND ${NVCC} --dryrun -c any.cu ERROR_VARIABLE steps OUTPUT_QUIET)
+string(REGEX MATCH "INCLUDES=\"-I([^\"]+)" _ "${steps}")
+add_library(culintHarness OBJECT EXCLUDE_FROM_ALL ../lib/Reproduce/harness/harness.cpp)
+target_include_directories(culintHarness SYSTEM PRIVATE ${CMAKE_MATCH_1})
+
 add_custom_target(test-programs)
 add_dependencies(test-programs culint culint-probe culint-unit-tests manual-pages)
 add_custom_target(check

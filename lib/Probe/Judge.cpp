@@ -64,9 +64,9 @@ std::string evidenceOfFailure(const Pair &P, const Completion &Ended,
 }
 
 Stage stageOf(const Command &Step, StringRef Output) {
-  if (llvm::is_contained(Step.Arguments, "-c") ||
-      llvm::is_contained(Step.Arguments, "-dc"))
-    return Stage::Compile;
+  for (StringRef Each : {"-c", "-dc", "-ptx", "-fatbin"})
+    if (llvm::is_contained(Step.Arguments, Each))
+      return Stage::Compile;
   // A link that nvcc drives begins with a device link.
   if (llvm::is_contained(Step.Arguments, "-dlink") ||
       findLine(Output, "^nvlink (error|fatal)"))
