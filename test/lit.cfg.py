@@ -71,13 +71,14 @@ for variable in ("CC", "CXX", "NVCC_PREPEND_FLAGS"):
     if variable in os.environ:
         config.environment[variable] = os.environ[variable]
 
+careless = "null-device-pointer,global-race,uninitialized-memory,device-memory-leak"
 config.substitutions += [
     ("%project", "rm -rf %t && split-file --leading-lines %s %t && cd %t"),
     ("%findings", "%exits 1 %culint_check --commands"),
     ("%silent", "%exits 0 %culint_check --commands"),
     # Most examples give a kernel null for each buffer that plays no part in them,
-    # and let all its threads write one place.
-    ("%culint_check", "culint check --disable null-device-pointer,global-race"),
+    # let all its threads write one place, and neither fill nor free their buffers.
+    ("%culint_check", f"culint check --disable {careless}"),
     ("%matches", "FileCheck %s --implicit-check-not='{{error|warning}}:'"),
 ]
 substitutions: dict[str, list[object]] = {

@@ -153,6 +153,16 @@ private:
 
 } // namespace
 
+/// As right after `if (!succeeded(cudaMalloc(&p, n)))`, with a test whose code
+/// is not seen.
+static bool mayHaveFailed(PathCondition Path, const Region &Made) {
+  return lengthOf(Path) > lengthOf(Made.Born) &&
+         findVariable(Path->Holds, [](const Term &V) {
+           return V.has(FreeVariable::Kind::Unknown) &&
+                  V.Variable->Why.Is == Reason::UnseenCode;
+         });
+}
+
 void findLost(Machine &M, uint32_t Since, bool Returns) {
   if (M.Owned.empty() || M.Owned.back()->Serial <= Since ||
       M.side() == Side::Device || !M.Stack.Top->isProjectCode() ||
@@ -171,6 +181,10 @@ void findLost(Machine &M, uint32_t Since, bool Returns) {
     if (Alive->contains(*Each) ||
         M.Solver.decide(M.Now.Path, Own.IsHeld) == false)
       continue;
+    if (Returns && mayHaveFailed(M.Now.Path, *Each)) {
+      M.Regions.edit(*Each).Life.IsHeld = nullptr;
+      continue;
+    }
     M.Lost.insert(Each);
     M.Log.onRollback([&M, Each] { M.Lost.erase(Each); });
     M.Env.onLost(*Each, Returns);

@@ -85,6 +85,10 @@ public:
 
   void onAccess(FlowPoint &At, const MemoryUse &Used) override {
     const Launch *Run = At.frame().Under;
+    // That fails, and has a rule of its own.
+    if (At.side() == Side::Host && Used.How != Use::Read &&
+        isTracked(Used.Address))
+      Written.addWrite(At.solver().Terms, At.path(), Used.Address, nullptr);
     if (At.side() == Side::Host || !Run)
       return;
     if (At.frame().At->Op == Opcode::Copy && Used.How == Use::Write &&

@@ -13,5 +13,6 @@ extern "C" int run(size_t Count) {
   mark<<<(Count + 1023) / 1024, 1024>>>(Data, Count);
   probe::finish();
   probe::check(cudaMemcpy(&Last, Data + Count - 1, 1, cudaMemcpyDeviceToHost));
+  probe::check(cudaFree(Data));
   return probe::expect("the last mark", Last, 1);
 }
