@@ -1,5 +1,6 @@
 #include "Host/Witnesses.h"
 
+#include "Kernel/LimitSearch.h"
 #include "Kernel/Prover.h"
 #include "Support/Text.h"
 
@@ -11,6 +12,8 @@ using VariableKind = FreeVariable::Kind;
 static constexpr size_t MaxUses = 64, MaxLaunches = 1024;
 /// The latest branches that a use is noted under.
 static constexpr unsigned MaxBranches = 8;
+/// Of a condition that may show a launch to be within its limits.
+static constexpr uint32_t MaxNearSize = 32;
 
 static bool isBranch(const Assumption *Each) {
   return Each->K != Assumption::Kind::Given;
@@ -363,9 +366,26 @@ Conclusion Witnesses::judgeNumbers(const Point &At, ArrayRef<RoutePoint> Route,
   Q.Chosen.removeIf(
       [&](const auto &Each) { return llvm::is_contained(Free, Each.first); });
   Q.useDefaults();
-  Solution Found = IsCertain ? solveWithDefaults(Any) : solve(Q);
+  bool NeedsInputs = !IsCertain && !isRunning(Fault.Holds) &&
+                     evaluate(Fault.Holds, withDefaults(Fault.Holds)).Min == 0;
+  Solution Found = IsCertain     ? solveWithDefaults(Any)
+                   : NeedsInputs ? Solution()
+                                 : solve(Q);
   if (!Found) {
-    Found = IsCertain ? Found : solve(Any);
+    // This only tells safe from unknown, so what has no bearing on the fault is
+    // left out.
+    Query Near;
+    llvm::copy_if(Any.Required, std::back_inserter(Near.Required),
+                  [&](const Term *Each) {
+                    return Each == Fault.Holds ||
+                           (Each->Size < MaxNearSize &&
+                            (Each->Mask & ~Fault.Holds->Mask) == 0);
+                  });
+    Near.Chosen = Any.Chosen;
+    Near.Chosen.removeIf([&](const Box::Entry &Each) {
+      return !mentions(Fault.Holds, Each.first);
+    });
+    Found = IsCertain ? Found : solve(Near);
     return Found.K == Solution::Kind::Impossible ? Conclusion::safe()
            : Found ? Conclusion::unknown({Reason::LargeInput, {}, Where})
                    : Conclusion::unknown({Reason::Undecided, {}, Where});

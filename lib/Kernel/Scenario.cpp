@@ -20,7 +20,10 @@ std::optional<PathCondition> withValue(PathSolver &Solver, PathCondition Path,
                                          Solver.Terms.constant(Value));
   std::optional<PathCondition> Result =
       Solver.assume(Path, {.Holds = Holds, .K = Assumption::Kind::Given});
-  if (Result == Path || !Result)
+  // The search would spend its budget on more, and the replay has the last
+  // word.
+  constexpr uint32_t MaxSearchedSize = 32;
+  if (Result == Path || !Result || Holds->Size > MaxSearchedSize)
     return Result;
   return solveOnPath(Path, Holds).K == Solution::Kind::Impossible ? std::nullopt
                                                                   : Result;
