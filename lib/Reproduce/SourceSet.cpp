@@ -34,9 +34,9 @@ static bool isOfSystem(StringRef Folder) {
 static std::vector<std::pair<StringRef, bool>> includesIn(StringRef Text) {
   std::vector<std::pair<StringRef, bool>> All;
   for (StringRef Line : splitLines(withoutByteOrderMark(Text))) {
-    Line = Line.ltrim();
-    if (!Line.consume_front("#") ||
-        !(Line = Line.ltrim()).consume_front("include"))
+    bool IsDirective = Line.ltrim().starts_with("#");
+    Line = Line.ltrim(" \t#");
+    if (!IsDirective || !Line.consume_front("include"))
       continue;
     Line.consume_front("_next");
     Line = Line.ltrim();

@@ -49,7 +49,8 @@ public:
 
 protected:
   /// The cause is the place, until the caller sets another.
-  Finding &report(StringRef Pattern, Location Where, const Twine &Message);
+  virtual Finding &report(StringRef Pattern, Location Where,
+                          const Twine &Message);
 
   /// Drops the findings, of any program, that have \p Reason in Unless.
   void excuse(const Twine &Reason);
@@ -140,8 +141,9 @@ protected:
   WitnessRecord witnessOf(const Circumstances &Fault) const {
     return Witnesses->record(Fault);
   }
-  /// Hides Check::report, and adds the witness.
-  Finding &report(StringRef Pattern, Location Where, const Twine &Message);
+  /// Adds the witness.
+  Finding &report(StringRef Pattern, Location Where,
+                  const Twine &Message) override;
 
   /// Counts a search for a witness, and says whether it is still wanted.
   bool tries(const Occasion &On);

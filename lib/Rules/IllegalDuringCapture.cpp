@@ -118,8 +118,8 @@ private:
 
   /// \p Counts is asked once the walk has ended.
   void check(FlowPoint &At, const Capture &During, Bounds Modes,
-             StringRef Pattern, std::string Message, StringRef Advice,
-             std::function<bool()> Counts = nullptr) {
+             StringRef Pattern, const std::string &Message, StringRef Advice,
+             const std::function<bool()> &Counts = nullptr) {
     const Term *State = At.peek(During.Stream, PointerSize).term();
     if (!State)
       return conclude(At.here(), Conclusion::unknown({Reason::UnseenCode}));

@@ -394,8 +394,7 @@ next:
   bra next;
 })";
 
-void tryStaleShared(const Launch &How,
-                    const std::function<cudaError_t(dim3)> &Run) {
+void tryStaleShared(const std::function<cudaError_t(dim3)> &Run) {
   CUmodule Module = nullptr;
   CUfunction Fill = nullptr;
   require(cuModuleLoadData(&Module, FillShared), "loading a kernel");
@@ -446,7 +445,7 @@ cudaError_t examine(const Launch &How, cudaStream_t Stream,
     tryLargerGrid(How, Run);
   if (IsTried && ThePlan.Does == Trial::StaleShared &&
       Bench::canHold(buffers()))
-    tryStaleShared(How, Run);
+    tryStaleShared(Run);
   cudaError_t Status = enqueue(IsOwn, Stream, [&] { return Run(How.Grid); });
   if (IsTried && ThePlan.Does == Trial::Result)
     printDigest(buffers());

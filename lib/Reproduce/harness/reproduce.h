@@ -57,7 +57,7 @@ char *filled(std::size_t Bytes, std::initializer_list<T> Values) {
 
 template <class T, class Bits> T fromBits(Bits From) {
   T Value;
-  std::memcpy(&Value, &From, sizeof(Value));
+  std::memcpy(static_cast<void *>(&Value), &From, sizeof(Value));
   return Value;
 }
 
