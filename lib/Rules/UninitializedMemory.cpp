@@ -94,6 +94,8 @@ public:
     if (At.frame().At->Op == Opcode::Copy && Used.How == Use::Write &&
         Used.Address.target())
       Copies.insert(Used.Address.Target);
+    HasResults |= Used.How != Use::Read && !isTracked(Used.Address) &&
+                  memoryAt(Used.Address) != Memory::DeviceStack;
     checkPointer(At, Used.Address, At.launch() ? Run->Where : Location(),
                  Run->Spelling);
     TermPool &Terms = At.solver().Terms;
@@ -134,6 +136,12 @@ public:
   }
 
   void onEffect(FlowPoint &At, const EffectCall &E) override {
+    HasResults |= At.side() == Side::Device
+                      ? E.does(Primitive::Trap) ||
+                            E.Callee.Spelling.str().ends_with("printf")
+                      : E.Is.isOfWork() || (E.does(Primitive::Copy) &&
+                                            E.Is.By == Performer::Cuda &&
+                                            !isPageable(E[Operand::From]));
     bool Writes = E.does(Primitive::Copy) || E.does(Primitive::Fill) ||
                   E.does(Primitive::Output) || E.does(Primitive::InOut);
     if (At.side() == Side::Device || E.Is.By != Performer::Cuda ||
@@ -206,6 +214,7 @@ public:
     WithUnseenWrites.clear();
     UnsetPointers.clear();
     Copies.clear();
+    HasResults = false;
     Written = {};
   }
 
@@ -296,8 +305,12 @@ private:
 
     const Launch *Run = At.frame().Under;
     bool IsShared = Pointer.Target->In == Memory::Shared;
+    bool IsOfProgram = At.isFromMain();
     auto Report = [=, this, &Own, Where = At.here()](
                       StringRef Pattern, StringRef What) -> Finding * {
+      if (IsOfProgram && !IsShared && !HasResults &&
+          llvm::none_of(Written.buffers(), std::mem_fn(&Region::IsHandedOut)))
+        return nullptr;
       if (Own.Sets || (IsShared && (Pointer.Target->IsHandedOut ||
                                     Pointer.Target->IsInspected ||
                                     WithUnseenWrites.contains(Run))))
@@ -360,6 +373,9 @@ private:
   }
 
   WrittenBytes Written;
+  /// Something that the device computes may leave it. If nothing does, no value
+  /// is used.
+  bool HasResults = false;
   /// The launches whose inline PTX uses memory, and so may write any shared
   /// array.
   DenseSet<const Launch *> WithUnseenWrites;

@@ -31,6 +31,9 @@ public:
   /// As in InLaunch.
   const Term *endOf(TermPool &Terms, const Region &Buffer) const;
 
+  /// Those that anything has written.
+  auto buffers() const { return llvm::make_first_range(Ends); }
+
 private:
   DenseMap<const Region *, const Term *> Ends;
   std::map<std::pair<const Launch *, const void *>, InLaunch> Launches;
