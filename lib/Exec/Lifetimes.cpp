@@ -39,10 +39,17 @@ static void markFreed(Machine &M, const Region &R, const Term *When,
 }
 
 void release(Machine &M, const EffectCall &E) {
-  // The host's own heap is other tools' business.
-  if (M.side() == Side::Device || E.Is.In == Memory::HostHeap ||
-      E.subject().isNull())
+  if (M.side() == Side::Device || E.subject().isNull())
     return;
+  // The host's own heap is other tools' business, and the wrong function has a
+  // rule of its own.
+  if (E.Is.In == Memory::HostHeap) {
+    Value Given = E.subject();
+    for (const Value &Option : Given.options())
+      if (Option.target() && Option.Target->IsOwned)
+        markFreed(M, *Option.Target, nullptr, nullptr);
+    return;
+  }
   Value Pointer = M.Reads.asAddress(E.subject());
   const Step *At = stepsToHere(
       M, E.Is.IsInContainer ? Name(E.Callee.Spelling.str().rsplit("::").first)

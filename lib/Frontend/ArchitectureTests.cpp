@@ -60,11 +60,14 @@ bool ArchitectureTests::areIn(const FunctionDecl &Definition) {
   bool Found = false;
   if (Text.contains('#'))
     forEachDirective(Text, [&](StringRef Directive, StringRef Rest) {
+      // `#ifdef __CUDA_ARCH__` holds on all of them.
+      bool Compares = Rest.find_first_of("<=>") != StringRef::npos;
       while (Directive.contains("if") && Directive != "endif" && !Found &&
              !Rest.empty()) {
         StringRef Word = Rest.take_while(isWordPart);
         Found = !Word.empty() && !llvm::isDigit(Word.front()) &&
-                Word != "defined" && isOfArchitecture(Word);
+                Word != "defined" && (Compares || Word != "__CUDA_ARCH__") &&
+                isOfArchitecture(Word);
         Rest = Rest.drop_front(std::max<size_t>(Word.size(), 1));
       }
     });
