@@ -136,12 +136,9 @@ public:
   }
 
   void onEffect(FlowPoint &At, const EffectCall &E) override {
-    HasResults |= At.side() == Side::Device
-                      ? E.does(Primitive::Trap) ||
-                            E.Callee.Spelling.str().ends_with("printf")
-                      : E.Is.isOfWork() || (E.does(Primitive::Copy) &&
-                                            E.Is.By == Performer::Cuda &&
-                                            !isPageable(E[Operand::From]));
+    HasResults |= E.Is.isOfWork() ||
+                  (E.does(Primitive::Copy) && E.Is.By == Performer::Cuda &&
+                   !isPageable(E[Operand::From]));
     bool Writes = E.does(Primitive::Copy) || E.does(Primitive::Fill) ||
                   E.does(Primitive::Output) || E.does(Primitive::InOut);
     if (At.side() == Side::Device || E.Is.By != Performer::Cuda ||
@@ -219,6 +216,15 @@ public:
   }
 
 private:
+  bool showsResults(const Program &Whole) const {
+    bool Prints = false;
+    Whole.forEachDeviceSymbol([&](const Reached &Each) {
+      Prints |= Each.S->LibraryName.str().ends_with("printf");
+    });
+    return HasResults || Prints ||
+           llvm::any_of(Written.buffers(), std::mem_fn(&Region::IsHandedOut));
+  }
+
   static Name nameOfLocal(const Frame &F) {
     for (const Instruction &I : F.code().Instructions)
       if (I.Op == Opcode::SetLocal && I.Number == F.At->Number)
@@ -305,11 +311,10 @@ private:
 
     const Launch *Run = At.frame().Under;
     bool IsShared = Pointer.Target->In == Memory::Shared;
-    bool IsOfProgram = At.isFromMain();
+    const Program *Whole = At.isFromMain() ? &At.program() : nullptr;
     auto Report = [=, this, &Own, Where = At.here()](
                       StringRef Pattern, StringRef What) -> Finding * {
-      if (IsOfProgram && !IsShared && !HasResults &&
-          llvm::none_of(Written.buffers(), std::mem_fn(&Region::IsHandedOut)))
+      if (Whole && !IsShared && !showsResults(*Whole))
         return nullptr;
       if (Own.Sets || (IsShared && (Pointer.Target->IsHandedOut ||
                                     Pointer.Target->IsInspected ||
