@@ -11,9 +11,11 @@ void acquire(Machine &M, Region &New) {
   if (M.side() == Side::Device)
     return;
   M.Regions.edit(New).Life = {.IsHeld = M.Terms.One};
-  if (std::exchange(New.IsOwned, true))
-    return;
-  M.Owned.push_back(&New);
+  if (M.LeakEffort > MaxLeakEffort)
+    New.LeakUnknown = Reason::Budget;
+  // Each pass over a loop makes the same handle, and only the last one counts.
+  if (!std::exchange(New.IsOwned, true))
+    M.Owned.push_back(&New);
   M.Env.onAcquired(New);
 }
 
@@ -160,14 +162,35 @@ private:
 
 } // namespace
 
-/// As right after `if (!succeeded(cudaMalloc(&p, n)))`, with a test whose code
-/// is not seen.
-static bool mayHaveFailed(PathCondition Path, const Region &Made) {
-  return lengthOf(Path) > lengthOf(Made.Born) &&
-         findVariable(Path->Holds, [](const Term &V) {
-           return V.has(FreeVariable::Kind::Unknown) &&
-                  V.Variable->Why.Is == Reason::UnseenCode;
-         });
+/// Whether \p Made, which is lost here, is so whatever unseen code answers. In
+/// `if (!succeeded(cudaMalloc(&p, n))) return;` either side may be the one on
+/// which the allocation has failed, so both have to lose it.
+static bool isLostEitherWay(Machine &M, const Region &Made) {
+  auto IsUnseen = [](const Term &V) {
+    return V.has(FreeVariable::Kind::Unknown) &&
+           V.Variable->Why.Is == Reason::UnseenCode;
+  };
+  SmallVector<const Term *> Answers;
+  for (const Assumption *Each :
+       assumptionsOf(M.Now.Path, lengthOf(commonPrefix(Made.Born, M.Now.Path))))
+    if (Each->K != Assumption::Kind::Given && Each->MayGuard &&
+        findVariable(Each->Holds, IsUnseen))
+      Answers.push_back(Each->Holds);
+  const Term *&When = M.LostIf[&Made];
+  When = M.Terms.either(When ? When : M.Terms.Zero, M.Terms.all(Answers));
+  return M.Solver.decide(Made.Born, When) == true;
+}
+
+/// Why pointers to \p R are not all followed, if they are not.
+static std::optional<Reason> whyUntracked(const Region &R,
+                                          const Lifetime &Own) {
+  if (R.IsHandedOut)
+    return Reason::UnseenCode;
+  if (R.IsInspected)
+    return Reason::Arithmetic;
+  if (R.StandsForMany)
+    return Reason::Loop;
+  return Own.MayBeFreed ? std::optional(Reason::Element) : std::nullopt;
 }
 
 void findLost(Machine &M, uint32_t Since, bool Returns) {
@@ -179,16 +202,19 @@ void findLost(Machine &M, uint32_t Since, bool Returns) {
   M.LeakEffort += std::ssize(M.Owned);
   for (Region *Each : M.Owned) {
     const Lifetime &Own = M.Regions.contentsOf(*Each).Life;
-    if (!Own.IsHeld || Own.IsHeld == M.Terms.Zero || Own.MayBeFreed ||
-        Each->StandsForMany || Each->IsHandedOut || Each->IsInspected ||
-        M.Lost.contains(Each))
+    if (!Own.IsHeld || Own.IsHeld == M.Terms.Zero || M.Lost.contains(Each))
       continue;
+    if (std::optional<Reason> Why = whyUntracked(*Each, Own)) {
+      Each->LeakUnknown = Why;
+      continue;
+    }
     if (!Alive)
       Alive.emplace(M, Returns);
     if (Alive->contains(*Each) ||
         M.Solver.decide(M.Now.Path, Own.IsHeld) == false)
       continue;
-    if (Returns && mayHaveFailed(M.Now.Path, *Each)) {
+    if (Returns && !isLostEitherWay(M, *Each)) {
+      Each->LeakUnknown = Reason::Branch;
       M.Regions.edit(*Each).Life.IsHeld = nullptr;
       continue;
     }
@@ -196,6 +222,10 @@ void findLost(Machine &M, uint32_t Since, bool Returns) {
     M.Log.onRollback([&M, Each] { M.Lost.erase(Each); });
     M.Env.onLost(*Each, Returns);
   }
+  // That was the last search. Other paths may still hold what this has freed.
+  if (M.LeakEffort > MaxLeakEffort)
+    for (Region *Each : M.Owned)
+      Each->LeakUnknown = Reason::Budget;
 }
 
 } // namespace culint

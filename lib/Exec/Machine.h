@@ -74,6 +74,8 @@ struct Machine {
   std::vector<Region *> Owned;
   DenseSet<const Region *> Lost;
   int64_t LeakEffort = 0;
+  /// The results of unseen code for which a region has been lost so far.
+  DenseMap<const Region *, const Term *> LostIf;
   /// What it has freed of memory that it was not seen to make.
   std::vector<const Region *> FreedOfOthers;
   /// The stream captures that have begun and not ended.

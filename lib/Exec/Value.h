@@ -158,6 +158,8 @@ struct Region {
   /// It has the elements of a tensor; and of one whose library has a current
   /// stream.
   bool IsOfTensor = false, HasCurrentStream = false;
+  /// Why it is not known whether the program loses it, if that is so.
+  std::optional<Reason> LeakUnknown;
   /// What kernels read from it; none if they read no numbers.
   ScalarType ReadAs;
   /// Its place in a Store; none if it has no contents, or no longer.

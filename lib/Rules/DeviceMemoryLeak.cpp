@@ -40,8 +40,10 @@ public:
     if (New.Calls.empty())
       return;
     At.onceSettled([this, &R, Where = At.here()] {
-      conclude(Where, R.IsHandedOut ? Conclusion::unknown({Reason::UnseenCode})
-                                    : Conclusion::safe());
+      std::optional<Reason> Why = R.IsHandedOut     ? Reason::UnseenCode
+                                  : R.StandsForMany ? Reason::Loop
+                                                    : R.LeakUnknown;
+      conclude(Where, Why ? Conclusion::unknown({*Why}) : Conclusion::safe());
     });
     Made[&R] = std::move(New);
   }
@@ -53,6 +55,8 @@ public:
     if (Known == Made.end() ||
         (IsByReturn && Depth == 0 && !At.isFromOutside()))
       return;
+    // It is not safe, even if no witness is found or the code runs only once.
+    Pointer.Target->LeakUnknown = Reason::Branch;
     // A program may well end after a failure that it returns.
     if (IsByReturn && !At.isFromOutside() && At.isGuarded(Pointer))
       return;
