@@ -36,7 +36,7 @@ target_compile_options(culintRules PRIVATE
 culint_library(Fixes culintFrontend)
 culint_library(Driver culintRules culintFixes culintBuild)
 culint_library(Reproduce culintFixes culintProbe)
-file(GLOB harness CONFIGURE_DEPENDS Reproduce/harness/*)
+file(GLOB harness CONFIGURE_DEPENDS Reproduce/harness/*.*)
 culint_embed(culintReproduce Harness.inc ${harness})
 add_subdirectory(Report)
 culint_library(Server culintDriver culintReport)

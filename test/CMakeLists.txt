@@ -32,7 +32,8 @@ configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 # The tests build the reproducers' harness with nvcc. This gives clang-tidy its command.
 execute_process(COMMAND ${NVCC} --dryrun -c any.cu ERROR_VARIABLE steps OUTPUT_QUIET)
 string(REGEX MATCH "INCLUDES=\"-I([^\"]+)" _ "${steps}")
-add_library(culintHarness OBJECT EXCLUDE_FROM_ALL ../lib/Reproduce/harness/harness.cpp)
+file(GLOB harness CONFIGURE_DEPENDS ../lib/Reproduce/harness/*.cpp)
+add_library(culintHarness OBJECT EXCLUDE_FROM_ALL ${harness})
 target_include_directories(culintHarness SYSTEM PRIVATE ${CMAKE_MATCH_1})
 
 add_custom_target(test-programs)

@@ -25,7 +25,8 @@ Bounds describeTensorMember(const Region &Descriptor, Wide Offset,
     return {};
   auto Axis = static_cast<int64_t>((Offset - SizesAt) / 8);
   Is.Spelling = Name(
-      formatv("size({0})", Axis < MaxRank - 2 ? Axis : Axis - MaxRank).str());
+      formatv("size({0})", Axis < MaxRank - AxesFromEnd ? Axis : Axis - MaxRank)
+          .str());
   Is.IsInnerDimension = Axis != 0;
   Is.IsImplied = Axis != 0;
   return {Axis != 0, MaxSize};

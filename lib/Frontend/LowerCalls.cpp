@@ -157,6 +157,20 @@ static void findFunctions(const Stmt &S,
       findFunctions(*Child, Into);
 }
 
+/// The name in the first literal in \p S, which may be a schema such as
+/// "ops::scale(Tensor x) -> Tensor".
+static StringRef findBoundName(const Stmt &S) {
+  if (const auto *Text = dyn_cast<clang::StringLiteral>(&S);
+      Text && Text->isOrdinary()) {
+    StringRef Front = Text->getString().split('(').first.split('.').first;
+    return Front.substr(Front.rfind(':') + 1).trim();
+  }
+  for (const Stmt *Child : S.children())
+    if (StringRef Own = Child ? findBoundName(*Child) : ""; !Own.empty())
+      return Own;
+  return "";
+}
+
 void Lowering::noteBindings(const FunctionDecl &F,
                             ArrayRef<const Expr *> Passed) {
   if (!isa<CXXMethodDecl>(F) || !F.getTemplateSpecializationArgs() ||
@@ -165,10 +179,18 @@ void Lowering::noteBindings(const FunctionDecl &F,
   SmallVector<const FunctionDecl *> Named;
   for (const Expr *Each : Passed)
     findFunctions(*Each, Named);
+  StringRef As = Passed.empty() || StringRef(libraryName(F)).contains("class_")
+                     ? ""
+                     : findBoundName(*Passed.front());
+  Register Text = As.empty() ? NoRegister
+                             : emit({.Op = Opcode::Text,
+                                     .Number = std::ssize(As) + 1,
+                                     .Label = Name(As)});
   for (const FunctionDecl *Each : Named)
     if (!Each->isTemplated() && !Symbols.Where.isLibrary(Each->getLocation()))
       emit({.Op = Opcode::Function,
             .IsBound = true,
+            .A = Text,
             .Label = Symbols.use(*Each),
             .Where = at(*Passed.back())});
 }

@@ -240,6 +240,7 @@ void Walk::launch(const Instruction &I, const Call &C) {
 }
 
 std::optional<Value> Walk::onEffect(const EffectCall &E) {
+  Recorder.noteEffect(E);
   if (E.Is.By != Performer::Container && !E.Is.IsInContainer) {
     if (side() == Side::Host &&
         (E.does(Primitive::Copy) || E.does(Primitive::Fill) ||

@@ -61,10 +61,51 @@ struct WitnessRecord {
     void fields(auto &Visit) { Visit(Key, Spelling, In, Arguments); }
   };
 
+  /// An argument that Python gives: a tensor, a number, or else `None`.
+  struct PythonArgument {
+    Name Spelling;
+    std::optional<Scalar> Number;
+    /// Of a tensor, as `torch` calls it: "float32".
+    Name ElementType;
+    std::vector<int64_t> Sizes;
+    /// The fault is past this tensor's end. The code does not show how far the
+    /// others reach.
+    bool IsExact = false;
+
+    void fields(auto &Visit) {
+      Visit(Spelling, Number, ElementType, Sizes, IsExact);
+    }
+  };
+
+  struct PythonCall {
+    /// The name under which the function is bound.
+    Name Function;
+    std::vector<PythonArgument> Arguments;
+
+    void fields(auto &Visit) { Visit(Function, Arguments); }
+  };
+
+  /// What it takes to build the program or the library.
+  struct Target {
+    /// Empty if there are too many, or some are missing.
+    std::vector<UnitName> Units;
+    /// The toolkit's libraries that these call, as `-l` takes them.
+    std::vector<std::string> Libraries;
+    bool NeedsOtherLibraries = false, ReadsFiles = false;
+    /// What Python imports it as, if anything.
+    Name PythonModule;
+
+    void fields(auto &Visit) {
+      Visit(Units, Libraries, NeedsOtherLibraries, ReadsFiles, PythonModule);
+    }
+  };
+
   /// The arguments of `main`, if it starts there and needs no other input.
   std::optional<std::vector<std::string>> CommandLine;
   /// Else the function that it starts from; and the kernel that it comes to.
   std::optional<Invocation> Entry, Kernel;
+  /// The same call of Entry, if Python can make it.
+  std::optional<PythonCall> FromPython;
   /// The grid and the block by axis, and the shared bytes.
   std::vector<int64_t> Shape;
   std::vector<Buffer> Buffers;
@@ -75,19 +116,14 @@ struct WitnessRecord {
   /// The kernel's argument that points to the buffer of a race.
   std::optional<uint32_t> RacingArgument;
 
-  /// Those of its program; empty if there are too many, or some are missing.
-  std::vector<UnitName> Units;
-  /// The toolkit's libraries that these call, as `-l` takes them.
-  std::vector<std::string> Libraries;
-  bool NeedsOtherLibraries = false, ReadsFiles = false;
+  Target Whole;
   /// The kernel has a loop that is not known to end; and some kernel of the
   /// program waits in a loop for another thread.
   bool MayNotEnd = false, MayWait = false;
 
   void fields(auto &Visit) {
-    Visit(CommandLine, Entry, Kernel, Shape, Buffers, Datum, LeastBytes, Axis,
-          RacingArgument, Units, Libraries, NeedsOtherLibraries, ReadsFiles,
-          MayNotEnd, MayWait);
+    Visit(CommandLine, Entry, Kernel, FromPython, Shape, Buffers, Datum,
+          LeastBytes, Axis, RacingArgument, Whole, MayNotEnd, MayWait);
   }
 };
 

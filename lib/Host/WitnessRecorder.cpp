@@ -100,6 +100,10 @@ private:
     auto [Known, IsNew] = Indices.try_emplace(&R, Into.Buffers.size());
     if (&R == Fault.Buffer && Fault.Extent)
       Extent = Fault.Extent;
+    // The witness makes a caller's other tensors as small as it may, and an
+    // overrun of those would prove nothing.
+    else if (&R != Fault.Buffer && R.IsOfTensor && R.Base)
+      Extent = nullptr;
     if (IsNew)
       Into.Buffers.push_back(
           {Extent ? std::optional(valueOf(Extent, Values)) : std::nullopt,
@@ -132,19 +136,10 @@ Box WitnessRecorder::complete(const Circumstances &Fault) const {
   Q.addPath(Fault.Path);
   if (Fault.Also)
     Q.add(Fault.Also);
-  Q.chooseInputs();
-  Query Usual = Q;
-  Usual.useDefaults();
   Box Values = Fault.Values;
-  for (Query *Each : {&Usual, &Q}) {
-    for (auto [V, Range] : Fault.Values)
-      Each->Chosen[V] = Range;
-    if (Solution Found = solve(*Each)) {
-      for (const Box::Entry &New : Found.Values)
-        Values.insert(New);
-      break;
-    }
-  }
+  if (Solution Found = solveWithDefaults(std::move(Q), Fault.Values))
+    for (const Box::Entry &New : Found.Values)
+      Values.insert(New);
   return Values;
 }
 
@@ -182,10 +177,11 @@ WitnessRecorder::commandLine(const Box &Values) const {
   return Words;
 }
 
-void WitnessRecorder::describeProgram(WitnessRecord &Into) const {
+static WitnessRecord::Target targetOf(const Program &P) {
+  WitnessRecord::Target Into;
   llvm::SetVector<const Module *> All;
   llvm::SetVector<const Program *> Links;
-  Links.insert(&M.P);
+  Links.insert(&P);
   for (size_t Next = 0; Next != Links.size(); ++Next) {
     const Program &Each = *Links[Next];
     All.insert_range(Each.Members);
@@ -197,10 +193,13 @@ void WitnessRecorder::describeProgram(WitnessRecord &Into) const {
     return Each->find(Name("main"), Side::Host) != nullptr;
   };
   if (All.size() > MaxUnits || llvm::count_if(All, HasMain) > 1)
-    return;
+    return Into;
   for (const Module *Each : All) {
     Into.Units.push_back(nameOf(*Each));
     for (const Reached &Used : Each->reached(Side::Host)) {
+      if (StringRef Key = Used.S->Key.str();
+          Used.S->IsDefined && Key.consume_front("PyInit_"))
+        Into.PythonModule = Name(Key);
       StringRef Own = Used.S->LibraryName.str();
       Into.ReadsFiles |= opensFile(Own);
       if (StringRef Library = toolkitLibraryOf(Own);
@@ -208,12 +207,14 @@ void WitnessRecorder::describeProgram(WitnessRecord &Into) const {
         Into.Libraries.push_back(Library.str());
     }
   }
+  return Into;
 }
 
 WitnessRecord WitnessRecorder::record(const Circumstances &Fault) const {
-  WitnessRecord New{.MayWait = M.MayWait};
+  if (!Whole)
+    Whole = targetOf(M.P);
+  WitnessRecord New{.Whole = *Whole, .MayWait = M.MayWait};
   Box Values = complete(Fault);
-  describeProgram(New);
   ArgumentMaker Arguments(Fault, Values, New);
   const Launch *Run = Fault.Run;
   if (Run && Run->Kernel.S->isKernel()) {
@@ -237,6 +238,17 @@ WitnessRecord WitnessRecorder::record(const Circumstances &Fault) const {
                             ? valueOf(Shared, Values)
                             : WitnessRecord::UnknownSharedBytes);
   }
+  if (Entry && !M.CallsUnknownPointer)
+    New.FromPython = Python.callOf(
+        *Entry.S, Given,
+        {Fault.Path, [&](const Term *T) { return valueOf(T, Values); },
+         [&](PathCondition Path) {
+           return llvm::all_of(assumptionsOf(Path),
+                               [&](const Assumption *Each) {
+                                 return evaluate(Each->Holds, Values).Max != 0;
+                               });
+         },
+         Fault.Buffer});
   if (StartsProgram) {
     New.CommandLine = commandLine(Values);
   } else if (Entry && Entry.S->Links == Linkage::Strong) {

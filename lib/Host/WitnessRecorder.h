@@ -2,6 +2,7 @@
 #define CULINT_HOST_WITNESSRECORDER_H
 
 #include "Exec/Machine.h"
+#include "Host/PythonCalls.h"
 #include "Host/WitnessRecord.h"
 #include "Symbolic/Box.h"
 
@@ -27,21 +28,24 @@ struct Circumstances {
 /// Turns the witnesses of one walk into records that outlast it.
 class WitnessRecorder {
 public:
-  explicit WitnessRecorder(Machine &M) : M(M) {}
+  explicit WitnessRecorder(Machine &M) : M(M), Python(M) {}
 
   /// The walk starts at \p Function, which callers outside the build give \p
   /// Arguments.
   void startAt(Definition Function, const Call &Arguments, bool IsMain);
   /// The host branches on \p Condition.
   void noteDecision(const Term *Condition);
+  void noteEffect(const EffectCall &E) { Python.noteEffect(E); }
   WitnessRecord record(const Circumstances &Fault) const;
 
 private:
   Box complete(const Circumstances &Fault) const;
   std::optional<std::vector<std::string>> commandLine(const Box &Values) const;
-  void describeProgram(WitnessRecord &Into) const;
 
   Machine &M;
+  PythonCalls Python;
+  /// From the first record on.
+  mutable std::optional<WitnessRecord::Target> Whole;
   Definition Entry;
   Call Given;
   bool StartsProgram = false;

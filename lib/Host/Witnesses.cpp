@@ -1,5 +1,6 @@
 #include "Host/Witnesses.h"
 
+#include "Host/ChunkLoops.h"
 #include "Kernel/LimitSearch.h"
 #include "Kernel/Prover.h"
 #include "Support/Text.h"
@@ -146,23 +147,6 @@ bool Witnesses::isKeptAway(const Point &At, const Value &Option,
          });
 }
 
-/// With the program's own values if they will do, and else with any inputs.
-static Solution solveWithDefaults(Query Q) {
-  Q.chooseInputs();
-  Query Own = Q;
-  Own.useDefaults();
-  if (Solution Found = solve(Own))
-    return Found;
-  Solution Found = solve(Q);
-  if (Found.K != Solution::Kind::Impossible)
-    return Found;
-  // A mode or a device's number may well be negative.
-  for (auto &[V, Range] : Q.Chosen)
-    if (V->Variable->K == VariableKind::Input)
-      Range = V->Range;
-  return solve(Q);
-}
-
 Conclusion Witnesses::judgePointer(const Point &At, const Value &Option,
                                    bool IsMixed) {
   Conclusion InDoubt = Conclusion::unknown(
@@ -202,7 +186,12 @@ Conclusion Witnesses::judgePointer(const Point &At, const Value &Option,
          return Each->K == Assumption::Kind::Branch && !Each->IsOnDevice;
        })))
     return InDoubt;
-  if (R && isKeptAway(At, Option, Open))
+  // What picks a callback may also pick the kind of object that it is given.
+  auto PicksCallee = [](const Assumption *Each) {
+    return Each->Test && !Each->Edge && !Each->IsOnDevice &&
+           Each->Test->Op != Opcode::Launch && Each->Holds->hasOpaque();
+  };
+  if (R ? isKeptAway(At, Option, Open) : llvm::any_of(Open, PicksCallee))
     return InDoubt;
 
   // The size of a grid or a loop is no part of such a fault.
@@ -327,6 +316,13 @@ Conclusion Witnesses::judgeAccess(const Launch *Run, unsigned DeviceView,
     return Each.In.S->HasIdleAssertion;
   });
   FoundInputs Found = findInputs(M.Solver, Is);
+  if (std::optional<PathCondition> Chunked =
+          Found.Why.Is == Reason::LargeInput ? withTwoChunks(M, Is.Path, Route)
+                                             : std::nullopt) {
+    Is.Path = *Chunked;
+    if (FoundInputs Again = findInputs(M.Solver, Is); Again.isFaulty())
+      Found = std::move(Again);
+  }
   if (!Found.isFaulty())
     return Found.K == FoundInputs::Kind::Safe ? Conclusion::safe()
                                               : Conclusion::unknown(Found.Why);

@@ -12,11 +12,14 @@ namespace culint {
 namespace descriptor {
 
 /// In bytes. Each member has eight.
-inline constexpr int64_t RankAt = 8, ElementSizeAt = 24, SizesAt = 32;
+inline constexpr int64_t RankAt = 8, TypeAt = 16, ElementSizeAt = 24,
+                         SizesAt = 32;
 
 /// A tensor whose rank is not known has this many dimensions, of which
 /// `size(0)` is the first and `size(-1)` the last.
 inline constexpr int64_t MaxRank = 8;
+/// Of those, the last ones, which only a negative axis names.
+inline constexpr int64_t AxesFromEnd = 2;
 
 } // namespace descriptor
 

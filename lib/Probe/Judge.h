@@ -15,10 +15,6 @@ Observation observeFailedStep(const Pair &P, const Command &Step,
 /// What a run of one side of \p P comes to.
 Observation observeRun(const Pair &P, const Completion &Ended);
 
-/// Likewise for the \p Runs of one side of a reproducer, which has \p Files.
-Observation observeReproducer(const Pair &P, const Sources &Files,
-                              ArrayRef<Completion> Runs);
-
 /// Sets the verdict and the reason of \p R from its observations.
 void judge(const Pair &P, const Setup &On, PairResult &R);
 

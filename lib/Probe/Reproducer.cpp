@@ -38,15 +38,6 @@ namespace {
 
 namespace fs = llvm::sys::fs;
 
-Error readBytes(const Twine &Path, std::string &Into) {
-  auto Buffer = llvm::MemoryBuffer::getFile(Path);
-  if (!Buffer)
-    return makeError("cannot read '" + Path +
-                     "': " + Buffer.getError().message());
-  Into = (*Buffer)->getBuffer();
-  return Error::success();
-}
-
 /// Nothing if there is no such folder.
 Error readSide(const std::string &Folder, Sources &Into) {
   std::error_code Failure;
@@ -112,6 +103,15 @@ Expected<Pair> loadReproducer(StringRef Root, StringRef Name,
 }
 
 } // namespace
+
+Error readBytes(const Twine &Path, std::string &Into) {
+  auto Buffer = llvm::MemoryBuffer::getFile(Path);
+  if (!Buffer)
+    return makeError("cannot read '" + displayPath(Path.str()) +
+                     "': " + Buffer.getError().message());
+  Into = (*Buffer)->getBuffer();
+  return Error::success();
+}
 
 void writeExpectation(raw_ostream &OS, Expectation Wanted) {
   llvm::yaml::Output Yaml(OS);

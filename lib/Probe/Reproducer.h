@@ -16,6 +16,9 @@ constexpr StringLiteral RunScript = "run.sh", ProjectFolder = "src/";
 constexpr StringLiteral FindingsFile = "findings.sarif";
 constexpr StringLiteral Sanitizer = "compute-sanitizer";
 
+/// Unlike readTextFile, it keeps each byte.
+Error readBytes(const Twine &Path, std::string &Into);
+
 void writeExpectation(raw_ostream &OS, Expectation Wanted);
 
 /// As loadPairs. Unless \p Project is empty, each fixed side has that folder's

@@ -58,6 +58,8 @@ struct Observation {
   /// digests of its results, if those are the same each time.
   bool ShowsFault = false;
   std::string Digest;
+  /// How far those runs have come: "an allocation", "kernel 'scale'".
+  std::vector<std::string> Reached;
 };
 
 /// From best to worst.

@@ -4,6 +4,7 @@
 #include "Probe/Judge.h"
 #include "Probe/Record.h"
 #include "Probe/Reproducer.h"
+#include "Probe/ReproducerVerdict.h"
 #include "Support/Error.h"
 #include "Support/Files.h"
 #include "Support/TemporaryFile.h"
@@ -182,8 +183,8 @@ private:
     std::vector<Completion> Runs;
     for (Command &Step : splitScript(Files.at(RunScript.str()), Folder)) {
       std::string &Program = Step.Arguments.front();
-      Program = Program == Sanitizer ? findSanitizer(Options.Tools.Nvcc)
-                                     : resolvePath(Folder, Program);
+      if (Program == Sanitizer)
+        Program = findSanitizer(Options.Tools.Nvcc);
       if (Program.empty())
         return Observation{.Evidence = "there is no " + Sanitizer.str()};
       if (Error E =

@@ -2,7 +2,6 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/Path.h"
 
 namespace culint::probe {
 
@@ -23,7 +22,7 @@ std::vector<SanitizerReport> readSanitizerReports(StringRef Output) {
     for (StringRef Part : llvm::drop_begin(llvm::split(Line, " in "))) {
       auto [File, Number] = Part.split(" [").first.rtrim().rsplit(':');
       if (unsigned Own = 0; !All.empty() && llvm::to_integer(Number, Own, 10))
-        All.back().Places.push_back({llvm::sys::path::filename(File), Own});
+        All.back().Places.push_back({File, Own});
     }
   }
   llvm::erase_if(

@@ -10,7 +10,7 @@ namespace culint::probe {
 /// One fault that compute-sanitizer has printed.
 struct SanitizerReport {
   struct Place {
-    /// Without its folders, which the sanitizer may leave out.
+    /// The sanitizer may leave out its folders.
     StringRef File;
     unsigned Line = 0;
   };

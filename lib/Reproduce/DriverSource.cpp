@@ -20,10 +20,6 @@ using Scalar = WitnessRecord::Scalar;
 using Start = Method::Start;
 using Trial = Method::Trial;
 
-/// For a buffer whose size the code does not show, on top of what the fault
-/// needs.
-constexpr int64_t SpareBytes = int64_t{64} << 20;
-
 /// A backslash, or its trigraph, would take the next line into the comment.
 std::string comment(StringRef Text) {
   std::string Own = printable(Text);
@@ -57,6 +53,8 @@ public:
     writePlan();
     if (How.From == Start::Program)
       OS << "\n// The project's own main runs, with the arguments in run.sh.\n";
+    else if (How.From == Start::Python)
+      OS << "\n// driver.py makes the call.\n";
     else if (How.From == Start::Launcher)
       writeLauncher(*Witness.Entry);
     else
@@ -90,6 +88,12 @@ private:
       OS << "#endif\n";
   }
 
+  void beginMain() {
+    OS << (How.NeedsVariedData ? "\nint main(int Count, char **) {\n"
+                                 "  repro::chooseData(Count);\n"
+                               : "\nint main() {\n");
+  }
+
   void writeBuffers(ArrayRef<Argument> Arguments) {
     std::set<uint32_t> Written;
     for (const Argument &Each : Arguments)
@@ -109,7 +113,11 @@ private:
             : "";
     OS << formatv("  char *Buffer{0} = ", Index + 1);
     if (Values.empty())
-      OS << formatv("repro::zeros({0});", Bytes);
+      OS << formatv("repro::integers<{0}>({1});",
+                    ReadAs.Bits >= 32 && !ReadAs.isPointer()
+                        ? typeOf({.Type = ReadAs})
+                        : "char",
+                    Bytes);
     else
       OS << formatv("repro::filled<{0}>({1}, {{{2}});",
                     typeOf({.Type = ReadAs}), Bytes, Values);
@@ -161,8 +169,9 @@ private:
     });
     OS << '\n'
        << comment(Entry.Spelling.str())
-       << formatv("\nextern \"C\" void entry({0}) asm({1});\n\nint main() {{\n",
+       << formatv("\nextern \"C\" void entry({0}) asm({1});\n",
                   llvm::join(Types, ", "), literal(Entry.Key.str()));
+    beginMain();
     writeBuffers(*Entry.Arguments);
     OS << "  entry(\n";
     writeArguments(*Entry.Arguments);
@@ -171,7 +180,7 @@ private:
 
   void writeKernel(const WitnessRecord::Invocation &Kernel) {
     ArrayRef<int64_t> Shape = Witness.Shape;
-    OS << "\nint main() {\n";
+    beginMain();
     writeBuffers(*Kernel.Arguments);
     OS << "  " << comment(Kernel.Spelling.str())
        << formatv("\n  repro::launch({0}, dim3({1}), dim3({2}), {3}, {{\n",

@@ -38,14 +38,11 @@ constexpr Entry Entries[] = {
     {"out-of-bounds", "copy", {.Sanitizer = Memcheck, .Shows = BadCall}},
     {"out-of-bounds", "library", {.Sanitizer = Memcheck, .Shows = BadCall}},
     {"out-of-bounds",
-     "local",
-     {.Sanitizer = Memcheck,
+     "",
+     {.Sanitizer = Padded,
       .Shows = BadAccess,
       .IsOfKernel = true,
       .NeedsDebugCode = true}},
-    {"out-of-bounds",
-     "",
-     {.Sanitizer = Padded, .Shows = BadAccess, .IsOfKernel = true}},
     {"null-device-pointer",
      "kernel",
      {.Sanitizer = Memcheck, .Shows = BadAccess, .IsOfKernel = true}},
@@ -54,6 +51,9 @@ constexpr Entry Entries[] = {
      "",
      {.Tries = Trial::LargerGrid,
       .Shows = "one more block writes elements that the launch leaves out"}},
+    {"invalid-launch-config",
+     "uneven-reduction",
+     {.Tries = Trial::Result, .Shows = Wrong}},
     {"invalid-launch-config", "", {.Sanitizer = Memcheck, .Shows = Refused}},
     {"unbounded-launch-size", "", {.Sanitizer = Memcheck, .Shows = Refused}},
     {"index-overflow",
@@ -86,12 +86,15 @@ constexpr Entry Entries[] = {
      "",
      {.Sanitizer = "--tool racecheck",
       .Shows = "compute-sanitizer reports a race",
-      .IsOfKernel = true}},
+      .IsOfKernel = true,
+      .NeedsDebugCode = true,
+      .NeedsVariedData = true}},
     {"global-race",
      "",
      {.Tries = Trial::Orders,
       .Shows = "the kernel's result changes when its threads run one by one",
-      .IsOfKernel = true}},
+      .IsOfKernel = true,
+      .NeedsVariedData = true}},
     {"stream-race",
      "dependent-launch",
      {},
@@ -154,12 +157,15 @@ Expected<Method::Start> chooseStart(const WitnessRecord &Witness,
   bool CanLaunch =
       Own.IsOfKernel && Witness.Kernel && Witness.Kernel->Arguments;
   bool MayHang = ProgramMayHang || Witness.MayWait;
-  bool CanBuild = !Witness.Units.empty();
-  if (Witness.CommandLine && CanBuild && !Witness.NeedsOtherLibraries &&
-      !MayHang && !(Witness.ReadsFiles && CanLaunch))
+  bool CanBuild = !Witness.Whole.Units.empty();
+  if (Witness.CommandLine && CanBuild && !Witness.Whole.NeedsOtherLibraries &&
+      !MayHang && !(Witness.Whole.ReadsFiles && CanLaunch))
     return Method::Start::Program;
+  // The allocator that gives tensors their exact sizes waits for all streams.
+  if (Witness.FromPython && CanBuild && !MayHang && Own.Tries != Trial::Streams)
+    return Method::Start::Python;
   if (Witness.Entry && Witness.Entry->Arguments && CanBuild && !MayHang &&
-      !(Witness.NeedsOtherLibraries && CanLaunch))
+      !(Witness.Whole.NeedsOtherLibraries && CanLaunch))
     return Method::Start::Launcher;
   if (CanLaunch)
     return Method::Start::Kernel;

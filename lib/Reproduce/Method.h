@@ -10,7 +10,7 @@ namespace culint {
 
 struct Method {
   /// What the driver calls, from the outermost.
-  enum class Start : uint8_t { Program, Launcher, Kernel };
+  enum class Start : uint8_t { Program, Python, Launcher, Kernel };
   /// As in the harness's reproduce.h. Streams stands for its last two.
   enum class Trial : uint8_t {
     None,
@@ -31,8 +31,11 @@ struct Method {
   bool IsOfKernel = false;
   /// It shows at one of the finding's steps, and not at its first line.
   bool ShowsAtStep = false;
-  /// The optimiser would hide it, or make it unsafe to run.
+  /// The optimiser may hide it, move it to another line, or make it unsafe to
+  /// run.
   bool NeedsDebugCode = false;
+  /// It is a race, which does not show if the threads store equal values.
+  bool NeedsVariedData = false;
 };
 
 /// The error says why there is none. If \p ProgramMayHang, another finding in

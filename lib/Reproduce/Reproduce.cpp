@@ -4,6 +4,7 @@
 #include "Probe/Reproducer.h"
 #include "Probe/Runner.h"
 #include "Reproduce/DriverSource.h"
+#include "Reproduce/PythonDriver.h"
 #include "Reproduce/Scripts.h"
 #include "Rules/Rule.h"
 #include "Support/Error.h"
@@ -11,6 +12,7 @@
 #include "Support/Text.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/Path.h"
 
 namespace culint {
@@ -20,10 +22,16 @@ namespace {
 using Comparison = probe::Expectation::Comparison;
 using Start = Method::Start;
 
-void addHarness(probe::Sources &Into) {
+void addHarness(probe::Sources &Into, bool NeedsTorch) {
   // Each is embedded without its extension.
-#define EMBEDDED_FILE(Stem, Text)                                              \
-  Into[StringRef(Stem) == "harness" ? Stem ".cpp" : Stem ".h"] = Text;
+  auto Add = [&](StringRef Stem, StringRef Text) {
+    if (Stem != "extension" || NeedsTorch)
+      Into[Stem.str() + llvm::StringSwitch<const char *>(Stem)
+                            .Case("extension", ".py")
+                            .Cases({"harness", "trials"}, ".cpp")
+                            .Default(".h")] = Text;
+  };
+#define EMBEDDED_FILE(Stem, Text) Add(Stem, Text);
 #include "Harness.inc"
 #undef EMBEDDED_FILE
 }
@@ -37,13 +45,14 @@ const Unit *findUnit(const Project &Built, WitnessRecord::UnitName Wanted) {
 
 /// Whether another finding that may hang a kernel is in a program with \p F's.
 bool sharesProgramWithHang(const Finding &F, ArrayRef<Finding> All) {
-  return F.Witness && !F.Witness->Units.empty() &&
+  return F.Witness && !F.Witness->Whole.Units.empty() &&
          llvm::any_of(All, [&](const Finding &Other) {
            return mayHang(Other) && Other.Witness &&
-                  llvm::any_of(
-                      Other.Witness->Units, [&](WitnessRecord::UnitName Each) {
-                        return Each.Source == F.Witness->Units.front().Source;
-                      });
+                  llvm::any_of(Other.Witness->Whole.Units,
+                               [&](WitnessRecord::UnitName Each) {
+                                 return Each.Source ==
+                                        F.Witness->Whole.Units.front().Source;
+                               });
          });
 }
 
@@ -98,6 +107,9 @@ std::string summarise(const Method &How, const WitnessRecord &Witness) {
   if (How.From == Start::Kernel)
     return ("launches '" + Witness.Kernel->Spelling.str() + "' by itself")
         .str();
+  if (How.From == Start::Python)
+    return ("calls '" + Witness.FromPython->Function.str() + "' from Python")
+        .str();
   if (How.From == Start::Launcher)
     return ("calls '" + Witness.Entry->Spelling.str() + "'").str();
   return Witness.CommandLine->empty()
@@ -128,8 +140,8 @@ std::string makeReadme(const Finding &F, const Method &How,
   if (!Made.Sides.Fixed.empty())
     OS << "fixed/ is the same with culint's fix: " << printable(F.Remedy->Title)
        << ".\n";
-  OS << R"(
-It needs a CUDA Toolkit and a GPU. It builds and runs the code in this folder.
+  OS << "\nIt needs a CUDA Toolkit" << (Files.NeedsTorch ? ", PyTorch" : "")
+     << R"( and a GPU. It builds and runs the code in this folder.
 
   cd faulty
   NVCC_APPEND_FLAGS=-arch=native sh -e build.sh
@@ -154,7 +166,7 @@ Expected<Reproducer> makeReproducer(const Finding &F, ArrayRef<Finding> All,
   std::vector<const Unit *> Linked;
   for (WitnessRecord::UnitName Each : How->From == Start::Kernel
                                           ? ArrayRef<WitnessRecord::UnitName>()
-                                          : ArrayRef(Witness.Units))
+                                          : ArrayRef(Witness.Whole.Units))
     Linked.push_back(findUnit(Built, Each));
   std::vector<const Unit *> Needed = Linked;
   const Unit *OfKernel =
@@ -177,7 +189,9 @@ Expected<Reproducer> makeReproducer(const Finding &F, ArrayRef<Finding> All,
     return E;
   Faulty[probe::RunScript.str()] = makeRunScript(*How, Witness);
   Faulty["driver.cpp"] = makeDriver(F, *How);
-  addHarness(Faulty);
+  if (How->From == Start::Python)
+    Faulty["driver.py"] = makePythonDriver(F);
+  addHarness(Faulty, Files->NeedsTorch || How->From == Start::Python);
   Made.Sides.Fixed = fixedSide(F, *How, *Files, Faulty);
   Made.Readme = makeReadme(F, *How, *Files, Made);
   return Made;

@@ -20,6 +20,8 @@ constexpr StringLiteral Wrapped[] = {"cudaMalloc",         "cudaMallocManaged",
                                      "cudaMemsetAsync",    "cudaLaunchKernel",
                                      "__cudaLaunchKernel", "__cudaRegisterVar"};
 
+constexpr StringLiteral PositionIndependent = "-Xcompiler=-fPIC";
+
 /// The macros that stand for nvcc's own options in Unit::Flags.
 constexpr std::pair<StringLiteral, StringLiteral> Options[] = {
     {"-D__CUDACC_EXTENDED_LAMBDA__", "--extended-lambda"},
@@ -45,12 +47,26 @@ std::string withoutCommas(StringRef Value) {
   return llvm::join(llvm::split(Value, ','), "\\,");
 }
 
+/// nvcc defines its own macros, and the PyTorch at hand says which ABI it has.
+bool isDefinedAnew(StringRef Macro, const SourceSet &Files) {
+  return Macro.starts_with("__CUDACC_") ||
+         (Files.NeedsTorch && (Macro.starts_with("_GLIBCXX_USE_CXX11_ABI") ||
+                               Macro.starts_with("PYBIND11_")));
+}
+
 Words flagsOf(const Unit &U, const Method &How, const SourceSet &Files) {
   Words All = {"nvcc", "-w", "-g", "-Xcompiler=-Og"};
+  if (How.From == Start::Python)
+    All.emplace_back(PositionIndependent);
+  if (Files.NeedsTorch)
+    llvm::append_values(All, "--options-file", "torch-compile.txt");
   if (U.isCuda()) {
-    llvm::append_values(All, "-x", "cu",
-                        How.NeedsDebugCode || U.DeviceDebug ? "-G"
-                                                            : "-lineinfo");
+    llvm::append_values(All, "-x", "cu");
+    // Unoptimised code takes more registers than a full block may have.
+    if (How.NeedsDebugCode || U.DeviceDebug)
+      llvm::append_values(All, "-G", "-maxrregcount=64");
+    else
+      All.emplace_back("-lineinfo");
     if (GpuArch Newest = U.Archs.back(); Newest.Suffix)
       All.push_back(formatv("-arch=sm_{0}{1}", Newest.Number, Newest.Suffix));
   }
@@ -76,8 +92,7 @@ Words flagsOf(const Unit &U, const Method &How, const SourceSet &Files) {
                                              ? *Files.placeOf(Path->second)
                                              : Path->second.str()));
     } else if (Flag.starts_with("-D") || Flag.starts_with("-U")) {
-      // nvcc defines its own again.
-      if (!Flag.drop_front(2).starts_with("__CUDACC_"))
+      if (!isDefinedAnew(Flag.drop_front(2), Files))
         All.push_back(withoutCommas(Flag));
     } else if (Flag.starts_with("-m") || Flag.ends_with("signed-char")) {
       All.push_back("-Xcompiler=" + Flag.str());
@@ -103,11 +118,14 @@ Expected<std::string> makeBuildScript(const Method &How,
                                       const Unit *OfKernel,
                                       const SourceSet &Files) {
   std::vector<Words> Steps;
+  bool IsLibrary = How.From == Start::Python;
+  if (Files.NeedsTorch || IsLibrary)
+    Steps.push_back({"python3", "extension.py"});
   auto Compile = [&](const Unit &U, const Words &Rest) {
     llvm::append_range(Steps.emplace_back(flagsOf(U, How, Files)), Rest);
     Steps.back().push_back(*Files.placeOf(U.Source));
   };
-  Words Link = {"nvcc", "harness.o"};
+  Words Link = {"nvcc", "harness.o", "trials.o"};
   for (auto [Index, U] : llvm::enumerate(Units)) {
     Link.push_back(formatv("unit{0}.o", Index + 1));
     Compile(*U,
@@ -119,7 +137,13 @@ Expected<std::string> makeBuildScript(const Method &How,
     Compile(*OfKernel, {"-fatbin", "-o", "kernels.fatbin"});
   if (How.Tries == Trial::Orders)
     Compile(*OfKernel, {"-ptx", "-o", "kernels.ptx"});
-  Steps.push_back({"nvcc", "-std=c++17", "-O1", "-c", "harness.cpp"});
+  Words Plain = {"nvcc", "-std=c++17", "-O1", "-c"};
+  if (IsLibrary) {
+    Plain.emplace_back(PositionIndependent);
+    llvm::append_values(Link, "-shared", PositionIndependent.str(),
+                        "--options-file", "torch-link.txt");
+  }
+  llvm::append_values(Steps.emplace_back(Plain), "harness.cpp", "trials.cpp");
 
   for (StringRef Each : Wrapped)
     Link.push_back("-Xlinker=--wrap=" + Each.str());
@@ -130,16 +154,17 @@ Expected<std::string> makeBuildScript(const Method &How,
   // Only one function of a library is called.
   if (How.From == Start::Launcher)
     Link.emplace_back("-Xlinker=--unresolved-symbols=ignore-all");
-  for (StringRef Each : How.From == Start::Kernel ? Words() : Witness.Libraries)
+  for (StringRef Each :
+       How.From == Start::Kernel ? Words() : Witness.Whole.Libraries)
     Link.push_back("-l" + Each.str());
   Link.emplace_back("-lcuda");
   auto AddProgram = [&](const std::string &Name, const Words &Macros) {
-    llvm::append_range(
-        Steps.emplace_back(Words{"nvcc", "-std=c++17", "-g", "-c", "driver.cpp",
-                                 "-o", Name + ".o"}),
-        Macros);
+    llvm::append_values(Steps.emplace_back(Plain), "driver.cpp", "-o",
+                        Name + ".o");
+    llvm::append_range(Steps.back(), Macros);
     Steps.push_back(Link);
-    Steps.back().insert(Steps.back().begin() + 1, {"-o", Name, Name + ".o"});
+    Steps.back().insert(Steps.back().begin() + 1,
+                        {"-o", IsLibrary ? Name + ".so" : Name, Name + ".o"});
   };
   AddProgram(probe::ProgramName.str(), {});
   if (How.Tries == Trial::Streams)
@@ -158,16 +183,37 @@ Expected<std::string> makeBuildScript(const Method &How,
   return Text;
 }
 
+/// For each run of a plan, the arguments of the program or the driver.
+static std::vector<Words> argumentsOf(const Method &How,
+                                      const WitnessRecord &Witness) {
+  bool IsProgram = How.From == Start::Program;
+  std::vector<Words> All = {IsProgram ? *Witness.CommandLine : Words()};
+  Words Other = IsProgram ? All.front() : Words{"other-data"};
+  // With a size of 1, the threads that race may have nothing to add.
+  std::ranges::replace(Other, "1", "8");
+  if (How.NeedsVariedData && Other != All.front())
+    All.push_back(std::move(Other));
+  return All;
+}
+
 std::string makeRunScript(const Method &How, const WitnessRecord &Witness) {
-  auto Run = [&](Words Command, StringRef Program) {
-    Command.push_back("./" + Program.str());
-    if (How.From == Start::Program)
-      llvm::append_range(Command, *Witness.CommandLine);
-    return lineOf(Command);
+  auto Run = [&](const Words &Tool, StringRef Program) {
+    std::string Lines;
+    for (const Words &Arguments : argumentsOf(How, Witness)) {
+      Words Command = Tool;
+      if (How.From == Start::Python)
+        llvm::append_values(Command, "python3", "driver.py");
+      else
+        Command.push_back("./" + Program.str());
+      llvm::append_range(Command, Arguments);
+      Lines += lineOf(Command);
+    }
+    return Lines;
   };
   std::string Text;
   if (!How.Sanitizer.empty()) {
-    Words Command = {probe::Sanitizer.str(), "--print-limit", "20"};
+    Words Command = {probe::Sanitizer.str(), "--print-limit", "20",
+                     "--strip-paths", "no"};
     for (StringRef Each : llvm::split(How.Sanitizer, ' '))
       Command.emplace_back(Each);
     // The program's other kernels then run at full speed.

@@ -7,7 +7,6 @@
 #include "Support/Text.h"
 
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 
 namespace culint {
@@ -27,6 +26,11 @@ static bool isOfSystem(StringRef Folder) {
   return isUnder(Folder, "/usr/include") ||
          fs::exists(Folder + "/cuda_runtime_api.h") ||
          fs::exists(Folder + "/../cuda_runtime_api.h");
+}
+
+static bool hasTorch(StringRef Folder) {
+  return fs::exists(Folder + "/torch/extension.h") ||
+         fs::exists(Folder + "/torch/all.h");
 }
 
 /// Each name in an `#include`, whatever condition that is under, since nvcc may
@@ -56,10 +60,19 @@ Expected<SourceSet> SourceSet::gather(ArrayRef<const Unit *> Units,
         commonFolder(All.Top, llvm::sys::path::parent_path(U->Source)).str();
   for (const Unit *U : Units) {
     std::vector<std::string> SearchPath, First = {U->Source};
+    bool IsExtension = llvm::any_of(U->Flags, [](StringRef Flag) {
+      auto Own = splitPathFlag(Flag);
+      return Own && hasTorch(Own->second);
+    });
     for (StringRef Flag : U->Flags) {
       auto Own = splitPathFlag(Flag);
       if (!Own || isOfSystem(Own->second))
         continue;
+      if (IsExtension &&
+          (hasTorch(Own->second) || fs::exists(Own->second + "/Python.h"))) {
+        All.OfTorch.emplace_back(Own->second);
+        continue;
+      }
       bool IsFile = Own->first == "-include";
       (IsFile ? First : SearchPath).push_back(Own->second.str());
       if (!All.placeOf(Own->second))
@@ -106,12 +119,13 @@ Error SourceSet::add(const std::string &Path,
     return makeError(
         "it needs '" + displayPath(Path) +
         "', which is neither in the project nor in an include folder");
-  auto Buffer = llvm::MemoryBuffer::getFile(Path);
-  if (!Buffer)
-    return makeError("cannot read '" + displayPath(Path) +
-                     "': " + Buffer.getError().message());
-  const std::string &Text = Files[*Place] = (*Buffer)->getBuffer();
+  std::string &Text = Files[*Place];
+  if (Error E = probe::readBytes(Path, Text))
+    return E;
   for (auto [Wanted, IsQuoted] : includesIn(Text)) {
+    NeedsTorch |= llvm::any_of(OfTorch, [Own = Wanted](StringRef Folder) {
+      return fs::exists(Folder + "/" + Own);
+    });
     SmallVector<StringRef> Folders(SearchPath.begin(), SearchPath.end());
     if (IsQuoted)
       Folders.insert(Folders.begin(), llvm::sys::path::parent_path(Path));

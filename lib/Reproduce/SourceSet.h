@@ -9,7 +9,7 @@
 namespace culint {
 
 /// The files that some units need, each with its place in a reproducer. Those
-/// of the toolkit and of the system are left out.
+/// of the toolkit, of the system and of PyTorch are left out.
 class SourceSet {
 public:
   /// \p Root is the project's top.
@@ -25,12 +25,14 @@ public:
   probe::Sources Files;
   /// The folder that becomes `src/`.
   std::string Top;
+  /// Some file includes a header of PyTorch's.
+  bool NeedsTorch = false;
 
 private:
   Error add(const std::string &Path, ArrayRef<std::string> SearchPath);
 
-  /// The include folders outside Top.
-  std::vector<std::string> External;
+  /// The include folders outside Top; and those of PyTorch and its Python.
+  std::vector<std::string> External, OfTorch;
   llvm::StringSet<> Seen;
 };
 

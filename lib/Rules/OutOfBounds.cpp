@@ -195,6 +195,7 @@ private:
     AccessFault Fault = Made.fault(At.solver().Terms);
     if (isPlainlySafe(At, Fault))
       return;
+    Fault.Buffer = Made.Pointer.Target;
     GuardAdvice Guard(At, Fault);
     once(At, std::move(Fault), occasionOf(At),
          [=, this, Run = At.launch(), Where = At.here(),
@@ -388,7 +389,10 @@ private:
     std::string Role = E.Is.isOfWork() ? describeParameter(E)
                        : IsSource      ? "source"
                                        : "destination";
-    std::vector<Location> Calls = At.callsFrom(E[Operand::Bytes].Counts.Depth);
+    // An input comes from the outermost caller.
+    std::vector<Location> Calls = At.callsFrom(
+        Bytes->has(FreeVariable::Kind::Input) ? 0
+                                              : E[Operand::Bytes].Counts.Depth);
     once(At, std::move(Fault), {At.here(), routeOf(Pointer)},
          [=, this, Where = At.here(), By = E.Callee.Spelling,
           IsOfWork = E.Is.isOfWork()](Valuation ValueOf, StringRef Inputs) {

@@ -217,6 +217,26 @@ private:
 
 Solution solve(const Query &Q) { return Searcher(Q).run(); }
 
+Solution solveWithDefaults(Query Q, const Box &Fixed) {
+  auto Try = [&](Query Own) {
+    for (auto [V, Range] : Fixed)
+      Own.Chosen[V] = Range;
+    return solve(Own);
+  };
+  Q.chooseInputs();
+  Query Usual = Q;
+  Usual.useDefaults();
+  if (Solution Found = Try(Usual))
+    return Found;
+  if (Solution Found = Try(Q); Found.K != Solution::Kind::Impossible)
+    return Found;
+  // A mode or a device's number may well be negative.
+  for (auto &[V, Range] : Q.Chosen)
+    if (V->Variable->K == FreeVariable::Kind::Input)
+      Range = V->Range;
+  return Try(Q);
+}
+
 Solution solveForAnySizes(const Query &Q, const Term *Fault,
                           ArrayRef<TrialSize> Sizes, const Query &Admitted) {
   Solution First{Solution::Kind::Impossible};

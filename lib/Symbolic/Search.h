@@ -45,6 +45,10 @@ struct Solution {
 
 Solution solve(const Query &Q);
 
+/// Chooses the inputs of \p Q that \p Fixed leaves open: the program's own
+/// values if they will do, and else any.
+Solution solveWithDefaults(Query Q, const Box &Fixed = {});
+
 /// A solution in which \p Amount is large: each variable in turn is taken as
 /// far as the truths allow, in the direction in which \p Amount grows.
 Solution maximise(const Query &Q, const Term *Amount);

@@ -1,5 +1,5 @@
-// What the driver of a reproducer uses. culint puts a copy of this file and of
-// harness.cpp beside each driver.
+// What the driver of a reproducer uses. culint puts a copy of this folder
+// beside each driver.
 
 #ifndef REPRODUCE_H
 #define REPRODUCE_H
@@ -48,11 +48,20 @@ extern const Plan ThePlan;
 char *allocate(std::size_t Bytes, const void *Pattern,
                std::size_t PatternBytes);
 
-inline char *zeros(std::size_t Bytes) { return allocate(Bytes, nullptr, 0); }
-
 template <class T>
 char *filled(std::size_t Bytes, std::initializer_list<T> Values) {
   return allocate(Bytes, Values.begin(), Values.size() * sizeof(T));
+}
+
+/// With an argument, the driver is to use other data.
+void chooseData(int ArgumentCount);
+bool usesOtherData();
+
+/// Zeros, since they may be indices. A race among threads that all store zero
+/// does not show, so the other data are small numbers.
+template <class T> char *integers(std::size_t Bytes) {
+  return usesOtherData() ? filled<T>(Bytes, {32, 64, 96})
+                         : allocate(Bytes, nullptr, 0);
 }
 
 template <class T, class Bits> T fromBits(Bits From) {
