@@ -229,6 +229,27 @@ Value OpaqueReads::materialise(const Value &Fill, const Region &In,
   return Result;
 }
 
+/// `sizes[i]` as a choice by `i`, if that is a short table of known numbers. A
+/// loop over block sizes is often too long to unroll.
+static std::optional<Value> lookUp(const Contents &Table, const Place &At,
+                                   ValuePool &Values) {
+  constexpr int64_t MaxEntries = 12;
+  const Span &All = At.Bits;
+  if (!At.Offset || At.Offset->hasOpaque() ||
+      (All.Last - All.First) / All.Stride >= MaxEntries)
+    return std::nullopt;
+  Value Result;
+  for (int64_t Bit = All.Last; Bit >= All.First; Bit -= All.Stride) {
+    Value Entry = Table.read({Span::exactly(Bit, All.Size)}, Values);
+    if (!Entry.asInteger())
+      return std::nullopt;
+    Result = Values.select(
+        Values.Terms.equal(At.Offset, Values.Terms.constant(Bit / 8)), Entry,
+        Result);
+  }
+  return Result;
+}
+
 Value OpaqueReads::loadOption(const Value &Option, const Request &Wanted) {
   if (!MemoryModel::isFollowed(Option))
     return Option.target() && !Option.Target->Base
@@ -237,6 +258,11 @@ Value OpaqueReads::loadOption(const Value &Option, const Request &Wanted) {
   Region &From = *Option.Target;
   Place At = Regions.placeOf(
       Option, Wanted.Bits ? Wanted.Bits : Wanted.Type.Bits, Wanted.FirstBit);
+  if (!Regions.isInKernel() && Wanted.Type && !Wanted.Type.isFloat() &&
+      !Wanted.Type.isPointer())
+    if (std::optional<Value> Entry =
+            lookUp(Regions.contentsOf(From), At, Values))
+      return *Entry;
   Value Held = Regions.contentsOf(From).read(At, Values);
   WasUnset = Held.is(Kind::Unset);
   if (Held.isPointer())

@@ -1,8 +1,10 @@
 #include "Exec/Placement.h"
+#include "Kernel/DroppedSlots.h"
 #include "Replay/Replay.h"
-#include "Rules/Check.h"
+#include "Rules/AccessWording.h"
 #include "Rules/LaunchFallback.h"
 #include "Rules/LaunchLimits.h"
+#include "Rules/ThreadCheck.h"
 #include "Rules/Wording.h"
 
 namespace culint {
@@ -10,9 +12,9 @@ namespace {
 
 bool hasZero(const Arrival &Has, int64_t At) { return Has.Numbers[At] == 0; }
 
-class LaunchConfigCheck : public FlowCheck {
+class LaunchConfigCheck : public ThreadCheck {
 public:
-  using FlowCheck::FlowCheck;
+  using ThreadCheck::ThreadCheck;
 
   void onLaunch(FlowPoint &At, const Launch &Run) override {
     // A library's algorithm chooses its own.
@@ -71,6 +73,22 @@ public:
                    "launch it with cudaLaunchCooperativeKernel",
                    "this needs a cooperative launch");
     }
+  }
+
+  void onKernel(KernelAnalysis &Threads) override {
+    std::optional<DroppedSlot> Found = findDroppedSlot(Threads);
+    if (!Found)
+      return;
+    const ThreadEvent &Write = *Found->Witness.Threads.front().Event;
+    reportAt(Threads, Found->Witness, "uneven-reduction", *Found->Step->At,
+             formatv("this reduction in {0} halves {1} slots to {2}, and "
+                     "nothing takes in the last",
+                     describeBuffer(*Write.Buffer, Write.Trace), Found->Slots,
+                     Found->Slots / 2),
+             {},
+             "launch blocks whose size is a power of two; or start from a "
+             "stride that is one, and skip the slots past the block",
+             {Threads.Kernel.Run->Where});
   }
 
   /// The opt-in may be anywhere, and may name its kernel by a pointer that is
@@ -273,8 +291,9 @@ private:
 };
 
 constexpr StringLiteral Patterns[] = {
-    "block-size",          "launch-bounds",       "grid-size", "zero-grid",
-    "shared-memory-limit", "shared-size-missing", "grid-sync"};
+    "block-size", "launch-bounds",       "grid-size",
+    "zero-grid",  "shared-memory-limit", "shared-size-missing",
+    "grid-sync",  "uneven-reduction"};
 
 } // namespace
 

@@ -1,0 +1,2 @@
+nvcc -c main.cu -o main.o
+nvcc main.o -o app
