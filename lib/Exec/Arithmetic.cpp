@@ -160,6 +160,16 @@ static std::optional<Wide> gapBetween(Machine &M, const Instruction &I,
   return magnitude(Apart->Number) + (I.is(LessOrEqual) && Apart->Number >= 0);
 }
 
+/// Whether the running instruction of a kernel, or a call that leads to it, is.
+static bool isInLoop(Machine &M) {
+  for (const Frame *F = M.Stack.Top; F && F->On == Side::Device; F = F->Caller)
+    for (const Loop &Each : M.Code.flowOf(F->code()).Loops.loops())
+      if (F->code().Blocks[Each.Head].Begin <= F->position() &&
+          F->position() < F->code().Blocks[Each.Last].End)
+        return true;
+  return false;
+}
+
 static void noteIdleGuard(Machine &M, BinaryOperator Operator, const Term *A,
                           const Term *B) {
   const Launch *Run = M.Stack.launch();
@@ -170,7 +180,8 @@ static void noteIdleGuard(Machine &M, BinaryOperator Operator, const Term *A,
     return;
   // `i <= n` and `n < i` both let `i` be `n`.
   Wide Limit = Bound->Number + ((Operator == LessOrEqual) == IsBelow);
-  if (Index->Range.Max < Limit)
+  // A guard in a loop is more likely of a neighbour, as in a stencil.
+  if (Index->Range.Max < Limit && !isInLoop(M))
     Run->IdleGuard = M.Terms.subtract(M.Terms.constant(Limit), Index);
 }
 

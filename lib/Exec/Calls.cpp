@@ -200,6 +200,17 @@ Value callFunction(Machine &M, Definition Callee, Call C) {
                   S.Spelling);
 }
 
+/// The running call is the test of this branch.
+static void assumeTarget(Machine &M, const Term *Holds) {
+  std::optional<PathCondition> Next = M.Solver.assume(
+      M.Now.Path, {.Holds = Holds,
+                   .IsOnDevice = M.Regions.isInKernel(),
+                   .Depth = static_cast<uint16_t>(M.Stack.Top->Depth),
+                   .Test = M.Stack.Top->At});
+  M.Now.Path = Next.value_or(M.Now.Path);
+  M.IsAlive &= Next.has_value();
+}
+
 Value forEachTarget(Machine &M, const Value &Targets,
                     function_ref<Value(const Value &)> Take) {
   SmallVector<Value, 4> Options;
@@ -218,11 +229,11 @@ Value forEachTarget(Machine &M, const Value &Targets,
     M.Now = Before;
     M.IsAlive = true;
     if (Which)
-      M.assume(M.Terms.equal(Which, M.Terms.constant(Index)),
-               Assumption::Kind::Branch);
-    if (Option.Guard)
-      M.assume(Option.Guard,
-               Which ? Assumption::Kind::Given : Assumption::Kind::Branch);
+      assumeTarget(M, M.Terms.equal(Which, M.Terms.constant(Index)));
+    if (Option.Guard && Which)
+      M.assume(Option.Guard, Assumption::Kind::Given);
+    else if (Option.Guard)
+      assumeTarget(M, Option.Guard);
     Value Own = M.IsAlive ? Take(Option) : Value();
     if (M.IsAlive && After)
       Own = M.Values.select(join(M, M.Now, *After), Own, Result);

@@ -103,12 +103,16 @@ void recordAccess(Machine &M, const ptx::Instruction &I, const ptx::Argument &A,
     Size = Registers.get(I.Arguments[2]).asInteger().value_or(0);
   if (!llvm::isPowerOf2_64(Size) || Size > 32 || (!A.Loads && !A.Stores))
     return;
+  // Before `volatile` had a meaning in PTX, blocks signalled past the L1 cache.
+  bool SkipsCache =
+      (I.name() == "ld" || I.name() == "st") &&
+      (I.hasModifier("cg") || I.hasModifier("cv") || I.hasModifier("wt"));
   MemoryUse Used{.Address = M.Reads.feasible(Registers.get(A)),
                  .Bytes = M.Terms.constant(Size),
                  .How = !A.Stores ? Use::Read
                         : A.Loads ? Use::Signal
                                   : Use::Write,
-                 .IsVolatile = I.hasModifier("volatile"),
+                 .IsVolatile = I.hasModifier("volatile") || SkipsCache,
                  .Scope = I.hasModifier("cta") ? ThreadScope::Block
                                                : ThreadScope::Grid,
                  .Alignment = static_cast<uint32_t>(Size)};

@@ -339,6 +339,12 @@ private:
     return false;
   }
 
+  /// Whether each thread that comes to \p At has passed \p Own.
+  static bool passes(const Occurrence &At, const Guard &Own) {
+    return commonPrefix(At.Event->Path, Own.From) == Own.From &&
+           iterationFor(At.In, Own.Holds->Newest) == Own.In;
+  }
+
   /// Requires that \p Later's thread skips barrier \p Index. Returns false if
   /// it is taken not to.
   bool skips(ThreadQuery &Query, size_t Index, const ThreadAccess &Earlier,
@@ -362,7 +368,7 @@ private:
     SmallVector<const Term *> Ways;
     for (const Guard &Each : Search.Guards.undecided(Block, At, Later.Thread)) {
       if (!maySkipBy(At, *Each.From, Each.Holds) || Each.K > GuardKind::Limit ||
-          leadsRound(*Each.From, At, Later.At) ||
+          leadsRound(*Each.From, At, Later.At) || passes(Later.At, Each) ||
           llvm::any_of(Passed, [&](const Guard &Other) {
             return Other.isSame(Each) && Each.K == GuardKind::Uniform;
           }))

@@ -137,6 +137,11 @@ static bool survivesTrial(const ConflictPolicy &Policy, const ThreadAccess &A,
   if (A.address().Is.Table && A.address().Is.Table == B.address().Is.Table &&
       A.threads() == B.threads() && A.Thread % WarpSize == B.Thread % WarpSize)
     return false;
+  // A loop that steps by the width of a smaller block does some work twice.
+  if (A.address().Is.Table && A.address().Is.Table == B.address().Is.Table &&
+      A.address().Is.Base != B.address().Is.Base &&
+      A.event().At->Key == B.event().At->Key)
+    return false;
   auto IsDoubtful = [&](const ThreadAccess &Each) {
     bool IsSum = Policy.isUpdate(Each.event()) && !Each.address().Is.Table &&
                  Each.threads() == Each.Block->Tables.All;
@@ -196,12 +201,31 @@ bool ConflictPolicy::isHarmful(const ThreadAccess &Earlier,
                        : meetInAnyBlock(Earlier, Later);
 }
 
+/// As `if (x < counts[row]) out[64 * row + x] += 1`, where the data may well
+/// keep each thread within its row.
+static bool leavesRowByData(const ThreadAccess &A, const ThreadAccess &B,
+                            ArrayRef<Guard> Guards) {
+  const Term *Column = A.Block->Kernel.Run->Coordinates[0];
+  unsigned Width = A.Block->Tables.Shape[0];
+  return A.event().Offset == B.event().Offset &&
+         A.Thread % Width != B.Thread % Width &&
+         (A.Block != B.Block || A.Thread / Width != B.Thread / Width) &&
+         mentions(A.event().Offset, Column) &&
+         llvm::any_of(Guards, [&](const Guard &Each) {
+           return Each.Holds->has(FreeVariable::Kind::Data) &&
+                  mentions(Each.Holds, Column);
+         });
+}
+
 bool ConflictPolicy::mayBothHappen(const ThreadAccess &Earlier,
                                    ArrayRef<Guard> OfEarlier,
                                    const ThreadAccess &Later,
                                    ArrayRef<Guard> OfLater) const {
   GuardKind First = worstOf(OfEarlier), Second = worstOf(OfLater),
             Worst = std::max(First, Second);
+  if (leavesRowByData(Earlier, Later, OfEarlier) ||
+      leavesRowByData(Earlier, Later, OfLater))
+    return false;
   if (areOneUpdate(Earlier.event(), Later.event()))
     return Worst < GuardKind::Pick;
   // As in `if (d < old) old = d`, which need never happen to what others read.

@@ -4,6 +4,7 @@
 #include "llvm/ADT/STLExtras.h"
 
 #include <algorithm>
+#include <functional>
 #include <iterator>
 
 namespace culint {
@@ -108,10 +109,65 @@ KernelAnalysis::neighboursOf(LaneEvaluator &First) const {
   return All;
 }
 
+static const Term *inFirstBlock(KernelAnalysis &Threads, const Term *T) {
+  TermPool &Terms = Threads.Solver.Terms;
+  for (const Term *Axis : ArrayRef(Threads.Kernel.Run->Coordinates).slice(3, 3))
+    T = Axis->isConstant() ? T : Terms.substitute(T, Axis, Terms.Zero);
+  return T;
+}
+
+/// Looks for races in the code that \p First does not run, as after
+/// `if (blockIdx.x == 0) return;`.
+static void findRacesInLaterBlocks(KernelAnalysis &Threads, RaceSearch &Search,
+                                   LaneEvaluator &First) {
+  auto Reaches = [](LaneEvaluator &Block, const ThreadEvent *Access) {
+    return Block.reach(Access->Path, nullptr).Possible.any();
+  };
+  // The lanes' tables do not show that `0 * work / gridDim.x` is zero.
+  DenseMap<const Assumption *, bool> Fails;
+  auto FailsInFirst = [&](const Assumption *Guard) {
+    auto [Known, IsNew] = Fails.try_emplace(Guard);
+    if (IsNew && Guard->Holds->Varies == ByBlock)
+      Known->second =
+          Threads.Solver.decide(Guard->Previous,
+                                inFirstBlock(Threads, Guard->Holds)) == false;
+    return Known->second;
+  };
+  auto IsLeftOut = [&](const ThreadEvent &Access) {
+    return llvm::any_of(
+        Threads.Kernel.guardsOf(Access.Path), [&](const Assumption *Guard) {
+          return !Guard->Introduces && Guard->Holds->varies(ByBlock) &&
+                 (!Reaches(First, &Access) || FailsInFirst(Guard));
+        });
+  };
+  SmallVector<const ThreadEvent *> Left;
+  for (const ThreadEvent &Each : Threads.Kernel.Events)
+    if (Search.Policy.isContended(Each) && IsLeftOut(Each))
+      Left.push_back(&Each);
+  if (Left.empty())
+    return;
+  SmallVector<BlockIndex, 4> Others(Threads.neighboursOf(First));
+  BlockIndex Diagonal = {};
+  for (const BlockIndex &Each : Others)
+    for (auto [Own, Theirs] : llvm::zip_equal(Diagonal, Each))
+      Own |= Theirs != 0;
+  Others.push_back(Diagonal);
+  for (const BlockIndex &Index : Others) {
+    LaneEvaluator &Block = Threads.blockAt(First, Index);
+    size_t Before = Left.size();
+    llvm::erase_if(Left, std::bind_front(Reaches, std::ref(Block)));
+    if (Left.size() != Before)
+      findRacesInBlock(Search, Block);
+  }
+  for (const ThreadEvent *Each : Left)
+    Search.doubt(*Each, *Each, {Reason::Undecided});
+}
+
 std::vector<Race> KernelAnalysis::racesIn(LaneEvaluator &Block,
                                           const ConflictPolicy &Policy) {
   RaceSearch Search{Policy, Guards, Doubts};
   findRacesInBlock(Search, Block);
+  findRacesInLaterBlocks(*this, Search, Block);
   bool IsGlobal = llvm::any_of(Kernel.Events, [&](const ThreadEvent &Each) {
     return Policy.isContended(Each) && !Each.isShared();
   });

@@ -120,7 +120,12 @@ private:
     for (auto [Axis, Size] : llvm::enumerate(Sizes)) {
       SmallVector<unsigned> Arms;
       Bounds Known = Solver.boundsOf(Path, Size);
-      if (!findArms(Known.isPoint() ? Solver.Terms.constant(Known.Min)
+      // Where the kernel differs by architecture, a choice that is not followed
+      // may well pick the size that suits it.
+      bool MayGoByArchitecture = !Known.isPoint() && Size->hasOpaque() &&
+                                 Kernel.Run->Kernel.In->Facts->Views.size() > 1;
+      if (MayGoByArchitecture ||
+          !findArms(Known.isPoint() ? Solver.Terms.constant(Known.Min)
                                     : Solver.simplify(Path, Size),
                     Arms))
         Arms = {0};

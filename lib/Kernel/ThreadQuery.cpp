@@ -134,7 +134,8 @@ std::optional<LaunchWitness> ThreadQuery::solve() {
   IsImpossible = Found.K == Solution::Kind::Impossible;
   // What two threads need alike says only whether the code runs at all. If that
   // is too hard to solve, the replay decides it.
-  if (Found.K == Solution::Kind::Undecided) {
+  bool IsRelaxed = Found.K == Solution::Kind::Undecided;
+  if (IsRelaxed) {
     size_t Before = All.size();
     llvm::erase_if(All, [&](const Term *Each) {
       return llvm::count(Truths, Each) > 1 &&
@@ -157,8 +158,9 @@ std::optional<LaunchWitness> ThreadQuery::solve() {
   SmallVector<const Term *, 16> Used;
   for (const Term *Each : llvm::concat<const Term *>(All, Also))
     collectVariables(Solver.Terms.rewrite(Each, AsUsual), Used);
+  // Inputs that were found without some conditions may not lead there.
   for (const auto &Each : Result.Values)
-    if (llvm::is_contained(Used, Each.first))
+    if (!IsRelaxed && llvm::is_contained(Used, Each.first))
       Result.Decisive.insert(Each);
   for (const Included &Each : Threads) {
     ThreadWitness &Own = Result.Threads.emplace_back(ThreadWitness{Each.Event});

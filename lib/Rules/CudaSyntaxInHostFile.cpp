@@ -17,7 +17,11 @@ public:
       return;
     llvm::MapVector<Name, std::vector<const CudaSyntax *>> ByFile;
     for (const CudaSyntax &Use : M.Facts->Syntax)
-      ByFile[Use.Where.File].push_back(&Use);
+      // Where the parse has stopped short, as at a header that is not found, a
+      // qualifier may only lack its macro.
+      if (Use.K == CudaSyntax::Kind::Launch ||
+          M.Facts->Analysed != Coverage::None)
+        ByFile[Use.Where.File].push_back(&Use);
     for (auto &[File, Uses] : ByFile)
       reportFile(M, Uses);
 
