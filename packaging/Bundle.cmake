@@ -10,5 +10,6 @@ target_link_options(culint PRIVATE LINKER:--disable-new-dtags)
 install(DIRECTORY ${CLANG_RESOURCE_DIR}/include/
   DESTINATION lib/culint/clang/include COMPONENT bundle EXCLUDE_FROM_ALL)
 install(CODE "set(program [[$<TARGET_FILE:culint>]])"
+  CODE "set(headers [[${CLANG_RESOURCE_DIR}/include]])"
   COMPONENT bundle EXCLUDE_FROM_ALL)
 install(SCRIPT CopyLibraries.cmake COMPONENT bundle EXCLUDE_FROM_ALL)

@@ -1,7 +1,7 @@
-# Installs the libraries that `program` loads, with the licences of those that
-# come from Debian packages.
+# Installs the libraries that `program` loads, with their licences and that of
+# Clang's `headers`.
 
-include("${CMAKE_CURRENT_LIST_DIR}/DebianPackageOf.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/InstallLicences.cmake")
 
 file(GET_RUNTIME_DEPENDENCIES
   EXECUTABLES "${program}"
@@ -19,9 +19,6 @@ foreach(library IN LISTS libraries)
   get_filename_component(name "${library}" NAME)
   get_filename_component(file "${library}" REALPATH)
   file(INSTALL "${file}" DESTINATION "${bundle}/lib" RENAME "${name}")
-  debian_package_of("${file}" package)
-  if(EXISTS "/usr/share/doc/${package}/copyright")
-    file(INSTALL "/usr/share/doc/${package}/copyright"
-      DESTINATION "${bundle}/licences" RENAME "${package}")
-  endif()
+  install_licences("${file}" "${bundle}/licences")
 endforeach()
+install_licences("${headers}/stddef.h" "${bundle}/licences")
