@@ -1,0 +1,5 @@
+"""`python -m culint`."""
+
+from culint import run_culint
+
+run_culint()
