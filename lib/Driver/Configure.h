@@ -3,8 +3,9 @@
 #ifndef CULINT_DRIVER_CONFIGURE_H
 #define CULINT_DRIVER_CONFIGURE_H
 
-#include "Driver/Settings.h"
-#include "Driver/Sources.h"
+#include "Driver/Driver.h"
+#include "Settings/Settings.h"
+#include "Suppress/Sources.h"
 
 namespace culint {
 

@@ -72,25 +72,26 @@ DraftView parseDraft(const Project &Built, UnitId Id, const ViewSpec &Spec,
   return Result;
 }
 
-Expected<CheckResult> judgeDraft(Project Built, UnitId Id,
-                                 const DraftView &Host,
-                                 const std::optional<DraftView> &Device,
-                                 CheckOptions Options) {
+Expected<CheckResult> analyseDraft(Project Built, UnitId Id,
+                                   const DraftView &Host,
+                                   const std::optional<DraftView> &Device,
+                                   CheckOptions Options) {
   // All units stay, since they say where the settings are. No link does.
   Built.Targets = {{.Kind = TargetKind::Unlinked}};
   for (UnitId Each : llvm::seq<UnitId>(Built.Units.size()))
     Built.Targets[0].Inputs.push_back({LinkInput::Kind::Unit, Each});
-  Options.Given.assign(Built.Units.size(), std::make_shared<std::string>(
-                                               DraftView::failed("").Facts));
-  Options.Given[Id] = std::make_shared<std::string>(Host.Facts);
+  Options.GivenFacts.assign(
+      Built.Units.size(),
+      std::make_shared<std::string>(DraftView::failed("").Facts));
+  Options.GivenFacts[Id] = std::make_shared<std::string>(Host.Facts);
   if (Device) {
     UnitFacts Both = decode<UnitFacts>(Host.Facts).value();
     addDeviceView(Both, decode<UnitFacts>(Device->Facts).value());
-    Options.Given[Id] = std::make_shared<std::string>(encode(Both));
+    Options.GivenFacts[Id] = std::make_shared<std::string>(encode(Both));
   }
   // Nothing of a draft is worth a place in the cache.
   Options.CacheFolder += "/drafts";
-  Options.MostCacheBytes = 1;
+  Options.MaxCacheBytes = 1;
   Expected<CheckResult> Result = checkProject(Built, std::move(Options));
   if (Result)
     llvm::erase_if(Result->Incomplete, [](const IncompleteUnit &Lost) {

@@ -35,10 +35,10 @@ DraftView parseDraft(const Project &Built, UnitId Id, const ViewSpec &Spec,
                      function_ref<void(const Stop &)> OnStop);
 
 /// As checkProject, and only that unit can be incomplete.
-Expected<CheckResult> judgeDraft(Project Built, UnitId Id,
-                                 const DraftView &Host,
-                                 const std::optional<DraftView> &Device,
-                                 CheckOptions Options);
+Expected<CheckResult> analyseDraft(Project Built, UnitId Id,
+                                   const DraftView &Host,
+                                   const std::optional<DraftView> &Device,
+                                   CheckOptions Options);
 
 /// The unit to check \p File through: the nearest that includes it, and a CUDA
 /// unit if there is one.

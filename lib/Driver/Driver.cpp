@@ -1,11 +1,11 @@
 #include "Driver/Driver.h"
 
+#include "Driver/Analyse.h"
+#include "Driver/AttachFixes.h"
 #include "Driver/Configure.h"
+#include "Driver/FindingFilter.h"
 #include "Driver/Gather.h"
-#include "Driver/Judge.h"
-#include "Driver/Remedies.h"
 #include "Driver/Revision.h"
-#include "Driver/Triage.h"
 #include "Facts/Encoding.h"
 #include "Frontend/Unsaved.h"
 #include "Support/Error.h"
@@ -91,7 +91,7 @@ Expected<CheckResult> checkProject(const Project &Built, CheckOptions Options) {
   const Project &P = Configured ? *Configured : Built;
   if (Options.OnPlan)
     std::exchange(Options.OnPlan, nullptr)(P);
-  Triage Reported(*Chosen, Options, Files, Result);
+  FindingFilter Reported(*Chosen, Options, Files, Result);
   if (!Options.Part)
     if (Error E = Reported.prepare(P))
       return E;
@@ -116,8 +116,8 @@ Expected<CheckResult> checkProject(const Project &Built, CheckOptions Options) {
                                 Options.Overlays, Options.Absent);
   Cache Entries(Folder, relocationOf(P), Disk);
   std::vector<SharedFacts> All =
-      !Options.Given.empty()
-          ? Options.Given
+      !Options.GivenFacts.empty()
+          ? Options.GivenFacts
           : gatherFacts(P, Options, Entries, Disk, Result.Spent);
   Result.UnitCount = All.size() - llvm::count(All, nullptr);
   for (const SharedFacts &Bytes : All)
@@ -128,10 +128,10 @@ Expected<CheckResult> checkProject(const Project &Built, CheckOptions Options) {
   if (!Options.Part) {
     {
       CpuTimer Timer(Result.Spent.Rules);
-      Allowance Limit =
-          BuildLimits(Options, P.Units.size()).allow("linking and the rules");
+      ResourceBudget Limit = BuildLimits(Options, P.Units.size())
+                                 .budgetFor("linking and the rules");
       Reported.look(All, Entries.Paths);
-      judge(P, Result.Rules, std::move(All), Entries, Options, Result);
+      linkAndAnalyse(P, Result.Rules, std::move(All), Entries, Options, Result);
     }
     addUnread(P, Result);
     if (Error E = Reported.apply([&](const Commit &Base) {
@@ -150,9 +150,9 @@ Expected<CheckResult> checkProject(const Project &Built, CheckOptions Options) {
     Costs Uncounted;
     return gatherFacts(Some, Other, Same, Edited, Uncounted);
   };
-  addRemedies(P, Options, {Disk, Entries, Started, Regather}, Result);
+  attachFixes(P, Options, {Disk, Entries, Started, Regather}, Result);
   CpuTimer Timer(Result.Spent.Cache);
-  Entries.prune(Options.MostCacheBytes);
+  Entries.prune(Options.MaxCacheBytes);
   if (std::error_code Failed = Entries.failure()) {
     if (Options.Part)
       return makeError(cannotWrite(Options.CacheFolder, Failed));

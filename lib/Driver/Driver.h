@@ -4,12 +4,12 @@
 #define CULINT_DRIVER_DRIVER_H
 
 #include "Build/Load.h"
-#include "Driver/Costs.h"
 #include "Facts/Facts.h"
 #include "Rules/CoverageCount.h"
 #include "Rules/InputLimits.h"
 #include "Rules/Rule.h"
-#include "Support/Allowance.h"
+#include "Workers/Costs.h"
+#include "Workers/ResourceBudget.h"
 
 #include <chrono>
 #include <functional>
@@ -57,7 +57,7 @@ struct CheckOptions {
   std::string CacheFolder;
   /// A folder that cannot be written is an error, not just a note.
   bool NeedsCache = false;
-  uint64_t MostCacheBytes = uint64_t{2} << 30;
+  uint64_t MaxCacheBytes = uint64_t{2} << 30;
   /// Only analyses these units into the cache, and reports nothing.
   std::optional<Shard> Part;
   /// Without them a run is many times slower, and finds the same.
@@ -67,7 +67,7 @@ struct CheckOptions {
   /// Files that count as not there, unless they have an overlay.
   llvm::StringSet<> Absent;
   /// Unless empty, the encoded facts of every unit, so that none is parsed.
-  std::vector<std::shared_ptr<const std::string>> Given;
+  std::vector<std::shared_ptr<const std::string>> GivenFacts;
   /// Called as the work goes on, and several times a second while it waits.
   std::function<void(const Progress &)> OnProgress;
   /// Called with the units as they are to be parsed, the settings applied.
@@ -139,7 +139,9 @@ struct CheckResult {
 /// them.
 struct BuildLimits {
   BuildLimits(const CheckOptions &Options, size_t UnitCount = 1);
-  Allowance allow(const Twine &Work) const { return {Work, Time, Mebibytes}; }
+  ResourceBudget budgetFor(const Twine &Work) const {
+    return {Work, Time, Mebibytes};
+  }
 
   std::chrono::seconds Time;
   uint64_t Mebibytes;

@@ -11,7 +11,7 @@
 namespace culint {
 namespace {
 
-constexpr unsigned MostPasses = 8;
+constexpr unsigned MaxPasses = 8;
 
 class Fixer {
 public:
@@ -20,7 +20,7 @@ public:
   }
 
   Expected<FixedProject> run(Recheck CheckWith) && {
-    for (unsigned Pass = 0; Pass != MostPasses; ++Pass) {
+    for (unsigned Pass = 0; Pass != MaxPasses; ++Pass) {
       EditSet Edits = choose();
       if (Edits.byFile().empty())
         break;

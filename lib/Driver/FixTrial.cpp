@@ -197,7 +197,7 @@ void tryFixes(ArrayRef<Finding *> Findings, const Project &P,
   auto ReadersOf = [&](const Edit &E) -> ArrayRef<UnitId> {
     auto [It, IsNew] = Readers.try_emplace(E.Stamp);
     // Whoever gives the facts has no time for a parse.
-    if (IsNew && Options.Given.empty())
+    if (IsNew && Options.GivenFacts.empty())
       for (auto [Id, U] : llvm::enumerate(P.Units))
         if (mayRead(U, E.Stamp, Options, Files.Entries))
           It->second.push_back(Id);

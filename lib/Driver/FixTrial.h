@@ -4,7 +4,7 @@
 #ifndef CULINT_DRIVER_FIXTRIAL_H
 #define CULINT_DRIVER_FIXTRIAL_H
 
-#include "Driver/Remedies.h"
+#include "Driver/AttachFixes.h"
 
 namespace culint {
 

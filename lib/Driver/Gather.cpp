@@ -1,8 +1,8 @@
 #include "Driver/Gather.h"
 
-#include "Driver/Preparation.h"
-#include "Driver/Workers.h"
 #include "Facts/Encoding.h"
+#include "Precompile/Precompiler.h"
+#include "Workers/WorkerPool.h"
 
 #include <numeric>
 
@@ -146,7 +146,7 @@ private:
   const FileSystem &Disk;
   Costs &Spent;
   WorkerPool Workers;
-  Preparation Headers;
+  Precompiler Headers;
 
   std::vector<SharedFacts> All;
 

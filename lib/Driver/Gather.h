@@ -1,7 +1,7 @@
 #ifndef CULINT_DRIVER_GATHER_H
 #define CULINT_DRIVER_GATHER_H
 
-#include "Driver/Cache.h"
+#include "Cache/Cache.h"
 #include "Driver/Driver.h"
 
 namespace culint {

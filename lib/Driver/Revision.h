@@ -4,9 +4,9 @@
 #ifndef CULINT_DRIVER_REVISION_H
 #define CULINT_DRIVER_REVISION_H
 
-#include "Driver/Commit.h"
 #include "Driver/Driver.h"
-#include "Driver/Identity.h"
+#include "Git/Commit.h"
+#include "Suppress/Identity.h"
 
 namespace culint {
 

@@ -1,11 +1,11 @@
 #ifndef CULINT_DRIVER_TASKPOOL_H
 #define CULINT_DRIVER_TASKPOOL_H
 
-#include "Driver/Cache.h"
+#include "Cache/Cache.h"
 #include "Driver/Digests.h"
 #include "Driver/Driver.h"
-#include "Driver/Workers.h"
 #include "Rules/RunRules.h"
+#include "Workers/WorkerPool.h"
 
 #include "llvm/ADT/DenseSet.h"
 

@@ -88,7 +88,7 @@ json::Value Presenter::hover(StringRef Path, Cursor At) {
 json::Value Presenter::workspaceEditOf(ArrayRef<Edit> Edits) {
   std::map<StringRef, json::Array> ByPath;
   for (const Edit &E : Edits) {
-    const Lines &In = linesOf(E.File.str());
+    const EditorLines &In = linesOf(E.File.str());
     ByPath[E.File.str()].push_back(json::Object{
         {"range",
          rangeOf(E.File.str(), {In.offsetOf(E.Begin), In.offsetOf(E.End)})},
@@ -111,7 +111,7 @@ json::Value Presenter::workspaceEditOf(ArrayRef<Edit> Edits) {
 }
 
 Edit Presenter::suppressionOf(const Finding &F) {
-  const Lines &In = linesOf(F.Where.File.str());
+  const EditorLines &In = linesOf(F.Where.File.str());
   size_t Index = In.indexOf(extentOf(F.Where).first);
   StringRef Above = Index == 0 ? "" : In.line(Index - 1);
   auto Insert = [&](const char *Before, const Twine &Text) {

@@ -4,7 +4,7 @@
 #ifndef CULINT_SERVER_CONNECTION_H
 #define CULINT_SERVER_CONNECTION_H
 
-#include "Server/Task.h"
+#include "Server/ProcessLink.h"
 
 #include "llvm/Support/JSON.h"
 

@@ -42,7 +42,7 @@ std::string Presenter::uriOf(StringRef Path) const {
              : fileUri(Path);
 }
 
-const Lines &Presenter::linesOf(StringRef Path) {
+const EditorLines &Presenter::linesOf(StringRef Path) {
   if (auto It = Indexed.find(Path); It != Indexed.end())
     return It->second;
   auto Open = Work.Documents.find(Path);
@@ -55,7 +55,7 @@ const Lines &Presenter::linesOf(StringRef Path) {
 }
 
 std::pair<size_t, size_t> Presenter::extentOf(const Location &Where) {
-  const Lines &In = linesOf(Where.File.str());
+  const EditorLines &In = linesOf(Where.File.str());
   size_t Begin = In.offsetOf(Position{Where.Line, Where.Column});
   size_t Length =
       Where.Length != 0
@@ -73,7 +73,7 @@ std::pair<size_t, size_t> Presenter::extentOf(const Location &Where) {
 
 json::Value Presenter::rangeOf(StringRef Path,
                                std::pair<size_t, size_t> Extent) {
-  const Lines &In = linesOf(Path);
+  const EditorLines &In = linesOf(Path);
   return json::Object{{"start", toJson(In.cursorOf(Extent.first))},
                       {"end", toJson(In.cursorOf(Extent.second))}};
 }

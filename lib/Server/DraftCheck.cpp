@@ -22,7 +22,7 @@ void DraftCheck::start(StringMap<std::string> Texts) {
   ++Serial;
   IsBusy = true;
   Deadline = Clock::now() + Options.UnitTimeLimit;
-  Judging.reset();
+  Analysis.reset();
   Device.Result.reset();
   request(Host);
   if (NeedsDevice)
@@ -31,7 +31,7 @@ void DraftCheck::start(StringMap<std::string> Texts) {
 
 void DraftCheck::cancel() {
   IsBusy = false;
-  Judging.reset();
+  Analysis.reset();
 }
 
 void DraftCheck::release() {
@@ -51,7 +51,7 @@ void DraftCheck::request(ViewParser &View) {
   if (View.Process)
     return View.Process->send(encode(Wanted));
   View.FirstSerial = Serial;
-  View.Process = Task::start([&](Task &Server) {
+  View.Process = ProcessLink::start([&](ProcessLink &Server) {
     ParserChain Chain(Server, std::move(Wanted), Options);
     ViewSpec Spec{.ForOldCode = IsOld, .MayHaveSequels = false};
     if (&View == &Device)
@@ -72,11 +72,11 @@ void DraftCheck::collect(ViewParser &View) {
     }
   if (!View.Process->hasEnded())
     return;
-  std::unique_ptr<Task> Ended = std::move(View.Process);
-  if (View.Result || !IsBusy || Judging)
+  std::unique_ptr<ProcessLink> Ended = std::move(View.Process);
+  if (View.Result || !IsBusy || Analysis)
     return;
   if (View.FirstSerial == Serial)
-    View.Result = DraftView::failed(Ended->fate());
+    View.Result = DraftView::failed(Ended->exitReason());
   else
     request(View);
 }
@@ -125,29 +125,29 @@ std::optional<CheckResult> DraftCheck::advance() {
   if (!IsBusy)
     return std::nullopt;
   if (Clock::now() >= Deadline)
-    return giveUp(describeOvertime("it", Options.UnitTimeLimit));
-  if (!Judging && areViewsReady())
-    Judging = Task::start([&](Task &Server) {
+    return giveUp(timeLimitMessage("it", Options.UnitTimeLimit));
+  if (!Analysis && areViewsReady())
+    Analysis = ProcessLink::start([&](ProcessLink &Server) {
       Expected<CheckResult> Result =
-          judgeDraft(Plan, Id, *Host.Result, Device.Result, Options);
+          analyseDraft(Plan, Id, *Host.Result, Device.Result, Options);
       Server.send(encodeResult(Result ? *Result
                                       : failure(toString(Result.takeError()))));
     });
-  if (!Judging)
+  if (!Analysis)
     return std::nullopt;
-  if (std::optional<std::string> Message = Judging->receive()) {
+  if (std::optional<std::string> Message = Analysis->receive()) {
     cancel();
     Host.Result = Device.Result = std::nullopt;
     return decodeResult(*Message);
   }
-  if (Judging->hasEnded())
-    return giveUp(Judging->fate());
+  if (Analysis->hasEnded())
+    return giveUp(Analysis->exitReason());
   return std::nullopt;
 }
 
 void DraftCheck::wake(Wakeups &When) const {
-  for (const Task *Each :
-       {Host.Process.get(), Device.Process.get(), Judging.get()})
+  for (const ProcessLink *Each :
+       {Host.Process.get(), Device.Process.get(), Analysis.get()})
     if (Each)
       Each->wake(When);
   if (IsBusy)

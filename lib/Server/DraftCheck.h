@@ -5,8 +5,8 @@
 #define CULINT_SERVER_DRAFTCHECK_H
 
 #include "Driver/Draft.h"
-#include "Server/Board.h"
-#include "Server/Task.h"
+#include "Server/ProcessLink.h"
+#include "Server/PublishedFindings.h"
 
 namespace culint::server {
 
@@ -36,7 +36,7 @@ public:
 
 private:
   struct ViewParser {
-    std::unique_ptr<Task> Process;
+    std::unique_ptr<ProcessLink> Process;
     /// The check that the process was started for.
     uint64_t FirstSerial = 0;
     std::optional<DraftView> Result;
@@ -60,7 +60,7 @@ private:
   CheckOptions Options;
   ViewParser Host, Device;
   bool NeedsDevice = false, IsOld = false, IsBusy = false;
-  std::unique_ptr<Task> Judging;
+  std::unique_ptr<ProcessLink> Analysis;
   uint64_t Serial = 0;
   Clock::time_point Deadline;
   /// Since the processes were started.

@@ -6,7 +6,7 @@
 
 namespace culint::server {
 
-ParserChain::ParserChain(Task &Server, ParseRequest First,
+ParserChain::ParserChain(ProcessLink &Server, ParseRequest First,
                          const CheckOptions &Options)
     : Options(Options), Up(&Server), Current(std::move(First)) {
   limitParse();
@@ -41,7 +41,7 @@ std::optional<size_t> ParserChain::goalOfFork(const Stop &Here) const {
 }
 
 void ParserChain::serve(const Stop &Here) {
-  std::unique_ptr<Task> Fork;
+  std::unique_ptr<ProcessLink> Fork;
   std::optional<size_t> Goal;
   bool IsAnswered = false;
   // The forks that have been made for the current text.
@@ -73,7 +73,7 @@ void ParserChain::serve(const Stop &Here) {
       }
     if (Fork && Fork->hasEnded()) {
       if (!IsAnswered && Tries == (Goal ? 2 : 1)) {
-        answer(DraftView::failed(Fork->fate()));
+        answer(DraftView::failed(Fork->exitReason()));
         IsAnswered = true;
       }
       Fork.reset();
@@ -82,7 +82,7 @@ void ParserChain::serve(const Stop &Here) {
     if (!Fork && !IsAnswered) {
       Goal = goalOfFork(Here);
       IsSecondTry = Tries++ != 0;
-      Fork = Task::split();
+      Fork = ProcessLink::split();
       if (Fork->isChild()) {
         Parent = std::move(Fork);
         Up = Parent.get();

@@ -7,8 +7,8 @@
 #define CULINT_SERVER_PARSERCHAIN_H
 
 #include "Driver/Draft.h"
-#include "Server/Task.h"
-#include "Support/Allowance.h"
+#include "Server/ProcessLink.h"
+#include "Workers/ResourceBudget.h"
 
 namespace culint::server {
 
@@ -33,7 +33,8 @@ struct ParseAnswer {
 class ParserChain {
 public:
   /// \p First is what the parse has been started for.
-  ParserChain(Task &Server, ParseRequest First, const CheckOptions &Options);
+  ParserChain(ProcessLink &Server, ParseRequest First,
+              const CheckOptions &Options);
 
   /// Where it pauses, it returns only in a fork.
   void onStop(const Stop &Here);
@@ -49,9 +50,9 @@ private:
   void limitParse();
 
   const CheckOptions &Options;
-  std::optional<Allowance> Limit;
-  Task *Up;
-  std::unique_ptr<Task> Parent;
+  std::optional<ResourceBudget> Limit;
+  ProcessLink *Up;
+  std::unique_ptr<ProcessLink> Parent;
   ParseRequest Current;
   Pause Next = AfterIncludes;
   /// A fork has failed before this one, perhaps by working ahead.

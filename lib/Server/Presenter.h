@@ -40,7 +40,7 @@ public:
   std::string uriOf(StringRef Path) const;
 
 private:
-  const Lines &linesOf(StringRef Path);
+  const EditorLines &linesOf(StringRef Path);
   /// As offsets. A place with no length gets the word that starts there.
   std::pair<size_t, size_t> extentOf(const Location &Where);
   json::Value rangeOf(StringRef Path, std::pair<size_t, size_t> Extent);
@@ -58,9 +58,9 @@ private:
 
   const Workspace &Work;
   Editor &Client;
-  Board All;
+  PublishedFindings All;
   StringMap<std::string> Saved;
-  StringMap<Lines> Indexed;
+  StringMap<EditorLines> Indexed;
 };
 
 } // namespace culint::server

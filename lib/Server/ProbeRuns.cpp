@@ -29,7 +29,7 @@ void ProbeRuns::start(const json::Value &Id, const json::Value &Params,
                      "the only command is '" + ProbeCommand +
                          "', with one argument: RULE/PATTERN");
   Out.tell(MessageType::Info, "building and running the probe " + Pair);
-  Runs.push_back({Id, Pair, Task::start([&](Task &Parent) {
+  Runs.push_back({Id, Pair, ProcessLink::start([&](ProcessLink &Parent) {
                     Expected<std::string> Said = runProbe(Pair, Work);
                     Parent.send(Said ? "+" + *Said
                                      : "-" + toString(Said.takeError()));
@@ -40,7 +40,7 @@ bool ProbeRuns::finish(ProbeRun &Run) {
   std::optional<std::string> Message = Run.Process->receive();
   if (!Message && !Run.Process->hasEnded())
     return false;
-  std::string Said = Message ? Message->substr(1) : Run.Process->fate();
+  std::string Said = Message ? Message->substr(1) : Run.Process->exitReason();
   if (!Message || Message->front() != '+') {
     Link.fail(Run.Request, Failure::RequestFailed,
               "cannot run the probe: " + Said);

@@ -25,7 +25,7 @@ private:
   struct ProbeRun {
     json::Value Request;
     std::string Pair;
-    std::unique_ptr<Task> Process;
+    std::unique_ptr<ProcessLink> Process;
   };
 
   bool finish(ProbeRun &Run);

@@ -13,7 +13,8 @@ namespace {
 /// The first byte of a message.
 enum Kind : char { Parsed, Linked, Finished, Failed };
 
-void checkInStages(Task &Server, const Project &Plan, CheckOptions Options) {
+void checkInStages(ProcessLink &Server, const Project &Plan,
+                   CheckOptions Options) {
   // The editor, and the file that is being typed, come first.
   setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + 10);
   auto Send = [&](Kind K, const std::string &Bytes) {
@@ -59,7 +60,7 @@ void ProjectCheck::start(StringMap<std::string> Texts) {
   IsDue = IsOutdated = false;
   Reached = {};
   LongFrom = Clock::now() + std::chrono::seconds(IsIndexed ? 2 : 0);
-  Running = Task::start([&](Task &Server) {
+  Running = ProcessLink::start([&](ProcessLink &Server) {
     Options.Overlays = std::move(Texts);
     checkInStages(Server, Plan, Options);
   });
@@ -70,7 +71,7 @@ Expected<bool> ProjectCheck::advance() {
   while (Running) {
     std::optional<std::string> Message = Running->receive();
     if (!Message && Running->hasEnded())
-      return makeError(std::exchange(Running, nullptr)->fate());
+      return makeError(std::exchange(Running, nullptr)->exitReason());
     if (!Message)
       break;
     auto K = static_cast<Kind>(Message->front());

@@ -5,8 +5,8 @@
 #ifndef CULINT_SERVER_PROJECTCHECK_H
 #define CULINT_SERVER_PROJECTCHECK_H
 
-#include "Server/Board.h"
-#include "Server/Task.h"
+#include "Server/ProcessLink.h"
+#include "Server/PublishedFindings.h"
 
 namespace culint::server {
 
@@ -44,12 +44,12 @@ public:
   std::optional<UnitsParsed> progress() const;
 
   const Project Plan;
-  Board Found;
+  PublishedFindings Found;
   std::vector<std::string> Notes;
 
 private:
   CheckOptions Options;
-  std::unique_ptr<Task> Running;
+  std::unique_ptr<ProcessLink> Running;
   Clock::time_point LongFrom;
   UnitsParsed Reached;
   bool IsDue = true, IsOutdated = false, IsIndexed = false;

@@ -19,23 +19,23 @@ void Publisher::showDiagnostics(Workspace &Work) {
   for (auto &[Path, Diagnostics] : Current) {
     json::Object Params{{"uri", Now.uriOf(Path)}};
     Publication &Last = Published[Path];
-    bool IsNews = Diagnostics != Last.Diagnostics;
+    bool HasChanged = Diagnostics != Last.Diagnostics;
     if (auto It = Work.Documents.find(Path); It != Work.Documents.end()) {
       Params["version"] = It->second.Version;
-      IsNews |= std::exchange(It->second.HasNews, false);
+      HasChanged |= std::exchange(It->second.NeedsPublishing, false);
     }
     if (!Last.Diagnostics.empty() &&
         pathOf(Last.Uri) != pathOf(Params["uri"])) {
       Link.notify(
           "textDocument/publishDiagnostics",
           json::Object{{"uri", Last.Uri}, {"diagnostics", json::Array()}});
-      IsNews = true;
+      HasChanged = true;
     }
     Last = {Now.uriOf(Path), Diagnostics};
     if (Diagnostics.empty())
       Published.erase(Path);
     Params["diagnostics"] = std::move(Diagnostics);
-    if (IsNews)
+    if (HasChanged)
       Link.notify("textDocument/publishDiagnostics", std::move(Params));
   }
 }

@@ -37,7 +37,7 @@ Expected<std::string> applyChanges(std::string Text, const Value &Changes) {
     }
     if (!New || !Begin || !End || *End < *Begin)
       return makeError("a change lacks its text or a valid range");
-    Lines In(Text);
+    EditorLines In(Text);
     Text = (In.Text.take_front(In.offsetOf(*Begin)) + *New +
             In.Text.substr(In.offsetOf(*End)))
                .str();

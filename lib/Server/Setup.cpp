@@ -3,15 +3,15 @@
 #include "Build/Invocation.h"
 #include "Driver/Configure.h"
 #include "Driver/Draft.h"
-#include "Driver/Nolint.h"
 #include "Support/Error.h"
+#include "Suppress/Nolint.h"
 
 #include "llvm/Support/Path.h"
 
 namespace culint::server {
 
-Error vetSettings(const Project &P, const CheckOptions &Options,
-                  Watcher &Into) {
+Error validateSettings(const Project &P, const CheckOptions &Options,
+                       Watcher &Into) {
   llvm::StringSet<> Seen;
   for (const Unit &U : P.Units)
     for (StringRef Folder :
@@ -53,13 +53,13 @@ Expected<Project> projectOfOne(StringRef File, const Project *Build,
                        .Inputs = {{LinkInput::Kind::Unit, 0}}}}};
     }
   // With unknown flags, the lack of -rdc proves nothing.
-  BuildInput Alone{
+  BuildInput Standalone{
       .Files = {File.str()},
       .Flags = {"-rdc=true", "--extended-lambda", "--expt-relaxed-constexpr"},
       .CudaPath = Input.CudaPath};
   if (Lang == Language::Cuda)
-    llvm::append_values(Alone.Flags, "-x", "cu");
-  return loadProject(Alone);
+    llvm::append_values(Standalone.Flags, "-x", "cu");
+  return loadProject(Standalone);
 }
 
 void dropSuppressed(std::vector<Finding> &Findings,

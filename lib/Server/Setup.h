@@ -10,7 +10,8 @@ namespace culint::server {
 
 /// What is wrong with \p P's settings. Watches the files that would change
 /// them.
-Error vetSettings(const Project &P, const CheckOptions &Options, Watcher &Into);
+Error validateSettings(const Project &P, const CheckOptions &Options,
+                       Watcher &Into);
 
 /// A project of only \p File. Within the workspace, it has the flags of the
 /// nearest unit of \p Build, which may be null.

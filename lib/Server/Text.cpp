@@ -18,33 +18,33 @@ unsigned takeCharacter(StringRef &Rest) {
 
 } // namespace
 
-Lines::Lines(StringRef Text) : Text(Text), Starts{0} {
+EditorLines::EditorLines(StringRef Text) : Text(Text), Starts{0} {
   for (size_t At = 0; At != Text.size(); ++At)
     if (Text[At] == '\n' ||
         (Text[At] == '\r' && !Text.substr(At).starts_with("\r\n")))
       Starts.push_back(At + 1);
 }
 
-StringRef Lines::line(size_t Index) const {
+StringRef EditorLines::line(size_t Index) const {
   return Text.substr(Starts[Index]).take_until([](char C) {
     return C == '\r' || C == '\n';
   });
 }
 
-size_t Lines::indexOf(size_t Offset) const {
+size_t EditorLines::indexOf(size_t Offset) const {
   return llvm::upper_bound(Starts, Offset) - Starts.begin() - 1;
 }
 
-StringRef Lines::lineEnd() const {
+StringRef EditorLines::lineEnd() const {
   return count() == 1 ? "\n" : Text.slice(line(0).size(), Starts[1]);
 }
 
-size_t Lines::firstColumnOf(size_t Index) const {
+size_t EditorLines::firstColumnOf(size_t Index) const {
   return Index == 0 ? Text.size() - withoutByteOrderMark(Text).size()
                     : Starts[Index];
 }
 
-size_t Lines::offsetOf(Position At) const {
+size_t EditorLines::offsetOf(Position At) const {
   if (At.Line > count())
     return Text.size();
   size_t Index = std::max(At.Line, 1U) - 1;
@@ -52,7 +52,7 @@ size_t Lines::offsetOf(Position At) const {
                   Starts[Index] + line(Index).size());
 }
 
-size_t Lines::offsetOf(Cursor At) const {
+size_t EditorLines::offsetOf(Cursor At) const {
   if (static_cast<size_t>(At.Line) >= count())
     return Text.size();
   StringRef Rest = line(At.Line);
@@ -61,13 +61,13 @@ size_t Lines::offsetOf(Cursor At) const {
   return Rest.begin() - Text.begin();
 }
 
-Position Lines::positionOf(size_t Offset) const {
+Position EditorLines::positionOf(size_t Offset) const {
   size_t Index = indexOf(Offset), First = firstColumnOf(Index);
   return {static_cast<uint32_t>(Index + 1),
           static_cast<uint32_t>(std::max(Offset, First) - First + 1)};
 }
 
-Cursor Lines::cursorOf(size_t Offset) const {
+Cursor EditorLines::cursorOf(size_t Offset) const {
   Cursor At{static_cast<int64_t>(indexOf(Offset)), 0};
   for (StringRef Rest = line(At.Line).take_front(Offset - Starts[At.Line]);
        !Rest.empty();)
@@ -77,17 +77,17 @@ Cursor Lines::cursorOf(size_t Offset) const {
 
 Shift::Shift(Name File, StringRef Old, StringRef New)
     : File(File), Before(Old), After(New) {
-  size_t Most = std::min(Old.size(), New.size());
-  while (Tail != Most &&
+  size_t MaxCommon = std::min(Old.size(), New.size());
+  while (Tail != MaxCommon &&
          Old.drop_back(Tail).back() == New.drop_back(Tail).back())
     ++Tail;
-  while (Head + Tail != Most && Old[Head] == New[Head])
+  while (Head + Tail != MaxCommon && Old[Head] == New[Head])
     ++Head;
   // Among like lines an insertion could be at many places. One of whole lines
   // is the likeliest.
-  if (Head + Tail == Most) {
+  if (Head + Tail == MaxCommon) {
     size_t Latest = Head;
-    while (Latest != Most && Old[Latest] == New[Latest])
+    while (Latest != MaxCommon && Old[Latest] == New[Latest])
       ++Latest;
     if (size_t End = Old.slice(Head, Latest).rfind('\n');
         End != StringRef::npos) {
@@ -106,7 +106,7 @@ std::optional<size_t> Shift::follow(size_t Offset) const {
   // Between two changes, a line is known by its text: the nth such line is the
   // nth still, if there are as many.
   StringRef Own = Before.line(Before.indexOf(Offset));
-  auto Matches = [&](const Lines &In, size_t End) {
+  auto Matches = [&](const EditorLines &In, size_t End) {
     SmallVector<const char *> Found;
     for (size_t I = In.indexOf(Head); I <= In.indexOf(End); ++I)
       if (StringRef Code = In.line(I).trim(); Code == Own.trim())

@@ -18,9 +18,9 @@ struct Cursor {
 
 /// A text that ends its lines at LF, CRLF and a lone CR, as both Clang and the
 /// protocol do. A place beyond a line or the text is taken for its end.
-class Lines {
+class EditorLines {
 public:
-  explicit Lines(StringRef Text);
+  explicit EditorLines(StringRef Text);
 
   size_t offsetOf(Position At) const;
   size_t offsetOf(Cursor At) const;
@@ -59,7 +59,7 @@ private:
   std::optional<size_t> follow(size_t Offset) const;
 
   Name File;
-  Lines Before, After;
+  EditorLines Before, After;
   /// The bytes that the two have in common at either end.
   size_t Head = 0, Tail = 0;
 };

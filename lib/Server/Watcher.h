@@ -1,7 +1,7 @@
 #ifndef CULINT_SERVER_WATCHER_H
 #define CULINT_SERVER_WATCHER_H
 
-#include "Server/Task.h"
+#include "Server/ProcessLink.h"
 
 #include "llvm/Support/FileSystem.h"
 

@@ -11,8 +11,8 @@ namespace {
 /// How long after an edit the project's check starts.
 constexpr std::chrono::milliseconds QuietTime{300};
 /// A file that is ready for quick checks has a parser in memory for each view.
-constexpr size_t MostReadyFiles = 3;
-constexpr size_t MostBusyFiles = 2;
+constexpr size_t MaxReadyFiles = 3;
+constexpr size_t MaxBusyFiles = 2;
 
 std::optional<std::string> savedText(StringRef Path) {
   return llvm::expectedToOptional(readTextFile(Path, "source"));
@@ -28,12 +28,12 @@ bool isNoWorse(const IncompleteUnit &Now, const IncompleteUnit &Before) {
 
 } // namespace
 
-void Document::displace() {
-  IsPlaced = false;
+void Document::unassign() {
+  IsAssigned = false;
   Search.reset();
   Draft.reset();
-  Alone.reset();
-  Tolerated.reset();
+  Standalone.reset();
+  ToleratedLoss.reset();
 }
 
 Workspace::Workspace(BuildInput Input, CheckOptions Options, Listener Tell)
@@ -55,7 +55,7 @@ void Workspace::reload() {
          WhyNoBuild + (Build ? "; going on with the build as it was" : ""));
   }
   for (auto &[Path, D] : Documents)
-    D.displace();
+    D.unassign();
   if (!Plan && !Build)
     return;
   auto Next = std::make_unique<ProjectCheck>(
@@ -65,9 +65,9 @@ void Workspace::reload() {
   Build = std::move(Next);
   for (const Unit &U : Build->Plan.Units)
     Code.add(U.Source);
-  Blocker = toString(vetSettings(Build->Plan, Options, Setup));
-  if (!Blocker.empty())
-    Tell(MessageType::Error, Blocker);
+  SettingsError = toString(validateSettings(Build->Plan, Options, Setup));
+  if (!SettingsError.empty())
+    Tell(MessageType::Error, SettingsError);
 }
 
 void Workspace::open(StringRef Path, StringRef Uri, int64_t Version,
@@ -75,7 +75,7 @@ void Workspace::open(StringRef Path, StringRef Uri, int64_t Version,
   auto [It, IsNew] = Documents.try_emplace(Path.str());
   It->second.Uri = Uri;
   if (IsNew)
-    It->second.Text = It->second.Good = savedText(Path).value_or(Text);
+    It->second.Text = It->second.LastParsed = savedText(Path).value_or(Text);
   Code.add(Path);
   HasChanged = true;
   change(Path, Version, std::move(Text));
@@ -102,11 +102,11 @@ void Workspace::close(StringRef Path) {
   Document &D = Closed.mapped();
   std::string Saved = savedText(Path).value_or("");
   if (D.Draft && Build)
-    Build->Found.forgetDraft(D.Draft->U.Source);
+    Build->Found.removeDraft(D.Draft->U.Source);
   if (D.Text != Saved)
     noteChange(Path);
-  if (D.Good != Saved) {
-    moveAll(Path, D.Good, Saved);
+  if (D.LastParsed != Saved) {
+    moveAll(Path, D.LastParsed, Saved);
     outdate(Path, &D);
   }
   HasChanged = true;
@@ -119,7 +119,7 @@ void Workspace::rescan(bool Anywhere) {
     if (auto It = Documents.find(Path); It != Documents.end()) {
       // A new file can be checked once it has been saved.
       if (!It->second.Draft && !It->second.Search)
-        It->second.displace();
+        It->second.unassign();
       continue;
     }
     for (ProjectCheck *Check : checks())
@@ -140,7 +140,7 @@ void Workspace::noteChange(StringRef Path) {
       continue;
     D.Draft->noteChange(Path);
     D.IsDue |= D.Draft->isBusy() ||
-               (D.Text != D.Good && D.Draft->Inputs.contains(Path));
+               (D.Text != D.LastParsed && D.Draft->Inputs.contains(Path));
     D.Draft->cancel();
   }
 }
@@ -152,26 +152,26 @@ void Workspace::moveAll(StringRef Path, StringRef Before, StringRef After) {
 }
 
 void Workspace::outdate(StringRef Path, Document *Edited) {
-  if (Build && !(Edited && Edited->Alone))
+  if (Build && !(Edited && Edited->Standalone))
     Build->outdate(Path);
   for (auto &[Other, D] : Documents)
-    if (D.Alone && (Other == Path || D.Draft->Inputs.contains(Path)))
-      D.Alone->outdate(Path);
+    if (D.Standalone && (Other == Path || D.Draft->Inputs.contains(Path)))
+      D.Standalone->outdate(Path);
 }
 
-void Workspace::place(StringRef Path, Document &D) {
-  D.IsPlaced = D.IsDue = HasChanged = true;
-  D.Caveat = Blocker.empty() ? "" : "not checked: " + Blocker;
-  if (!Blocker.empty())
+void Workspace::assignUnit(StringRef Path, Document &D) {
+  D.IsAssigned = D.IsDue = HasChanged = true;
+  D.Caveat = SettingsError.empty() ? "" : "not checked: " + SettingsError;
+  if (!SettingsError.empty())
     return;
   if (!Build)
-    return placeAlone(Path, D);
+    return assignStandalone(Path, D);
   for (UnitId Id : unitsNear(Build->Plan, Path))
     if (Build->Plan.Units[Id].Source == Path) {
       D.Draft = std::make_unique<DraftCheck>(Build->Plan, Id, Path, Options);
       return;
     }
-  D.Search = Task::start([&](Task &Server) {
+  D.Search = ProcessLink::start([&](ProcessLink &Server) {
     CheckOptions Unsaved = Options;
     Unsaved.Overlays = texts(&Document::Text);
     if (std::optional<UnitId> Id = findIncluder(Build->Plan, Path, Unsaved))
@@ -179,11 +179,12 @@ void Workspace::place(StringRef Path, Document &D) {
   });
 }
 
-void Workspace::placeAlone(StringRef Path, Document &D) {
+void Workspace::assignStandalone(StringRef Path, Document &D) {
   HasChanged = true;
   Expected<Project> Plan =
       projectOfOne(Path, Build ? &Build->Plan : nullptr, Input);
-  if (Error E = Plan ? vetSettings(*Plan, Options, Setup) : Plan.takeError()) {
+  if (Error E =
+          Plan ? validateSettings(*Plan, Options, Setup) : Plan.takeError()) {
     D.Caveat = "not checked: " + toString(std::move(E));
     return;
   }
@@ -191,25 +192,25 @@ void Workspace::placeAlone(StringRef Path, Document &D) {
              "other sources or the link are not found: " +
              (Build ? "the build neither compiles nor includes this file"
                     : WhyNoBuild);
-  D.Alone = std::make_unique<ProjectCheck>(std::move(*Plan), Options);
-  D.Draft = std::make_unique<DraftCheck>(D.Alone->Plan, 0, Path, Options);
+  D.Standalone = std::make_unique<ProjectCheck>(std::move(*Plan), Options);
+  D.Draft = std::make_unique<DraftCheck>(D.Standalone->Plan, 0, Path, Options);
 }
 
 /// \p Busy counts the files that were used later, and are being checked.
 void Workspace::advanceDocument(StringRef Path, Document &D, size_t &Busy) {
-  if (!D.IsPlaced && Busy < MostBusyFiles)
-    place(Path, D);
+  if (!D.IsAssigned && Busy < MaxBusyFiles)
+    assignUnit(Path, D);
   if (D.Search) {
     std::optional<std::string> Id = D.Search->receive();
     if (Id)
       D.Draft = std::make_unique<DraftCheck>(Build->Plan, std::stoul(*Id), Path,
                                              Options);
     else if (D.Search->hasEnded())
-      placeAlone(Path, D);
+      assignStandalone(Path, D);
     if (Id || D.Search->hasEnded())
       D.Search.reset();
   }
-  if (D.Draft && Busy < MostBusyFiles && std::exchange(D.IsDue, false))
+  if (D.Draft && Busy < MaxBusyFiles && std::exchange(D.IsDue, false))
     D.Draft->start(texts(&Document::Text));
   if (D.Draft) {
     bool WasRead = D.Draft->Inputs.contains(Path);
@@ -217,61 +218,62 @@ void Workspace::advanceDocument(StringRef Path, Document &D, size_t &Busy) {
       takeDraft(Path, D, std::move(*Found));
       // Its unit has stopped including it.
       if (WasRead && !D.Draft->Inputs.contains(Path))
-        D.displace();
+        D.unassign();
     }
   }
   Busy += D.isBusy();
 }
 
 void Workspace::takeDraft(StringRef Path, Document &D, CheckResult Found) {
-  HasChanged = D.HasNews = true;
+  HasChanged = D.NeedsPublishing = true;
   for (StringRef Input : D.Draft->Inputs.keys())
     Code.add(Input);
   auto Read = llvm::make_filter_range(Documents, [&](const auto &Other) {
     return Other.first == Path || D.Draft->Inputs.contains(Other.first);
   });
   bool IsEdited = llvm::any_of(Read, [](const auto &Other) {
-    return Other.second.Text != Other.second.Good;
+    return Other.second.Text != Other.second.LastParsed;
   });
-  Board &Into = (D.Alone ? D.Alone : Build)->Found;
+  PublishedFindings &Into = (D.Standalone ? D.Standalone : Build)->Found;
   std::optional<IncompleteUnit> Lost;
   if (!Found.Incomplete.empty())
     Lost = Found.Incomplete.front();
-  if (Lost && IsEdited && !(D.Tolerated && isNoWorse(*Lost, *D.Tolerated)) &&
+  if (Lost && IsEdited &&
+      !(D.ToleratedLoss && isNoWorse(*Lost, *D.ToleratedLoss)) &&
       llvm::none_of(Into.Incomplete, std::bind_front(isNoWorse, *Lost))) {
-    D.Problem = D.Text == D.Good ? std::nullopt : Lost;
+    D.Problem = D.Text == D.LastParsed ? std::nullopt : Lost;
     return;
   }
 
   for (auto &[OtherPath, Other] : Read) {
     Other.Problem.reset();
     // A header that was alone has found a unit.
-    if (Other.Alone && !D.Alone)
-      Other.displace();
-    if (Other.Text == Other.Good)
+    if (Other.Standalone && !D.Standalone)
+      Other.unassign();
+    if (Other.Text == Other.LastParsed)
       continue;
-    moveAll(OtherPath, Other.Good, Other.Text);
-    Other.Good = Other.Text;
+    moveAll(OtherPath, Other.LastParsed, Other.Text);
+    Other.LastParsed = Other.Text;
     outdate(OtherPath, &Other);
   }
-  D.Tolerated = Lost;
+  D.ToleratedLoss = Lost;
   if (!Lost || Lost->InPart)
     Into.takeDraft(D.Draft->U.Source, std::move(Found.Findings), IsEdited);
   // Also those that the draft cannot see, which would take a while to go.
-  dropSuppressed(Into.Shown, texts(&Document::Good));
+  dropSuppressed(Into.Shown, texts(&Document::LastParsed));
 }
 
 void Workspace::advanceCheck(ProjectCheck &Check) {
-  Expected<bool> HasNews = Check.advance();
-  if (!HasNews) {
-    if (std::string Why = toString(HasNews.takeError());
+  Expected<bool> FoundChanges = Check.advance();
+  if (!FoundChanges) {
+    if (std::string Why = toString(FoundChanges.takeError());
         std::exchange(LastFailure, Why) != Why)
       Tell(MessageType::Error, "the project's check has failed, so findings "
                                "may be missing or out of date: " +
                                    Why);
     return;
   }
-  HasChanged |= *HasNews;
+  HasChanged |= *FoundChanges;
   if (&Check == Build.get())
     for (const std::string &Note : std::exchange(Check.Notes, {}))
       if (ToldNotes.insert(Note).second)
@@ -290,7 +292,7 @@ bool Workspace::advance() {
   for (auto [Rank, Each] : llvm::enumerate(Latest)) {
     Document &D = Each->second;
     advanceDocument(Each->first, D, Busy);
-    if (Rank >= MostReadyFiles && D.Draft && !D.isBusy())
+    if (Rank >= MaxReadyFiles && D.Draft && !D.isBusy())
       D.Draft->release();
   }
 
@@ -299,12 +301,12 @@ bool Workspace::advance() {
     advanceCheck(*Check);
     IsOneRunningAlone |= Check != Build.get() && Check->isRunning();
   }
-  if (!Blocker.empty())
+  if (!SettingsError.empty())
     Build->stop();
   for (ProjectCheck *Check : checks())
     if (Check->isDue() && Clock::now() >= QuietFrom &&
         (Check == Build.get() || !std::exchange(IsOneRunningAlone, true)))
-      Check->start(texts(&Document::Good));
+      Check->start(texts(&Document::LastParsed));
   return std::exchange(HasChanged, false);
 }
 
@@ -317,7 +319,7 @@ void Workspace::wake(Wakeups &When) const {
     if (D.Draft)
       D.Draft->wake(When);
     IsAnyBusy |= D.isBusy();
-    IsAnyWaiting |= !D.IsPlaced || (D.IsDue && D.Draft);
+    IsAnyWaiting |= !D.IsAssigned || (D.IsDue && D.Draft);
   }
   if (IsAnyWaiting && !IsAnyBusy)
     When.at(Clock::now());
@@ -330,7 +332,7 @@ void Workspace::wake(Wakeups &When) const {
 bool Workspace::isSettled() const {
   return llvm::none_of(llvm::make_second_range(Documents),
                        [](const Document &D) {
-                         return !D.IsPlaced || D.isBusy() ||
+                         return !D.IsAssigned || D.isBusy() ||
                                 (D.IsDue && D.Draft);
                        }) &&
          llvm::none_of(checks(), [](const ProjectCheck *Check) {
@@ -338,8 +340,8 @@ bool Workspace::isSettled() const {
          });
 }
 
-Board Workspace::shown() const {
-  Board All;
+PublishedFindings Workspace::shown() const {
+  PublishedFindings All;
   for (const ProjectCheck *Check : checks()) {
     // A file that is alone may include the build's headers.
     size_t Earlier = All.Shown.size();
@@ -352,8 +354,8 @@ Board Workspace::shown() const {
     All.StaleLevel = std::max(All.StaleLevel, Check->Found.StaleLevel);
   }
   for (const auto &[Path, D] : Documents)
-    if (D.Text != D.Good)
-      All.move(Shift(Name(Path), D.Good, D.Text));
+    if (D.Text != D.LastParsed)
+      All.move(Shift(Name(Path), D.LastParsed, D.Text));
   llvm::sort(All.Shown, [](const Finding &A, const Finding &B) {
     return std::tie(A.Where, A.Of->Id, A.Message) <
            std::tie(B.Where, B.Of->Id, B.Message);
@@ -370,8 +372,8 @@ SmallVector<ProjectCheck *> Workspace::checks() const {
   if (Build)
     All.push_back(Build.get());
   for (const auto &[Path, D] : Documents)
-    if (D.Alone)
-      All.push_back(D.Alone.get());
+    if (D.Standalone)
+      All.push_back(D.Standalone.get());
   return All;
 }
 

@@ -18,27 +18,27 @@ struct Document {
   std::string Text;
   /// The last text that parsed as well as the one before. Only this is given to
   /// the project's check, and all places that are kept are places in it.
-  std::string Good;
-  /// Why Text is not Good, once that is known. Its place is one in Text.
+  std::string LastParsed;
+  /// Why Text is not LastParsed, once that is known. Its place is one in Text.
   std::optional<IncompleteUnit> Problem;
   /// What is left out because no build has the file.
   std::string Caveat;
   /// It has been checked since the editor was last told.
-  bool HasNews = false;
+  bool NeedsPublishing = false;
 
 private:
   friend class Workspace;
 
-  std::unique_ptr<Task> Search;
-  std::unique_ptr<ProjectCheck> Alone;
+  std::unique_ptr<ProcessLink> Search;
+  std::unique_ptr<ProjectCheck> Standalone;
   std::unique_ptr<DraftCheck> Draft;
-  /// What Good's draft lost.
-  std::optional<IncompleteUnit> Tolerated;
+  /// What LastParsed's draft lost.
+  std::optional<IncompleteUnit> ToleratedLoss;
   Clock::time_point LastUse;
-  bool IsPlaced = false, IsDue = true;
+  bool IsAssigned = false, IsDue = true;
 
   /// Forgets which unit the file is checked through.
-  void displace();
+  void unassign();
   bool isBusy() const { return Search || (Draft && Draft->isBusy()); }
 };
 
@@ -65,7 +65,7 @@ public:
   bool isSettled() const;
 
   /// With places in the texts as they are now.
-  Board shown() const;
+  PublishedFindings shown() const;
   std::optional<UnitsParsed> progress() const;
 
   const BuildInput Input;
@@ -78,8 +78,8 @@ private:
   void moveAll(StringRef Path, StringRef Before, StringRef After);
   void outdate(StringRef Path, Document *Edited);
 
-  void place(StringRef Path, Document &D);
-  void placeAlone(StringRef Path, Document &D);
+  void assignUnit(StringRef Path, Document &D);
+  void assignStandalone(StringRef Path, Document &D);
   void advanceDocument(StringRef Path, Document &D, size_t &Busy);
   void takeDraft(StringRef Path, Document &D, CheckResult Found);
   void advanceCheck(ProjectCheck &Check);
@@ -92,7 +92,7 @@ private:
   std::unique_ptr<ProjectCheck> Build;
   std::string WhyNoBuild;
   /// What is wrong with its settings. Nothing is checked meanwhile.
-  std::string Blocker;
+  std::string SettingsError;
   std::string LastFailure;
   Watcher Setup, Code;
   llvm::StringSet<> ToldNotes;

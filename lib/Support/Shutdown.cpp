@@ -16,7 +16,7 @@ namespace {
 
 /// Changed only while signals are held back.
 TemporaryFolder *Newest = nullptr;
-int LastWords = STDERR_FILENO;
+int ReasonDescriptor = STDERR_FILENO;
 
 [[nodiscard]] auto holdSignals() {
   sigset_t All, Before;
@@ -73,9 +73,9 @@ void prepareForShutdown() {
 
 void abandon(StringRef Why) {
   auto Say = [](StringRef Text) {
-    std::ignore = write(LastWords, Text.data(), Text.size());
+    std::ignore = write(ReasonDescriptor, Text.data(), Text.size());
   };
-  bool IsForUser = LastWords == STDERR_FILENO;
+  bool IsForUser = ReasonDescriptor == STDERR_FILENO;
   Say(IsForUser ? "culint: error: " : "");
   Say(Why);
   Say(IsForUser ? "\n" : "");
@@ -83,7 +83,7 @@ void abandon(StringRef Why) {
   _exit(AbandonedStatus);
 }
 
-void sendLastWordsTo(int Descriptor) { LastWords = Descriptor; }
+void sendAbandonReasonTo(int Descriptor) { ReasonDescriptor = Descriptor; }
 
 Expected<std::unique_ptr<TemporaryFolder>> TemporaryFolder::create() {
   auto Held = holdSignals();

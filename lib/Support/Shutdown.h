@@ -20,7 +20,7 @@ inline constexpr int AbandonedStatus = 2;
 [[noreturn]] void abandon(StringRef Why);
 
 /// Has abandon() write its bare reason to \p Descriptor, for a parent to read.
-void sendLastWordsTo(int Descriptor);
+void sendAbandonReasonTo(int Descriptor);
 
 /// A folder that lasts as long as this does, or the process that made it.
 class TemporaryFolder {
