@@ -1,4 +1,4 @@
-#include "Driver/PrefixPlan.h"
+#include "Precompile/PrefixPlan.h"
 
 #include <deque>
 #include <gmock/gmock.h>

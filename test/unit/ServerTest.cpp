@@ -1,4 +1,4 @@
-#include "Server/Board.h"
+#include "Server/PublishedFindings.h"
 
 #include <gmock/gmock.h>
 
@@ -8,7 +8,7 @@ namespace {
 const Name File("/a.cu");
 
 Location placeOf(StringRef Text, StringRef Word) {
-  Position At = Lines(Text).positionOf(Text.rfind(Word));
+  Position At = EditorLines(Text).positionOf(Text.rfind(Word));
   return {File, At.Line, static_cast<uint16_t>(At.Column),
           static_cast<uint16_t>(Word.size())};
 }
@@ -16,7 +16,7 @@ Location placeOf(StringRef Text, StringRef Word) {
 TEST(ServerLines, CountsBytesAndCodeUnits) {
   StringRef Text = "\xEF\xBB\xBF"
                    "a\r\né😀x\r\xE9y\n";
-  Lines In(Text);
+  EditorLines In(Text);
   EXPECT_EQ(In.offsetOf(Position{1, 1}), Text.find('a'));
   EXPECT_EQ(In.cursorOf(Text.find('a')), (Cursor{0, 1}));
   EXPECT_EQ(In.positionOf(Text.find('x')), (Position{2, 7}));
@@ -27,7 +27,7 @@ TEST(ServerLines, CountsBytesAndCodeUnits) {
 }
 
 TEST(ServerLines, TakesWhatIsBeyondForTheEnd) {
-  Lines In("ab\r\ncd");
+  EditorLines In("ab\r\ncd");
   EXPECT_EQ(In.offsetOf(Cursor{0, 99}), 2U);
   EXPECT_EQ(In.offsetOf(Cursor{99, 0}), 6U);
   EXPECT_EQ(In.offsetOf(Position{1, 99}), 2U);
@@ -72,8 +72,8 @@ std::vector<Finding> onLines(ArrayRef<uint32_t> Numbers) {
   return Result;
 }
 
-TEST(ServerBoard, TakesOnlyWhatADraftChanges) {
-  Board B;
+TEST(ServerPublishedFindings, TakesOnlyWhatADraftChanges) {
+  PublishedFindings B;
   auto Shown = [&] {
     std::vector<uint32_t> Numbers;
     for (const Finding &F : B.Shown)

@@ -1,5 +1,5 @@
-#include "Driver/Settings.h"
-#include "Driver/Nolint.h"
+#include "Settings/Settings.h"
+#include "Suppress/Nolint.h"
 
 #include <gmock/gmock.h>
 

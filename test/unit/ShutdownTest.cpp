@@ -1,5 +1,5 @@
 #include "Support/Shutdown.h"
-#include "Support/Allowance.h"
+#include "Workers/ResourceBudget.h"
 
 #include "llvm/Support/FileSystem.h"
 
@@ -43,7 +43,7 @@ TEST_F(ShutdownDeathTest, ASignalRemovesOnlyTheProcessesOwnFolders) {
 
 TEST_F(ShutdownDeathTest, WorkEndsWithItsAllowance) {
   EXPECT_EXIT(makeFolderAnd([] {
-                Allowance Limit("spinning", std::chrono::seconds(0), 1024);
+                ResourceBudget Limit("spinning", std::chrono::seconds(0), 1024);
                 while (std::clock() < 60 * CLOCKS_PER_SEC)
                   ;
               }),

@@ -125,7 +125,8 @@ Expected<ExitStatus> runCheck(ArrayRef<const char *> Arguments, Verb Does) {
   double ReadingBuild = 0;
   Expected<Project> P = [&] {
     CpuTimer Timer(ReadingBuild);
-    Allowance Limit = BuildLimits(Request->Options).allow("reading the build");
+    ResourceBudget Limit =
+        BuildLimits(Request->Options).budgetFor("reading the build");
     return loadProject(Request->Input);
   }();
   if (!P)

@@ -253,10 +253,10 @@ Error readCache(const InputArgList &Args, CheckOptions &Into) {
   } else if (llvm::sys::path::cache_directory(Default)) {
     Into.CacheFolder = (Default + "/culint").str();
   }
-  auto Mebibytes = static_cast<unsigned>(Into.MostCacheBytes >> 20);
+  auto Mebibytes = static_cast<unsigned>(Into.MaxCacheBytes >> 20);
   if (Error E = readCount(Args, OPT_cache_size, Mebibytes))
     return E;
-  Into.MostCacheBytes = uint64_t{Mebibytes} << 20;
+  Into.MaxCacheBytes = uint64_t{Mebibytes} << 20;
   return readShard(Args, Into);
 }
 
