@@ -10,7 +10,7 @@
 #include "Frontend/Unsaved.h"
 #include "Support/Error.h"
 #include "Support/Files.h"
-#include "Support/Shutdown.h"
+#include "Support/TemporaryFolder.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -91,9 +91,9 @@ Expected<CheckResult> checkProject(const Project &Built, CheckOptions Options) {
   const Project &P = Configured ? *Configured : Built;
   if (Options.OnPlan)
     std::exchange(Options.OnPlan, nullptr)(P);
-  FindingFilter Reported(*Chosen, Options, Files, Result);
+  FindingFilter Filter(*Chosen, Options, Files, Result);
   if (!Options.Part)
-    if (Error E = Reported.prepare(P))
+    if (Error E = Filter.prepare(P))
       return E;
 
   if (!Options.CacheFolder.empty())
@@ -130,11 +130,11 @@ Expected<CheckResult> checkProject(const Project &Built, CheckOptions Options) {
       CpuTimer Timer(Result.Spent.Rules);
       ResourceBudget Limit = BuildLimits(Options, P.Units.size())
                                  .budgetFor("linking and the rules");
-      Reported.look(All, Entries.Paths);
+      Filter.readFacts(All, Entries.Paths);
       linkAndAnalyse(P, Result.Rules, std::move(All), Entries, Options, Result);
     }
     addUnread(P, Result);
-    if (Error E = Reported.apply([&](const Commit &Base) {
+    if (Error E = Filter.apply([&](const Commit &Base) {
           CheckOptions Shared = Options;
           Shared.CacheFolder = Folder;
           return findingsAt(Base, Built, std::move(Shared), Result);

@@ -3,7 +3,7 @@
 #include "Server/ProbeRuns.h"
 #include "Support/Error.h"
 #include "Support/Files.h"
-#include "Support/Shutdown.h"
+#include "Support/TemporaryFolder.h"
 #include "Support/Version.h"
 
 #include <csignal>

@@ -5,8 +5,6 @@
 
 #include "Support/LLVM.h"
 
-#include <string>
-
 namespace culint {
 
 /// From here on, a signal that ends the process first removes its temporary
@@ -21,26 +19,6 @@ inline constexpr int AbandonedStatus = 2;
 
 /// Has abandon() write its bare reason to \p Descriptor, for a parent to read.
 void sendAbandonReasonTo(int Descriptor);
-
-/// A folder that lasts as long as this does, or the process that made it.
-class TemporaryFolder {
-public:
-  static Expected<std::unique_ptr<TemporaryFolder>> create();
-  TemporaryFolder(const TemporaryFolder &) = delete;
-  ~TemporaryFolder();
-
-  const std::string &path() const { return Path; }
-
-  /// Those of this process; safe in a signal handler.
-  static void removeAll();
-
-private:
-  explicit TemporaryFolder(StringRef Path);
-
-  std::string Path;
-  int Owner;
-  TemporaryFolder *Older;
-};
 
 } // namespace culint
 

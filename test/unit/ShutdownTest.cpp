@@ -1,4 +1,5 @@
 #include "Support/Shutdown.h"
+#include "Support/TemporaryFolder.h"
 #include "Workers/ResourceBudget.h"
 
 #include "llvm/Support/FileSystem.h"
