@@ -35,8 +35,9 @@ static std::shared_ptr<int> sharedWithForks() {
 }
 
 Cache::Cache(std::string Folder, Relocation Paths, FileSystem Disk)
-    : Paths(std::move(Paths)), Folder(std::move(Folder)), Disk(std::move(Disk)),
-      BuildId(stampOf(Name(fs::getMainExecutable("", nullptr)))),
+    : Paths(std::move(Paths)), OnDisk(std::move(Disk)),
+      Folder(std::move(Folder)),
+      BuildId(OnDisk.stampOf(Name(fs::getMainExecutable("", nullptr)))),
       Failure(sharedWithForks()) {}
 
 std::string Cache::keyOf(StringRef Kind, ArrayRef<std::string> Parts) const {
@@ -142,30 +143,11 @@ bool Cache::holds(StringRef ListKey) {
   std::optional<FileList> Files = readList(ListKey);
   auto IsUnchanged = [&](const FileUse &Use) {
     return Use.Stamp > FileUse::Present
-               ? stampOf(Use.Path) == Use.Stamp
-               : exists(Use.Path) == (Use.Stamp == FileUse::Present);
+               ? OnDisk.stampOf(Use.Path) == Use.Stamp
+               : OnDisk.exists(Use.Path) == (Use.Stamp == FileUse::Present);
   };
   return Lists[ListKey] = Files && llvm::all_of(Files->Uses, IsUnchanged) &&
                           Links.among(Files->Uses) == Files->Links;
-}
-
-bool Cache::exists(Name Path) {
-  auto [It, IsNew] = Existing.try_emplace(Path);
-  if (IsNew)
-    It->second = Disk->exists(Path.str());
-  return It->second;
-}
-
-uint64_t Cache::stampOf(Name Path) {
-  auto [It, IsNew] = Stamps.try_emplace(Path, FileUse::Missing);
-  if (!IsNew)
-    return It->second;
-  // A pipe or a device may have no end, and only workers may meet that.
-  if (auto Status = Disk->status(Path.str()); Status && Status->isRegularFile())
-    if (auto Buffer = Disk->getBufferForFile(Path.str(), -1,
-                                             /*RequiresNullTerminator=*/false))
-      It->second = culint::stampOf((*Buffer)->getBuffer());
-  return It->second;
 }
 
 void Cache::prune(uint64_t MaxBytes) const {

@@ -6,6 +6,7 @@
 #define CULINT_CACHE_CACHE_H
 
 #include "Cache/FileLinks.h"
+#include "Cache/FileStamps.h"
 #include "Support/Relocation.h"
 
 namespace culint {
@@ -38,14 +39,11 @@ public:
   /// Of the last write that failed, here or in a worker.
   std::error_code failure() const;
 
-  /// As in FileUse, remembered for the whole run.
-  uint64_t stampOf(Name Path);
-  bool exists(Name Path);
-
   /// Removes what has been unused for longest.
   void prune(uint64_t MaxBytes) const;
 
   const Relocation Paths;
+  FileStamps OnDisk;
 
 private:
   struct Entry {
@@ -64,9 +62,6 @@ private:
   bool holds(StringRef ListKey);
 
   std::string Folder;
-  FileSystem Disk;
-  DenseMap<Name, uint64_t> Stamps;
-  DenseMap<Name, bool> Existing;
   StringMap<bool> Lists;
   LinkFinder Links;
   uint64_t BuildId;

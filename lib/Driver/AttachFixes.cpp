@@ -74,7 +74,7 @@ public:
           Stale.insert(C.At.File);
       if (F->Remedy)
         for (const Edit &E : F->Remedy->Edits)
-          if (E.Stamp != Files.Entries.stampOf(E.File))
+          if (E.Stamp != Files.Entries.OnDisk.stampOf(E.File))
             Stale.insert(E.File);
     }
     for (Finding *F : Findings)

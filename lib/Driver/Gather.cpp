@@ -11,7 +11,7 @@ namespace {
 
 std::string keyOf(const Unit &U, const CheckOptions &Options, Cache &Entries) {
   std::vector<std::string> Parts = parseSettings(U);
-  Parts.push_back(std::to_string(Entries.stampOf(Name(U.Source))));
+  Parts.push_back(std::to_string(Entries.OnDisk.stampOf(Name(U.Source))));
   Parts.push_back(std::to_string(Options.TakesShortcuts));
   Parts.push_back(encode(U.TrialWords));
   return Entries.keyOf("unit", Parts);

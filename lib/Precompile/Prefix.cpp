@@ -66,7 +66,7 @@ std::optional<PrefixStore::Built> PrefixStore::find(StringRef Key) {
   if (std::optional<std::string> Bytes = Entries.read(Key))
     Found = decode<Built>(*Bytes, Entries.Paths);
   if (Found && Found->Stamp != 0 &&
-      Entries.stampOf(Name(fileOf(Found->Stamp))) != Found->Stamp)
+      Entries.OnDisk.stampOf(Name(fileOf(Found->Stamp))) != Found->Stamp)
     return std::nullopt;
   return Found;
 }
@@ -120,7 +120,7 @@ bool PrefixStore::isHidden(const Built &Made, const Unit &U, FileLog &Lookups) {
       if (!IsNew)
         return It->second;
       Name Path((Folder + "/" + Relative).str());
-      It->second = Entries.exists(Path);
+      It->second = Entries.OnDisk.exists(Path);
       if (!It->second)
         Lookups.note(Path.str(), FileUse::Missing);
       return It->second;

@@ -2,6 +2,7 @@
 
 #include "Facts/Encoding.h"
 #include "Server/ParserChain.h"
+#include "Server/ResultEncoding.h"
 
 namespace culint::server {
 

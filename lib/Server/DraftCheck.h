@@ -6,7 +6,6 @@
 
 #include "Driver/Draft.h"
 #include "Server/ProcessLink.h"
-#include "Server/PublishedFindings.h"
 
 namespace culint::server {
 

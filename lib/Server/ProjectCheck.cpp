@@ -2,6 +2,7 @@
 
 #include "Driver/Draft.h"
 #include "Facts/Encoding.h"
+#include "Server/ResultEncoding.h"
 #include "Support/Error.h"
 #include "Support/Files.h"
 

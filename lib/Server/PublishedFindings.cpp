@@ -1,17 +1,7 @@
 #include "Server/PublishedFindings.h"
 
-#include "Facts/Encoding.h"
-
 namespace culint::server {
 namespace {
-
-struct StoredResult : CheckResult {
-  std::vector<std::string> RuleIds;
-
-  void fields(auto &Visit) {
-    Visit(Findings, Incomplete, Notes, StaleNolints, StaleLevel, RuleIds);
-  }
-};
 
 auto sameAs(const Finding &F) {
   return std::bind_front(isSameFault, std::cref(F));
@@ -31,23 +21,6 @@ void moveAll(std::vector<Finding> &Findings, const Shift &Change) {
 }
 
 } // namespace
-
-std::string encodeResult(const CheckResult &Result) {
-  StoredResult Stored{Result, {}};
-  for (Finding &F : Stored.Findings) {
-    Stored.RuleIds.push_back(F.Of->Id.str());
-    // Its names would stay in the server for ever.
-    F.Proposal.reset();
-  }
-  return encode(Stored);
-}
-
-CheckResult decodeResult(StringRef Bytes) {
-  StoredResult Stored = decode<StoredResult>(Bytes).value();
-  for (auto [F, Id] : llvm::zip_equal(Stored.Findings, Stored.RuleIds))
-    F.Of = llvm::cantFail(findRule(Id));
-  return Stored;
-}
 
 bool isSameFault(const Finding &A, const Finding &B) {
   return std::tie(A.Of, A.Pattern, A.Where.File, A.Where.Line,

@@ -9,10 +9,6 @@
 
 namespace culint::server {
 
-/// For the way from a fork, with only what is shown.
-std::string encodeResult(const CheckResult &Result);
-CheckResult decodeResult(StringRef Bytes);
-
 /// Whether the two are one fault, however they tell of it.
 bool isSameFault(const Finding &A, const Finding &B);
 
