@@ -50,6 +50,8 @@ Expected<std::string> openOptionsFile(const std::string &Path,
   return Text;
 }
 
+/// cl::ExpansionContext knows only `@file`, not nvcc's `--options-file a,b`,
+/// and has none of the limits that docs/limits.md states.
 Error expandInto(ArrayRef<std::string> Arguments, StringRef Directory,
                  FilesRead &SoFar, std::vector<std::string> &Result) {
   while (!Arguments.empty()) {

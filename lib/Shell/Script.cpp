@@ -132,6 +132,8 @@ std::vector<std::string> splitWords(StringRef Text) {
   return Fields;
 }
 
+// sys::printArg leaves `;`, `'`, `(` and the empty word unquoted, and users
+// paste these lines into a shell.
 std::string joinForShell(ArrayRef<std::string> Words) {
   std::string Line;
   llvm::raw_string_ostream OS(Line);

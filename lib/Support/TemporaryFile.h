@@ -1,5 +1,5 @@
-// LLVM's own temporary files replace every `%` of their path, also in the name
-// of a folder such as `feature%2Fx`.
+// fs::TempFile, and so writeToOutput, replaces every `%` of its path with a
+// random letter, and so fails in a folder such as `feature%2Fx`.
 
 #ifndef CULINT_SUPPORT_TEMPORARYFILE_H
 #define CULINT_SUPPORT_TEMPORARYFILE_H
