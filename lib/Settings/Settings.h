@@ -3,9 +3,9 @@
 #ifndef CULINT_SETTINGS_SETTINGS_H
 #define CULINT_SETTINGS_SETTINGS_H
 
-#include "Rules/Rule.h"
 #include "Facts/OwnFunctions.h"
 #include "Rules/InputLimits.h"
+#include "Rules/Rule.h"
 #include "Settings/PathPattern.h"
 
 namespace culint {

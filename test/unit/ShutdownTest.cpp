@@ -42,7 +42,7 @@ TEST_F(ShutdownDeathTest, ASignalRemovesOnlyTheProcessesOwnFolders) {
               testing::KilledBySignal(SIGTERM), "");
 }
 
-TEST_F(ShutdownDeathTest, WorkEndsWithItsAllowance) {
+TEST_F(ShutdownDeathTest, WorkEndsWithItsBudget) {
   EXPECT_EXIT(makeFolderAnd([] {
                 ResourceBudget Limit("spinning", std::chrono::seconds(0), 1024);
                 while (std::clock() < 60 * CLOCKS_PER_SEC)
