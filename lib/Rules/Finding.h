@@ -5,6 +5,7 @@
 #include "IR/Location.h"
 #include "Rules/Fix.h"
 #include "Rules/Repair.h"
+#include "Rules/WitnessPicture.h"
 
 #include <optional>
 #include <string>
@@ -54,11 +55,13 @@ struct Finding {
   std::optional<Repair> Proposal;
   /// Only from the rules that follow values.
   std::optional<WitnessRecord> Witness;
+  /// Only from the rules on where threads go in a buffer.
+  std::optional<WitnessPicture> Picture;
 
   /// All but the rule.
   void fields(auto &Visit) {
     Visit(Severity, Pattern, Where, Message, Notes, Help, Cause, Route, Others,
-          Remedy, Unless, Proposal, Witness);
+          Remedy, Unless, Proposal, Witness, Picture);
   }
 };
 

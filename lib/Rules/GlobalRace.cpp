@@ -1,3 +1,4 @@
+#include "Rules/Pictures.h"
 #include "Rules/Rule.h"
 #include "Rules/ThreadCheck.h"
 #include "Rules/Wording.h"
@@ -17,9 +18,11 @@ public:
           Each.K != Race::Kind::SkippedBarrier)
         if (Finding *F = Each.K == Race::Kind::NarrowScope
                              ? reportScope(Threads, Each)
-                             : reportRace(Threads, Each);
-            F && !Each.isAcrossBlocks())
-          F->Unless = {barrierDiverges(Threads.Kernel)};
+                             : reportRace(Threads, Each)) {
+          F->Picture = pictureRace(Threads.Kernel, Each);
+          if (!Each.isAcrossBlocks())
+            F->Unless = {barrierDiverges(Threads.Kernel)};
+        }
     concludeAll(Threads, [](const ThreadEvent &Each) {
       return Each.is(ThreadEvent::Kind::Write) && !Each.isShared();
     });

@@ -3,6 +3,7 @@
 #include "Replay/Replay.h"
 #include "Rules/AccessWording.h"
 #include "Rules/Check.h"
+#include "Rules/Pictures.h"
 #include "Rules/Wording.h"
 
 #include "llvm/ADT/SetVector.h"
@@ -209,6 +210,8 @@ private:
                    describeBuffer(Pointer));
            if (F.Witness)
              F.Witness->Axis = Axis;
+           F.Picture = pictureShortGrid(Run, Axis, Pointer, Found.Wanted,
+                                        Found.Share, ValueOf);
            F.Notes.push_back(
                {{},
                 formatv("{0}the grid covers {1} of {2} elements along {3}",

@@ -1,5 +1,6 @@
 #include "Exec/Placement.h"
 #include "Exec/ValuePool.h"
+#include "Rules/Pictures.h"
 #include "Rules/Rule.h"
 #include "Rules/ThreadCheck.h"
 #include "Rules/Wording.h"
@@ -259,6 +260,9 @@ private:
                           describeThread(*Found, Found->Threads[1]),
                           std::abs(Rest.Is.in(Second)-Rest.Is.in(First))),
                   {}, advise(Wanted.Alignment));
+    if (F && IsKnown)
+      F->Picture = pictureMisaligned(Threads.Kernel, *Found, Wanted.Alignment,
+                                     Past(Second));
     if (F && NeedsInputs)
       F->Severity = Level::Warning;
   }

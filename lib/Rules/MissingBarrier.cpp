@@ -1,3 +1,4 @@
+#include "Rules/Pictures.h"
 #include "Rules/Rule.h"
 #include "Rules/ThreadCheck.h"
 #include "Rules/Wording.h"
@@ -17,8 +18,10 @@ public:
           Each.K != Race::Kind::SkippedBarrier)
         if (Finding *F = Each.K == Race::Kind::ScratchReuse
                              ? reportReuse(Threads, Each)
-                             : reportRace(Threads, Each))
+                             : reportRace(Threads, Each)) {
+          F->Picture = pictureRace(Threads.Kernel, Each);
           F->Unless = {barrierDiverges(Threads.Kernel)};
+        }
     concludeAll(Threads, [](const ThreadEvent &Each) {
       return Each.isAccess() && Each.isShared();
     });

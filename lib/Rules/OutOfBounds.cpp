@@ -5,6 +5,7 @@
 #include "Replay/Replay.h"
 #include "Rules/AccessWording.h"
 #include "Rules/Check.h"
+#include "Rules/Pictures.h"
 #include "Rules/Wording.h"
 #include "Support/Text.h"
 
@@ -15,6 +16,10 @@ namespace {
 struct Reach {
   Value Pointer;
   const Term *Bytes, *Extent;
+
+  Overrun overrun(StringRef Verb) const {
+    return {Pointer, Verb, Pointer.Number, Extent, Bytes};
+  }
 
   AccessFault fault(TermPool &Terms) const {
     const Term *Offset = Pointer.Number,
@@ -216,6 +221,8 @@ private:
                                   describeThread(*Run, ValueOf) + " " +
                                   describeReach(Made, verbOf(How), ValueOf)});
            noteBuffer(F, Made.Pointer, ValueOf(Made.Extent));
+           F.Picture = pictureOverrun(Made.overrun(verbOf(How)), Run,
+                                      Guard.Path, ValueOf);
            noteLaunch(F, *Run, ValueOf);
            F.Help.emplace_back(
                IsBefore ? "skip the access where the index is negative, or "
@@ -293,6 +300,9 @@ private:
                           withInputs(Inputs), describeThread(*Run, ValueOf),
                           toString(ValueOf(Index)), "xyz"[Axis],
                           toString(ValueOf(Size)))});
+             F.Picture = pictureOverrun({Pointer, verbOf(How), Index, Size,
+                                         nullptr, WitnessPicture::Space::Size},
+                                        Run, Guard.Path, ValueOf);
              noteLaunch(F, *Run, ValueOf);
              F.Help.emplace_back(
                  "skip the access unless the index is below that size, or "
@@ -336,7 +346,7 @@ private:
       if (isPlainlySafe(At, Fault))
         continue;
       once(At, std::move(Fault), occasionOf(At, "row"),
-           [=, this, Run = At.launch(), Where = At.here(),
+           [=, this, Run = At.launch(), Where = At.here(), Path = At.path(),
             Barrier = lastBarrier(At)](Valuation ValueOf, StringRef Inputs) {
              Finding &F =
                  reportInKernel("row", Where, *Run, Barrier,
@@ -349,6 +359,10 @@ private:
                   formatv("{0}{1} has index {2} in a row of {3}",
                           withInputs(Inputs), describeThread(*Run, ValueOf),
                           toString(ValueOf(Index)), toString(Width->Number))});
+             F.Picture =
+                 pictureOverrun({Used.Address, verbOf(Used.How), Index, Width,
+                                 nullptr, WitnessPicture::Space::Row},
+                                Run, Path, ValueOf);
              noteLaunch(F, *Run, ValueOf);
              F.Help.emplace_back("check the order of the indices and of the "
                                  "array's dimensions, or make the rows longer");
@@ -409,6 +423,8 @@ private:
                                   describeReach(Made, Verb, ValueOf)});
            noteBuffer(F, Pointer, ValueOf(Extent));
            noteOutermostCall(F, Calls);
+           F.Picture =
+               pictureOverrun(Made.overrun(Verb), nullptr, nullptr, ValueOf);
            F.Help.emplace_back(
                IsOfWork ? "check the sizes, the increments and the leading "
                           "dimensions against the allocation"
