@@ -89,14 +89,9 @@ public:
     std::optional<int64_t> Threads = Of.Block[Axis];
     if (!Threads || *Threads > MaxBlockThreads)
       return;
-    int64_t Own = Into.Index[Axis], Block = Into.Index[BlockIdx + Axis];
+    int64_t Block = Into.Index[BlockIdx + Axis];
     Into.Spread = findLayout(*Threads, Of.Grid[Axis].value_or(Block + 1));
-    Into.Peers = findPeers(Guards, Block, 0, *Threads);
-    // An index such as `threadIdx.x ^ 1` has a run for every two threads.
-    if (constexpr int64_t MaxRuns = 32; std::ssize(Into.Peers) > MaxRuns)
-      Into.Peers =
-          findPeers(Guards, Block, std::max<int64_t>(Own - (MaxRuns / 2), 0),
-                    std::min(Own + (MaxRuns / 2), *Threads));
+    Into.Peers = findPeers(Guards, Block, *Threads);
   }
 
 private:
@@ -137,9 +132,9 @@ private:
   }
 
   std::vector<ThreadRun> findPeers(ArrayRef<const Term *> Guards, int64_t Block,
-                                   int64_t Begin, int64_t End) {
+                                   int64_t Threads) {
     std::vector<ThreadRun> Runs;
-    for (int64_t Thread = Begin; Thread < End; ++Thread) {
+    for (int64_t Thread = 0; Thread < Threads; ++Thread) {
       std::optional<int64_t> At = offsetIn(Thread, Block);
       if (At && llvm::all_of(Guards, [&](const Term *Each) {
             return !evaluate(Each, Values).contains(0);
