@@ -88,6 +88,8 @@ size_t percent(size_t Part, size_t All) { return 100 * Part / All; }
 
 StringRef idOf(Reason Why) { return textOf({Why}).Id; }
 
+StringRef adviceOn(const Cause &Why) { return textOf(Why).Advice; }
+
 std::string describe(const Cause &Why) {
   auto [Before, After] = textOf(Why).WithSubject.split("{0}");
   return Why.Subject ? (Before + Why.Subject.str() + After).str()
@@ -119,7 +121,7 @@ void writeCoverage(raw_ostream &OS, const CoverageCount &Covered) {
   for (const auto &[Why, Count] : ArrayRef(Covered.Gaps).take_front(MaxGaps))
     OS << formatv("{0,9}  {1}\n           at {2}\n           help: {3}\n",
                   Count, printable(describe(Why)),
-                  printable(describe(Why.Where)), textOf(Why).Advice);
+                  printable(describe(Why.Where)), adviceOn(Why));
   if (Covered.Gaps.size() > MaxGaps)
     OS << formatv("           and {0}, which --format json lists\n",
                   countOf(Covered.Gaps.size() - MaxGaps, "rarer reason"));

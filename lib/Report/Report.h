@@ -31,6 +31,10 @@ void writeGitHub(raw_ostream &OS, const CheckResult &Result,
 void writeGitLab(raw_ostream &OS, const CheckResult &Result,
                  const probe::Results &Probed = {});
 
+/// One page for a browser, which needs no other file.
+void writeHtml(raw_ostream &OS, const CheckResult &Result,
+               const probe::Results &Probed = {}, bool WithSuppressed = true);
+
 /// The notes, a line for each incomplete unit, and the counts.
 void writeSummary(raw_ostream &OS, const CheckResult &Result);
 
@@ -44,6 +48,8 @@ llvm::json::Object countsOf(const CoverageCount &Covered);
 /// "unseen-code", and "a value comes from 'f', whose code culint does not see".
 StringRef idOf(Reason Why);
 std::string describe(const Cause &Why);
+/// What would let culint decide the checks that \p Why leaves unknown.
+StringRef adviceOn(const Cause &Why);
 
 /// Where the run's time went, with the slowest units.
 void writeTimings(raw_ostream &OS, Costs Spent);

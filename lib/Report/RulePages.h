@@ -9,6 +9,10 @@ namespace culint {
 /// For a rule with no page, its summary.
 StringRef rulePage(const Rule &R);
 
+/// The first paragraph of prose after that page's summary, in Markdown and on
+/// one line; empty if there is none before the first section.
+std::string ruleRationale(const Rule &R);
+
 } // namespace culint
 
 #endif

@@ -14,6 +14,9 @@ struct MarkedLine {
   std::string Before;
   std::string Marked;
   std::string After;
+
+  /// Keeps only what is near the start of the range, if the line is long.
+  void shorten();
 };
 
 /// Reads each file that a report quotes once.
@@ -21,6 +24,8 @@ class SourceLines {
 public:
   /// Nothing if the file or the line is no longer there.
   std::optional<MarkedLine> lineAt(const Location &Where);
+  /// None if the file is no longer there.
+  ArrayRef<std::string> linesOf(Name File);
 
 private:
   DenseMap<Name, std::vector<std::string>> Files;

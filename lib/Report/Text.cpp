@@ -15,9 +15,6 @@ using Colors = raw_ostream::Colors;
 
 constexpr size_t TabStop = 8;
 constexpr size_t GutterWidth = 5;
-/// A generated line may be megabytes long. This many bytes of it are shown on
-/// each side of the caret.
-constexpr size_t MaxContext = 160;
 
 void writeBold(raw_ostream &OS, Colors Color, const Twine &Text) {
   OS.changeColor(Color, /*Bold=*/true) << Text;
@@ -66,30 +63,8 @@ struct Row {
   }
 };
 
-/// The nearest offset up to \p At that does not split a character.
-size_t characterStart(StringRef Text, size_t At) {
-  while (At > 0 && (Text[At] & 0xC0) == 0x80)
-    --At;
-  return At;
-}
-
-void shorten(MarkedLine &Line) {
-  if (size_t Size = Line.Before.size(); Size > MaxContext)
-    Line.Before.replace(0, characterStart(Line.Before, Size - MaxContext),
-                        "...");
-  if (Line.Marked.size() > MaxContext) {
-    size_t End = characterStart(Line.Marked, MaxContext);
-    Line.After.insert(0, Line.Marked, End);
-    Line.Marked.resize(End);
-  }
-  if (Line.After.size() > MaxContext) {
-    Line.After.resize(characterStart(Line.After, MaxContext));
-    Line.After += "...";
-  }
-}
-
 void writeSnippet(raw_ostream &OS, uint32_t Number, MarkedLine Line) {
-  shorten(Line);
+  Line.shorten();
   Row Shown;
   Shown.append(Line.Before);
   size_t Start = Shown.Width;

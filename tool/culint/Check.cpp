@@ -50,6 +50,8 @@ Error writeReport(const CheckRequest &Request, const ReportFile &To,
       return writeGitHub(OS, Result, Probed);
     case Format::GitLab:
       return writeGitLab(OS, Result, Probed);
+    case Format::Html:
+      return writeHtml(OS, Result, Probed, !Request.OmitsSuppressed);
     }
   });
 }

@@ -36,8 +36,8 @@ constexpr OptTable::Info InfoTable[] = {
 #undef OPTION
 };
 
-constexpr StringRef FormatNames[] = {"text", "json", "sarif", "github",
-                                     "gitlab"};
+constexpr StringRef FormatNames[] = {"text",   "json",   "sarif",
+                                     "github", "gitlab", "html"};
 constexpr StringRef ColorNames[] = {"auto", "always", "never"};
 
 struct CheckOptTable : GenericOptTable {

@@ -7,7 +7,7 @@
 
 namespace culint {
 
-enum class Format : uint8_t { Text, Json, Sarif, GitHub, GitLab };
+enum class Format : uint8_t { Text, Json, Sarif, GitHub, GitLab, Html };
 enum class ColorMode : uint8_t { Auto, Always, Never };
 enum class FixMode : uint8_t { None, Write, Diff };
 

@@ -64,13 +64,13 @@ defm since : Valued<"since", "REV", Triage,
   "Only findings that are new or touched since this commit">;
 
 defm format : Valued<"format", "FORMAT", Report,
-  "text (default), json, sarif, github or gitlab">;
+  "text (default), json, sarif, github, gitlab or html">;
 defm output : Valued<"output", "FILE", Report,
   "Write the findings here, not to standard output">;
 defm report : Valued<"report", "FORMAT=FILE", Report,
   "Also write this file; repeatable">;
 def omit_suppressed : Flag<["--"], "omit-suppressed">, Group<Report>,
-  HelpText<"Leave suppressed findings out of SARIF">;
+  HelpText<"Leave suppressed findings out of SARIF and HTML">;
 defm color : Valued<"color", "WHEN", Report,
   "auto (default), always or never">;
 def coverage : Flag<["--"], "coverage">, Group<Report>,
