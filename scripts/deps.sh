@@ -29,6 +29,8 @@ declare -A conda_packages=(
   [clang-tidy]="clang-tools=22"
   [sanitizers]="clangxx=22 compiler-rt=22"
   [npm]="nodejs"
+  # conda-forge has none.
+  [chromium]=""
 )
 
 die() {
@@ -88,6 +90,7 @@ is_present() {
   gtest) compiles -I"$deps/include" <<<'#include <gmock/gmock.h>' ;;
   cuda) nvcc_path ;;
   nvim) on_path nvim && nvim --clean --headless '+execute "cquit" !has("nvim-0.11")' ;;
+  chromium) "$(first_program chromium chromium-browser google-chrome)" --version 2>&1 ;;
   npm) on_path npm && node -e 'process.exit(+(parseInt(process.versions.node) < 20))' ;;
   sanitizers) CXX=$(llvm_tool clang++) compiles <<<'#include <fuzzer/FuzzedDataProvider.h>' ;;
   clang-*) llvm_tool "$1" ;;
@@ -132,9 +135,10 @@ install_with_conda() {
   [[ $# != 0 ]] && may_use conda || return 0
   conda=$(first_program micromamba mamba conda) || return 0
   for need; do
-    read -ra names <<<"${conda_packages[$need]:-$need}"
+    read -ra names <<<"${conda_packages[$need]-$need}"
     packages+=("${names[@]}")
   done
+  [[ ${#packages[@]} != 0 ]] || return 0
   [[ ! -d $deps/conda-meta ]] || action=install
   echo "dev: installing $* from conda-forge into .deps/" >&2
   "$conda" "$action" --yes --prefix "$deps" --override-channels \

@@ -4,6 +4,7 @@ Tests find culint, culint-probe, FileCheck, split-file, not, count, nvcc and
 cmake on PATH, and may use:
 
   %exits N COMMAND   fails unless COMMAND exits with status N
+  %browse            plays the test's DO: lines in Chromium; see report/browse.py
   %cuda_include      the CUDA Toolkit's headers
   %cuda_root         the folder that holds its bin/nvcc
   %python            the Python that runs lit
@@ -102,6 +103,14 @@ if nvim := shutil.which("nvim", path=path):
     is_old = [nvim, "--clean", "--headless", '+execute "cquit" !has("nvim-0.11")']
     if subprocess.run(is_old, capture_output=True).returncode == 0:
         config.available_features.add("nvim")
+for name in ("chromium", "chromium-browser", "google-chrome"):
+    # Ubuntu's may be only a stub, which asks for a snap.
+    chromium = shutil.which(name, path=path)
+    if chromium and subprocess.run([chromium, "--version"], capture_output=True).returncode == 0:
+        config.available_features.add("chromium")
+        browse = shlex.join([sys.executable, str(here / "report" / "browse.py"), chromium])
+        config.substitutions.append(("%browse", browse + " %s"))
+        break
 if shutil.which("nvidia-smi", path=path):
     gpus = subprocess.run(["nvidia-smi", "-L"], capture_output=True)
     if gpus.stdout.startswith(b"GPU "):
