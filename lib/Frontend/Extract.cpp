@@ -30,8 +30,13 @@ struct Definitions {
   }
 
   void add(const Decl *D) {
-    if (!D || D->isInvalidDecl())
+    if (!D)
       return;
+    if (D->isInvalidDecl()) {
+      if (const auto *F = dyn_cast<FunctionDecl>(D))
+        Invalid.insert(F);
+      return;
+    }
     if (const auto *F = dyn_cast<FunctionDecl>(D)) {
       if (!F->isImplicit() && !F->isDeleted() && hasDefinition(*F) &&
           (F->isThisDeclarationADefinition() || F->isTemplateInstantiation()))
@@ -62,6 +67,9 @@ struct Definitions {
 
   const Places &Where;
   llvm::SetVector<const FunctionDecl *> Functions;
+  /// Those that Clang has given up on, such as an instance of a template with a
+  /// broken declaration in its body.
+  llvm::SetVector<const FunctionDecl *> Invalid;
   llvm::SetVector<const VarDecl *> Variables;
   llvm::SetVector<const Decl *> Scopes;
 };
@@ -146,7 +154,7 @@ LineSets unusedLines(const Definitions &All, const SymbolCollector &Symbols) {
 
 void noteDamage(const FunctionDecl &F, StringRef Why, Location Where,
                 StringRef Details, UnitFacts &Facts) {
-  Name Function(F.getQualifiedNameAsString());
+  Name Function(patternOf(F).getQualifiedNameAsString());
   if (!llvm::is_contained(Facts.LostFunctions, Function))
     Facts.LostFunctions.push_back(Function);
   if (Facts.Analysed != Coverage::Full)
@@ -155,6 +163,23 @@ void noteDamage(const FunctionDecl &F, StringRef Why, Location Where,
   Facts.Problem = Why.str();
   Facts.ProblemAt = Where;
   Facts.ProblemDetails = Details.str();
+}
+
+bool isInstantiated(const FunctionDecl &Template, const Definitions &All,
+                    const SymbolCollector &Symbols) {
+  auto IsInstance = [&](const FunctionDecl *F) {
+    return !F->isTemplated() &&
+           (F->isUsed() || F->getBody() ||
+            F->getTemplateSpecializationKind() ==
+                TSK_ExplicitInstantiationDefinition) &&
+           &patternOf(*F) == &patternOf(Template);
+  };
+  // Where the project specialises a library's template, as with std::hash, only
+  // a use leads to the instances.
+  return llvm::any_of(All.Functions, IsInstance) ||
+         llvm::any_of(All.Invalid, IsInstance) ||
+         llvm::any_of(Symbols.Lowered, IsInstance) ||
+         llvm::any_of(Symbols.Damaged, IsInstance);
 }
 
 } // namespace
@@ -185,16 +210,11 @@ void extractView(Sema &Analysis, Places &Where, View Sides,
     Symbols.describeAll();
   } while (std::exchange(Symbols.HasInstantiated, false));
 
-  for (const LatentError &Latent : Into.Latent) {
-    auto IsInstance = [&](const FunctionDecl *F) {
-      return !F->isTemplated() && (F->isUsed() || F->getBody()) &&
-             &patternOf(*F) == &patternOf(*Latent.In);
-    };
+  for (const LatentError &Latent : Into.Latent)
     if ((Sides.IsDevice || !runsOnlyOnDevice(*Latent.In)) &&
-        (!Latent.In->isTemplated() || llvm::any_of(All.Functions, IsInstance)))
+        (!Latent.In->isTemplated() || isInstantiated(*Latent.In, All, Symbols)))
       noteDamage(*Latent.In, Latent.Message, Latent.Where, Latent.Details,
                  Into.Facts);
-  }
   for (const FunctionDecl *F : Symbols.Damaged)
     noteDamage(*F, "it uses code that Clang does not accept",
                Where.at(F->getLocation()), "", Into.Facts);

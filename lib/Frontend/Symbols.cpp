@@ -159,6 +159,9 @@ Symbol SymbolCollector::describe(const FunctionDecl &F) {
     Lowered.push_back(Definition);
     if (Lower.FoundErrors && !S.IsLibrary)
       Damaged.push_back(Definition);
+  } else if (S.IsDefined && wantsCode(S) && !S.IsLibrary &&
+             (Definition ? *Definition : F).isInvalidDecl()) {
+    Damaged.push_back(&F);
   }
   return S;
 }

@@ -35,7 +35,7 @@ public:
 
   /// The functions whose code is in the view.
   std::vector<const clang::FunctionDecl *> Lowered;
-  /// Those of the project's in which Clang has dropped an expression.
+  /// Those of the project's in which Clang has dropped an expression, or all.
   std::vector<const clang::FunctionDecl *> Damaged;
 
   /// Describing has instantiated a function, which may have used more.
