@@ -90,6 +90,14 @@ constexpr unsigned HarmlessErrors[] = {
     diag::err_attribute_wrong_number_arguments,
     diag::err_attribute_too_many_arguments,
     diag::err_attribute_argument_n_type,
+    // nvcc at most warns of these, as of `struct Grid { Grid::Grid(); };`.
+    diag::err_member_extra_qualification,
+    diag::err_param_default_argument_member_template_redecl,
+    diag::err_switch_into_protected_scope,
+    // nvcc passes over a `#pragma unroll` that it cannot use.
+    diag::err_pragma_loop_precedes_nonloop,
+    diag::err_pragma_loop_compatibility,
+    diag::err_requires_positive_value,
 };
 
 /// nvcc does without `typename` and `template`. Where Clang offers to insert
