@@ -1,5 +1,6 @@
 #include "Build/HostCompiler.h"
 
+#include "Build/MpiWrapper.h"
 #include "Support/Files.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -103,8 +104,12 @@ const HostCompiler &HostCompilerFinder::find(const Invocation &I) {
   if (StringRef(Program).contains('/') && fs::is_directory(Program))
     Program += "/gcc";
   llvm::ErrorOr<std::string> Path = llvm::sys::findProgramByName(Program);
-  return It->second =
-             identify(Program, Path ? resolvePath(I.Directory, *Path) : "");
+  std::string Compiler = Path ? resolvePath(I.Directory, *Path) : "";
+  HostCompiler &Found = It->second = identify(Program, Compiler);
+  // A folder that the command itself names comes first.
+  if (std::optional<std::string> Mpi = mpiHeadersOf(Program, Compiler))
+    Found.Flags.push_back("-idirafter" + *Mpi);
+  return Found;
 }
 
 } // namespace culint

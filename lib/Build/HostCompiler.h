@@ -6,8 +6,8 @@
 namespace culint {
 
 struct HostCompiler {
-  /// What Clang must be told in order to use the same standard library; nothing
-  /// if it would take that by itself.
+  /// What Clang must be told in order to use the same standard library, and the
+  /// headers that an MPI wrapper adds; nothing if it would take them by itself.
   std::vector<std::string> Flags;
   /// Empty unless it is GCC.
   std::string GccVersion;

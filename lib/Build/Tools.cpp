@@ -44,6 +44,9 @@ Tool toolNamed(StringRef Program) {
   StringRef Base = path::filename(Program);
   if (Base.contains(' '))
     return Tool::None;
+  // Debian's wrappers end in their kind, as mpicc.mpich does.
+  if (Base.ends_with(".mpich") || Base.ends_with(".openmpi"))
+    Base = path::stem(Base);
   auto [Head, Version] = Base.rsplit('-');
   if (!Version.empty() && llvm::isDigit(Version.front()))
     Base = Head;
