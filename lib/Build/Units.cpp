@@ -35,12 +35,22 @@ bool isInstalled(StringRef Path) {
   return false;
 }
 
-/// setuptools names PyTorch's headers with -I, like the extension's own.
+/// Such as /usr/include/eigen3. The folders that the compiler searches by
+/// itself must keep their order, and are system ones however they are named.
+bool isOfSystemPackage(StringRef Dir) {
+  if (Dir.consume_front("/usr/include/"))
+    return !Dir.ends_with("-linux-gnu") && !Dir.contains("c++");
+  return Dir.starts_with("/usr/lib/") && !Dir.contains("/gcc/");
+}
+
+/// setuptools names PyTorch's headers with -I, like the extension's own, and so
+/// does pkg-config with a system package's.
 void demoteInstalledFolders(Unit &U) {
-  if (isInstalled(U.Source))
+  if (isInstalled(U.Source) || isOfSystemPackage(U.Source))
     return;
   for (std::string &Flag : U.Flags)
-    if (StringRef Dir = Flag; Dir.consume_front("-I") && isInstalled(Dir))
+    if (StringRef Dir = Flag;
+        Dir.consume_front("-I") && (isInstalled(Dir) || isOfSystemPackage(Dir)))
       Flag = "-isystem" + Dir.str();
 }
 
