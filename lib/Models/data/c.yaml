@@ -60,6 +60,10 @@ models:
   - name: [printf, fprintf, fflush, fclose, perror, putchar, putc, fputc]
   - {name: gettimeofday, params: [time], effects: [{write: time}, {return: 0}]}
   - {name: clock_gettime, params: [clock, time], effects: [{write: time}, {return: 0}]}
+  # The result is in a buffer of the library's own.
+  - name: [localtime, gmtime, ctime, asctime]
+    params: [time]
+    effects: [{read: time}, {allocate: host, as: own}, {write: own, by: container}, {return: own}]
 
   # What the program is given. Files open, and have all that is asked of them.
   - name: [atoi, atol, atoll, atof]
