@@ -245,6 +245,19 @@ models:
   - name: at::TensorBase::packed_accessor64
     params: [this]
     effects: [tensor-accessor, tensor-sizes-64, tensor-unless-deep]
+  # A TensorAccessor has three pointers: to the elements, the sizes and the strides.
+  - name: at::TensorBase::accessor
+    params: [this]
+    effects:
+      - {tensor: load(this), as: d}
+      - {assume: long(d + 8) == function_number}
+      - tensor-elements
+      - {own: load(d), bytes: span * type_size, as: data}
+      - {store: result, value: data}
+      - {store: result + 8, value: d + 32}
+      - {allocate: host, bytes: 8 * function_number, as: strides}
+      - {write: strides, by: container}
+      - {store: result + 16, value: strides}
   - name: [at::TensorAccessor::*, at::TensorAccessorBase::*, at::GenericPackedTensorAccessor::*,
            at::GenericPackedTensorAccessorBase::*, torch::headeronly::detail::TensorAccessor*,
            torch::headeronly::detail::GenericPackedTensorAccessor*, c10::ArrayRef::*, c10::HeaderOnlyArrayRef::*,

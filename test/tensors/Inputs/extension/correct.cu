@@ -103,6 +103,11 @@ torch::Tensor movedToTheDevice(int64_t n) {
   return out;
 }
 float readOnTheHost(torch::Tensor x) { return *x.cpu().data_ptr<float>(); }
+float accessorOfTheHost(torch::Tensor x) {
+  auto copy = x.cpu();
+  auto all = copy.accessor<float, 2>();
+  return all[all.size(0) - 1][0];
+}
 
 void streamInAVariable(torch::Tensor x) {
   cudaStream_t stream = c10::cuda::getCurrentCUDAStream().stream();

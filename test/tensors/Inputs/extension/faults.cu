@@ -116,3 +116,9 @@ void onTheDefaultStream(torch::Tensor x) {
   // CHECK: :[[@LINE+1]]:{{.*}} warning: kernel 'clear' uses a tensor on the default stream, and not on PyTorch's current one [default-stream-mix]
   clear<<<blocksFor(x.numel()), 256>>>(x.data_ptr<float>(), x.numel());
 }
+
+float accessorOfTheDevice(int64_t n) {
+  auto x = torch::zeros({n}).cuda();
+  // CHECK: :[[@LINE+1]]:{{.*}} error: {{.*}} [host-access-to-device-memory]
+  return x.accessor<float, 1>()[0];
+}

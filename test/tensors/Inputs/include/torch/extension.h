@@ -64,26 +64,28 @@ using namespace c10;
 
 template <class T, size_t Rank, class Index> class TensorAccessor {
 public:
-  __device__ TensorAccessor(T *Data, const Index *Strides)
-      : Data(Data), Strides(Strides) {}
-  __device__ decltype(auto) operator[](Index At) const {
+  __host__ __device__ TensorAccessor(T *Data, const Index *Sizes,
+                                     const Index *Strides)
+      : Data(Data), Sizes(Sizes), Strides(Strides) {}
+  __host__ __device__ Index size(Index Axis) const { return Sizes[Axis]; }
+  __host__ __device__ decltype(auto) operator[](Index At) const {
     if constexpr (Rank == 1)
       return Data[Strides[0] * At];
     else
       return TensorAccessor<T, Rank - 1, Index>(Data + Strides[0] * At,
-                                                Strides + 1);
+                                                Sizes + 1, Strides + 1);
   }
 
 private:
   T *Data;
-  const Index *Strides;
+  const Index *Sizes, *Strides;
 };
 
 template <class T, size_t Rank, class Index> class GenericPackedTensorAccessor {
 public:
   __host__ __device__ Index size(Index Axis) const { return Sizes[Axis]; }
   __device__ decltype(auto) operator[](Index At) const {
-    return TensorAccessor<T, Rank, Index>(Data, Strides)[At];
+    return TensorAccessor<T, Rank, Index>(Data, Sizes, Strides)[At];
   }
 
 private:
@@ -112,6 +114,8 @@ public:
   bool is_cuda() const;
   void *data_ptr() const;
   template <class T> T *data_ptr() const;
+  template <class T, size_t Rank>
+  TensorAccessor<T, Rank, int64_t> accessor() const &;
   template <class T, size_t Rank>
   PackedTensorAccessor32<T, Rank> packed_accessor32() const &;
   template <class T, size_t Rank>
