@@ -17,6 +17,8 @@ declare -A apt_packages=(
   [clang-tidy]="clang-tidy-22"
   [sanitizers]="clang-22 libclang-rt-22-dev"
   [npm]="nodejs npm"
+  [wheel]="python-wheel-common"
+  [venv]="python3-venv"
 )
 declare -A conda_packages=(
   [compiler]="gcc=14 gxx=14 conda-gcc-specs binutils"
@@ -29,6 +31,7 @@ declare -A conda_packages=(
   [clang-tidy]="clang-tools=22"
   [sanitizers]="clangxx=22 compiler-rt=22"
   [npm]="nodejs"
+  [venv]="python"
   # conda-forge has none.
   [chromium]=""
 )
@@ -89,6 +92,7 @@ is_present() {
   lit) lit_path && llvm_tool FileCheck && llvm_tool split-file ;;
   gtest) compiles -I"$deps/include" <<<'#include <gmock/gmock.h>' ;;
   cuda) nvcc_path ;;
+  venv) python3 -c 'import ensurepip' 2>/dev/null ;;
   nvim) on_path nvim && nvim --clean --headless '+execute "cquit" !has("nvim-0.11")' ;;
   chromium) "$(first_program chromium chromium-browser google-chrome)" --version 2>&1 ;;
   npm) on_path npm && node -e 'process.exit(+(parseInt(process.versions.node) < 20))' ;;

@@ -85,8 +85,8 @@ void linkAndAnalyse(const Project &P, ArrayRef<const Rule *> Rules,
     Settings += ("/" + R->Id).str();
   Settings +=
       formatv("/{0}/{1}", Into.Limits.TriesLargeIndices, Into.Limits.MaxBytes);
-  for (const auto &[Size, Most] : Into.Limits.MaxSizes)
-    Settings += formatv("/{0}={1}", Size, Most);
+  for (const auto &[Size, Max] : Into.Limits.MaxSizes)
+    Settings += formatv("/{0}={1}", Size, Max);
   Digests Contents = Digests::ofContents(P, All, Entries.Paths);
   std::string Key =
       Entries.keyOf("verdict", {Settings, std::to_string(Contents.ofBuild())});

@@ -30,7 +30,7 @@ Fixes makeFixes(ArrayRef<Finding *> Findings, const FileSystem &Disk) {
   };
   Fixes Result;
   for (const Finding *F : Findings)
-    Result.push_back(makeFix(*F->Proposal, Open));
+    Result.push_back(makeFix(*F->RequestedFix, Open));
   return Result;
 }
 
@@ -59,8 +59,8 @@ public:
                     Into.Notes.push_back("no fixes are offered: " +
                                          toString(Bytes.takeError()));
                   else if (std::optional<Fixes> Made = decode<Fixes>(*Bytes))
-                    for (auto [F, Remedy] : llvm::zip(Findings, *Made))
-                      F->Remedy = std::move(Remedy);
+                    for (auto [F, AutoFix] : llvm::zip(Findings, *Made))
+                      F->AutoFix = std::move(AutoFix);
                 }});
     Worker.run();
   }
@@ -68,19 +68,19 @@ public:
   void dropStale(ArrayRef<Finding *> Findings) {
     std::set<Name> Stale;
     for (Finding *F : Findings) {
-      for (const Change &C : F->Proposal->Changes)
+      for (const Change &C : F->RequestedFix->Changes)
         if (!Options.Overlays.contains(C.At.File.str()) &&
             wasTouchedSince(C.At.File, Files.Since))
           Stale.insert(C.At.File);
-      if (F->Remedy)
-        for (const Edit &E : F->Remedy->Edits)
+      if (F->AutoFix)
+        for (const Edit &E : F->AutoFix->Edits)
           if (E.Stamp != Files.Entries.OnDisk.stampOf(E.File))
             Stale.insert(E.File);
     }
     for (Finding *F : Findings)
-      for (const Change &C : F->Proposal->Changes)
+      for (const Change &C : F->RequestedFix->Changes)
         if (Stale.contains(C.At.File))
-          F->Remedy.reset();
+          F->AutoFix.reset();
     for (Name File : Stale)
       Into.Notes.push_back(changedSinceAnalysis(File) +
                            ", so no fix is offered for it");
@@ -98,7 +98,7 @@ void attachFixes(const Project &P, const CheckOptions &Options,
                  const AnalysedFiles &Files, CheckResult &Into) {
   std::vector<Finding *> Proposing;
   for (Finding &F : Into.Findings)
-    if (F.Proposal)
+    if (F.RequestedFix)
       Proposing.push_back(&F);
   if (Proposing.empty())
     return;

@@ -15,8 +15,8 @@ struct AnalysedFiles {
       Gather;
 };
 
-/// Turns the Proposal of each of \p Into's findings into its Remedy, if the
-/// source allows. It costs nothing unless there is one.
+/// Turns the RequestedFix of each of \p Into's findings into its AutoFix, if
+/// the source allows. It costs nothing unless there is one.
 void attachFixes(const Project &P, const CheckOptions &Options,
                  const AnalysedFiles &Files, CheckResult &Into);
 

@@ -58,11 +58,11 @@ private:
     std::set<std::string> Made, Waiting;
     for (const Finding &F : Result.Left.Findings) {
       // A finding that has outlived its fix must not get it twice.
-      if (!F.Remedy || (!F.Remedy->IsSafe && !Options.TakesUnsafe) ||
+      if (!F.AutoFix || (!F.AutoFix->IsSafe && !Options.TakesUnsafe) ||
           Finished.contains(kindOf(F)) ||
-          (Options.WillWrite && !canWrite(*F.Remedy)))
+          (Options.WillWrite && !canWrite(*F.AutoFix)))
         continue;
-      bool IsMade = Edits.add(*F.Remedy);
+      bool IsMade = Edits.add(*F.AutoFix);
       (IsMade ? Made : Waiting).insert(kindOf(F));
       if (IsMade)
         Result.Fixed.push_back(F);

@@ -92,12 +92,12 @@ bool defines(const UnitFacts &Facts, Name Key) {
 
 bool meansWhatItShould(const Finding &F, ArrayRef<const UnitFacts *> Parsed,
                        const EditedFiles &Edited) {
-  const Fix &Made = *F.Remedy;
+  const Fix &Made = *F.AutoFix;
   for (const UnitFacts *Facts : Parsed)
     for (Location Lapse : Facts->Lapses)
       if (Edited.covers(Made, Lapse, /*ByLine=*/true))
         return false;
-  for (const Meaning &Intended : F.Proposal->Words) {
+  for (const Meaning &Intended : F.RequestedFix->Words) {
     SmallVector<const Binding *> Uses;
     for (const UnitFacts *Facts : Parsed)
       for (const Binding &Use : Facts->Bindings)
@@ -106,7 +106,7 @@ bool meansWhatItShould(const Finding &F, ArrayRef<const UnitFacts *> Parsed,
     if (bringsIn(Made, Intended.Word) && !holds(Intended, Uses))
       return false;
   }
-  return llvm::all_of(F.Proposal->Defines, [&](Name Key) {
+  return llvm::all_of(F.RequestedFix->Defines, [&](Name Key) {
     return llvm::any_of(
         Parsed, [&](const UnitFacts *Facts) { return defines(*Facts, Key); });
   });
@@ -125,11 +125,11 @@ public:
       EditSet Edits;
       std::vector<Candidate> Batch, Later;
       for (Candidate &Each : Waiting)
-        (Edits.add(*Each.Of->Remedy) ? Batch : Later)
+        (Edits.add(*Each.Of->AutoFix) ? Batch : Later)
             .push_back(std::move(Each));
       std::vector<Candidate> Suspects = tryTogether(Batch, Edits);
       if (Batch.size() == 1 && !Suspects.empty()) {
-        Suspects.front().Of->Remedy.reset();
+        Suspects.front().Of->AutoFix.reset();
       } else if (!Suspects.empty()) {
         auto Middle = Suspects.begin() + std::ssize(Suspects) / 2;
         run({Suspects.begin(), Middle});
@@ -151,7 +151,7 @@ private:
     std::set<std::string> Words;
     std::map<UnitId, UnitFacts> Parsed;
     for (const Candidate &Each : Batch) {
-      for (const Meaning &Intended : Each.Of->Proposal->Words)
+      for (const Meaning &Intended : Each.Of->RequestedFix->Words)
         Words.insert(Intended.Word.str().str());
       for (UnitId Id : Each.Units)
         Parsed[Id];
@@ -175,7 +175,7 @@ private:
           }))
         Suspects.push_back(Each);
       else if (!meansWhatItShould(*Each.Of, Own, Edited))
-        Each.Of->Remedy.reset();
+        Each.Of->AutoFix.reset();
     }
     return Suspects;
   }
@@ -206,25 +206,26 @@ void tryFixes(ArrayRef<Finding *> Findings, const Project &P,
 
   std::vector<Candidate> Candidates;
   for (Finding *F : Findings) {
-    if (!F->Remedy)
+    if (!F->AutoFix)
       continue;
     std::set<UnitId> Units;
-    for (const Edit &E : F->Remedy->Edits)
+    for (const Edit &E : F->AutoFix->Edits)
       for (UnitId Id : ReadersOf(E))
         if (Broken.contains(P.Units[Id].Source))
-          F->Remedy->IsSafe = false;
+          F->AutoFix->IsSafe = false;
         else
           Units.insert(Id);
     // Units that are left out may include an edited header too.
-    F->Remedy->IsSafe &=
+    F->AutoFix->IsSafe &=
         !Units.empty() &&
-        (!P.IsPartial || llvm::all_of(F->Remedy->Edits, [&](const Edit &E) {
+        (!P.IsPartial || llvm::all_of(F->AutoFix->Edits, [&](const Edit &E) {
           return P.Units[*Units.begin()].Source == E.File.str();
         }));
     if (!Units.empty())
       Candidates.push_back({F, {Units.begin(), Units.end()}});
-    else if (F->Proposal->Changes.size() > 1 || !F->Proposal->Defines.empty())
-      F->Remedy.reset();
+    else if (F->RequestedFix->Changes.size() > 1 ||
+             !F->RequestedFix->Defines.empty())
+      F->AutoFix.reset();
   }
   Trial(P, Options, Files).run(std::move(Candidates));
 }

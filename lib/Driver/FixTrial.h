@@ -8,7 +8,7 @@
 
 namespace culint {
 
-/// Takes the Remedy from each of \p Findings that fails. One that cannot be
+/// Takes the AutoFix from each of \p Findings that fails. One that cannot be
 /// tried in all its units, since some are among \p Incomplete, becomes unsafe.
 void tryFixes(ArrayRef<Finding *> Findings, const Project &P,
               const CheckOptions &Options, const AnalysedFiles &Files,

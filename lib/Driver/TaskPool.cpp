@@ -20,13 +20,13 @@ struct TaskPool::Kept {
   /// The digests of the units that it depends on.
   std::vector<uint64_t> Consulted;
   std::vector<StoredFinding> Findings;
-  std::vector<std::string> Excuses;
+  std::vector<std::string> Suppressions;
   std::vector<IncompleteUnit> Incomplete;
   std::vector<CheckedPlace> Checked;
   std::vector<Footprint> Footprints;
 
   void fields(auto &Visit) {
-    Visit(Consulted, Findings, Excuses, Incomplete, Checked, Footprints);
+    Visit(Consulted, Findings, Suppressions, Incomplete, Checked, Footprints);
   }
 };
 
@@ -40,10 +40,10 @@ struct TaskPool::Round {
 
 /// With the first that each has met.
 static std::vector<IncompleteUnit>
-unitsPastLimits(ArrayRef<Shortfall> Shortfalls) {
+unitsPastLimits(ArrayRef<LimitHit> LimitsHit) {
   std::vector<IncompleteUnit> Result;
   DenseSet<const Module *> Seen;
-  for (const auto &[Entry, Where, Reason] : Shortfalls)
+  for (const auto &[Entry, Where, Reason] : LimitsHit)
     if (Seen.insert(Entry.In).second)
       Result.push_back({Entry.In->Build.Source,
                         /*InPart=*/true,
@@ -105,8 +105,8 @@ TaskPool::Kept TaskPool::perform(const FlowTask &Task, StringRef Key,
   Outcome Found = Follow(Task);
   Kept Result{{},
               store(Rules, std::move(Found.Findings)),
-              {Found.Excuses.begin(), Found.Excuses.end()},
-              unitsPastLimits(Found.Shortfalls),
+              {Found.Suppressions.begin(), Found.Suppressions.end()},
+              unitsPastLimits(Found.LimitsHit),
               std::move(Found.Checked),
               std::move(Found.Footprints)};
   for (UnitId Id : Build.Consulted.set_bits())
@@ -185,10 +185,10 @@ std::vector<Outcome> TaskPool::run(ArrayRef<FlowTask> Tasks,
 
   std::vector<Outcome> All;
   for (Kept &Each : Own.Outcomes) {
-    Outcome &Found = All.emplace_back(
-        Outcome{.Excuses = {Each.Excuses.begin(), Each.Excuses.end()},
-                .Checked = std::move(Each.Checked),
-                .Footprints = std::move(Each.Footprints)});
+    Outcome &Found = All.emplace_back(Outcome{
+        .Suppressions = {Each.Suppressions.begin(), Each.Suppressions.end()},
+        .Checked = std::move(Each.Checked),
+        .Footprints = std::move(Each.Footprints)});
     restore(Rules, std::move(Each.Findings), Found.Findings);
     llvm::append_range(Incomplete, Each.Incomplete);
   }

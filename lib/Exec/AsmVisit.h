@@ -32,8 +32,8 @@ struct AsmVisit {
   SmallVector<unsigned, 4> Initialised;
 };
 
-/// Where the memory of \p Option, which is no Choice, lies for code that runs
-/// at \p Path. None if that is not certain.
+/// Where the memory of \p Option, which is no PointsToSet, lies for code that
+/// runs at \p Path. None if that is not certain.
 std::optional<ptx::StateSpace> stateSpaceOf(const Value &Option,
                                             const CallPath &Path);
 

@@ -142,7 +142,7 @@ void Contents::addWeak(const Span &Where, const Value &V, ValuePool &Pool) {
   Weak.push_back({Where, V});
 }
 
-void Contents::forgetRecent(const Place &Written) {
+void Contents::invalidateRecent(const Place &Written) {
   llvm::erase_if(Latest, [&](const Recent &Each) {
     return Each.At.Bits.mayOverlap(Written.Bits);
   });
@@ -155,7 +155,7 @@ void Contents::write(const Place &At, const Value &V, bool IsCertain,
   const Span &Where = At.Bits;
   if (Where.Size <= 0)
     return;
-  forgetRecent(At);
+  invalidateRecent(At);
   if (Where.isExact() && IsCertain) {
     llvm::erase_if(Weak, [&](const Cell &C) { return Where.covers(C.Where); });
     overwrite(Where, V, Pool);
@@ -165,7 +165,7 @@ void Contents::write(const Place &At, const Value &V, bool IsCertain,
         !V.is(Kind::Opaque))
       Latest.push_back({At, V});
   }
-  forgetIfLarge(Pool);
+  havocIfLarge(Pool);
 }
 
 void Contents::reset(const Value &Fill) {
@@ -195,13 +195,13 @@ void Contents::fillUnset(const Value &Fill) {
   Default = Filled(Default);
 }
 
-void Contents::forgetNumbers(const Span &Where, const Value &Fill,
-                             ValuePool &Pool) {
+void Contents::havocNumbers(const Span &Where, const Value &Fill,
+                            ValuePool &Pool) {
   if (!read({Where}, Pool).isPointer())
     write({Where}, Fill, /*IsCertain=*/false, Pool);
 }
 
-void Contents::forgetIfLarge(ValuePool &Pool) {
+void Contents::havocIfLarge(ValuePool &Pool) {
   if (Exact.size() <= MaxExactCells && Weak.size() <= MaxWeakCells)
     return;
   // Numbers go first; pointers are what most rules are after.
@@ -358,7 +358,7 @@ void Contents::combine(const Contents &Other, Combiner Combine,
     Combine(Mine.At.Bits, {}, Mine.Holds, /*IsWeak=*/true);
     return true;
   });
-  forgetIfLarge(Pool);
+  havocIfLarge(Pool);
 }
 
 void Contents::revise(const Contents &Other, Combiner Revise, ValuePool &Pool) {

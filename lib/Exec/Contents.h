@@ -52,7 +52,7 @@ public:
   /// Likewise each that is unset.
   void fillUnset(const Value &Fill);
   /// Likewise, but only within \p Where.
-  void forgetNumbers(const Span &Where, const Value &Fill, ValuePool &Pool);
+  void havocNumbers(const Span &Where, const Value &Fill, ValuePool &Pool);
 
   /// What a copy of \p From would hold, from offset zero.
   Contents extract(const Place &From, ValuePool &Pool) const;
@@ -116,8 +116,8 @@ private:
   Value segment(const Span &Where, ValuePool &Pool) const;
   void overwrite(const Span &Where, const Value &V, ValuePool &Pool);
   void addWeak(const Span &Where, const Value &V, ValuePool &Pool);
-  void forgetRecent(const Place &Written);
-  void forgetIfLarge(ValuePool &Pool);
+  void invalidateRecent(const Place &Written);
+  void havocIfLarge(ValuePool &Pool);
 
   Value Default;
   /// In order, and disjoint.

@@ -348,7 +348,7 @@ static Value attribute(Machine &M, const EffectCall &E) {
 }
 
 static void changeRegions(Machine &M, const EffectCall &E) {
-  bool IsOne = !E.subject().is(Kind::Choice);
+  bool IsOne = !E.subject().is(Kind::PointsToSet);
   forEachRegion(E.subject(), [&](Region &R) {
     Contents &Own = M.Regions.edit(R);
     if (E.does(Primitive::Reserve)) {

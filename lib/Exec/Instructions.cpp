@@ -305,7 +305,7 @@ static void copy(Machine &M, const Instruction &I) {
 
 static Value getLocal(Machine &M, const Instruction &I) {
   const Value &Held = M.Now.Locals[I.Number];
-  if (Held.is(Kind::Choice))
+  if (Held.is(Kind::PointsToSet))
     return M.Reads.feasible(Held);
   if (Held.is(Kind::Unset) && M.side() == Side::Device)
     M.Env.onUnsetRead({});

@@ -67,10 +67,10 @@ void release(Machine &M, const EffectCall &E) {
                     (R->In == Memory::Unknown ||
                      (R->In == Memory::Pinned) == (E.Is.In == Memory::Pinned));
     markFreed(M, *R,
-              !Succeeds                          ? nullptr
-              : !Pointer.is(Value::Kind::Choice) ? M.Terms.One
-              : Pointer.HasExactGuards           ? Option.Guard
-                                                 : nullptr,
+              !Succeeds                               ? nullptr
+              : !Pointer.is(Value::Kind::PointsToSet) ? M.Terms.One
+              : Pointer.HasExactGuards                ? Option.Guard
+                                                      : nullptr,
               At);
   }
 }

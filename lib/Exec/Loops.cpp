@@ -138,14 +138,14 @@ private:
         testsFirst() && !testedStep()
             ? tested([](const Loop::Carried &Each) { return Each.Scaling; })
             : nullptr;
-    Wide Most = !Shifted ? INT32_MAX
-                         : (Shifted->Type.Bits - (Shifted->Shift > 0 ? 2 : 0)) /
-                               std::abs(Shifted->Shift);
+    Wide Max = !Shifted ? INT32_MAX
+                        : (Shifted->Type.Bits - (Shifted->Shift > 0 ? 2 : 0)) /
+                              std::abs(Shifted->Shift);
     const Term *Counter =
         M.Terms.variable({.K = FreeVariable::Kind::Iteration,
                           .Why = {Reason::Loop, {}, M.Stack.here()},
                           .LoopHead = &Walker.F.code().Blocks[L.Head]},
-                         {0, std::max<Wide>(Most, 1)});
+                         {0, std::max<Wide>(Max, 1)});
     Widening Any(M, L, Start, Counter);
     if (Before)
       Any.extrapolate(*Before, Head);

@@ -205,9 +205,8 @@ void MemoryModel::write(const Value &Address, int64_t Bits, const Value &V,
 
 /// The most that \p Bytes may be, in bits.
 int64_t MemoryModel::bitsIn(const Term *Bytes) {
-  Wide Most = Bytes ? Solver.boundsOf(Now.Path, Bytes).Max : FarBytes;
-  return 8 *
-         static_cast<int64_t>(Most < 0 || Most > FarBytes ? FarBytes : Most);
+  Wide Max = Bytes ? Solver.boundsOf(Now.Path, Bytes).Max : FarBytes;
+  return 8 * static_cast<int64_t>(Max < 0 || Max > FarBytes ? FarBytes : Max);
 }
 
 bool MemoryModel::isWhole(const Value &Option, const Term *Bytes) {
@@ -364,7 +363,7 @@ void MemoryModel::havoc(const Value &Address, const Havoc &How) {
       edit(*R).reset(Values.newBytes(How.Why));
     else
       edit(*R).write({Bits}, Values.newBytes(How.Why),
-                     !R->IsSummary && !Address.is(Kind::Choice), Values);
+                     !R->IsSummary && !Address.is(Kind::PointsToSet), Values);
   }
   escapeDropped();
 }

@@ -33,10 +33,11 @@ Region &OpaqueReads::regionAt(const Term *Address, const OpaqueSource *From,
       .Gives = {.K = IsFromCaller ? From->Gives.K : VariableKind::Unknown,
                 .Why = causeOf(Address)},
       .Key = Key,
-      .IsFromCaller = IsFromCaller};
+      .IsFromCaller = IsFromCaller,
+      .PointsInto = From ? From->PointsInto : Memory::Unknown};
   Contents Initially(Values.newBytes(Inner));
   Initially.HasEscaped = !IsFromCaller;
-  Region &New = Regions.allocate(Memory::Unknown, Initially);
+  Region &New = Regions.allocate(Inner.PointsInto, Initially);
   New.Base = Address;
   New.Key = Key;
   New.IsOlder = true;
@@ -124,7 +125,7 @@ const Term *OpaqueReads::termOf(const Value &V, ScalarType Type) {
 }
 
 Value OpaqueReads::feasible(const Value &V) {
-  if (!V.is(Kind::Choice))
+  if (!V.is(Kind::PointsToSet))
     return V;
   SmallVector<Value, 4> Options;
   for (const Value &Option : V.options())

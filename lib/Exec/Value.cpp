@@ -34,7 +34,7 @@ const Value *Value::ifAlways(function_ref<bool(const Value &)> Holds) const {
 bool Value::operator==(const Value &Other) const {
   if (K != Other.K || Number != Other.Number || Guard != Other.Guard)
     return false;
-  if (is(Kind::Choice))
+  if (is(Kind::PointsToSet))
     return HasExactGuards == Other.HasExactGuards &&
            (Options == Other.Options || options() == Other.options());
   if (is(Kind::Opaque))

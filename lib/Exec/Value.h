@@ -28,6 +28,8 @@ struct OpaqueSource {
   bool IsFromCaller = false;
   /// No kernel has made it, so each thread reads the same at one offset.
   bool IsOfHost = false;
+  /// Where those pointers lead, if that is known.
+  Memory PointsInto = Memory::Unknown;
   /// The first of the regions that those pointers have led to.
   mutable Region *FirstChild = nullptr;
 };
@@ -42,7 +44,7 @@ struct Value {
     /// Number bytes into Target.
     Address,
     /// A points-to set: one of several addresses, null, or an opaque value.
-    Choice,
+    PointsToSet,
   };
 
   Kind K = Kind::Unset;
@@ -51,7 +53,7 @@ struct Value {
   /// Unless Unknown, the address is not generic but an offset into this
   /// memory, as `cvta` gives. It then fits in 32 bits.
   Memory Window = Memory::Unknown;
-  /// For a Choice: each option's Guard holds only if it is that option.
+  /// For a PointsToSet: each option's Guard holds only if it is that option.
   bool HasExactGuards = false;
   uint32_t OptionCount = 0;
   const Term *Number = nullptr;
@@ -60,7 +62,7 @@ struct Value {
     const OpaqueSource *From;
     const Value *Options;
   };
-  /// For an option: what holds if the Choice is this. Null for nothing.
+  /// For an option: what holds if the PointsToSet is this. Null for nothing.
   const Term *Guard = nullptr;
   const Step *Trace = nullptr;
   /// The bytes of the declared array that the address was made in, if any.
@@ -98,9 +100,10 @@ struct Value {
   /// The first step of its trace; null if it has none.
   const Step *origin() const;
 
-  /// Each thing that it may be; none is a Choice.
+  /// Each thing that it may be; none is a PointsToSet.
   ArrayRef<Value> options() const {
-    return is(Kind::Choice) ? ArrayRef(Options, OptionCount) : ArrayRef(*this);
+    return is(Kind::PointsToSet) ? ArrayRef(Options, OptionCount)
+                                 : ArrayRef(*this);
   }
   /// One of its options if all but null satisfy \p Holds. A value of mixed or
   /// unknown origin proves nothing.

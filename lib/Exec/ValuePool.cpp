@@ -39,7 +39,7 @@ Value ValuePool::choose(ArrayRef<Value> Options, bool HasExactGuards) {
     Only.Guard = nullptr;
     return Only;
   }
-  Value Result{.K = Kind::Choice,
+  Value Result{.K = Kind::PointsToSet,
                .HasExactGuards = HasExactGuards,
                .OptionCount = static_cast<uint32_t>(Options.size())};
   Terms.Effort += 8 * Options.size();
@@ -138,7 +138,7 @@ Value ValuePool::select(const Term *IsFirst, const Value &A, const Value &B) {
        IsExact = IsGuarded;
   SmallVector<Value, 4> Options;
   for (const Value *Each : {&A, &B}) {
-    IsExact &= !Each->is(Kind::Choice) || Each->HasExactGuards;
+    IsExact &= !Each->is(Kind::PointsToSet) || Each->HasExactGuards;
     const Term *Way = Each == &A ? IsFirst : Terms.negate(IsFirst);
     for (Value Option : Each->options()) {
       Option.Guard = !IsGuarded     ? nullptr
@@ -169,7 +169,7 @@ Value ValuePool::merge(const Value &A, const Value &B, Reason Why) {
       Option.Guard = nullptr;
       addOption(Options, Option, nullptr, Why);
     }
-  return A.is(Kind::Choice) && ArrayRef(Options) == A.options()
+  return A.is(Kind::PointsToSet) && ArrayRef(Options) == A.options()
              ? A
              : choose(Options, /*HasExactGuards=*/false);
 }
@@ -202,7 +202,7 @@ Value ValuePool::forAnyElement(const Value &V) {
 }
 
 Value ValuePool::map(const Value &V, function_ref<void(Value &)> Change) {
-  if (!V.is(Kind::Choice)) {
+  if (!V.is(Kind::PointsToSet)) {
     Value Only = V;
     if (Only.isPointer())
       Change(Only);
@@ -254,7 +254,7 @@ Cause causeOf(const Value &V) {
     if (Option.target() && Option.Target->Base)
       return causeOf(Option.Target->Base);
   }
-  return {V.is(Kind::Choice) ? Reason::Branch : Reason::Arithmetic};
+  return {V.is(Kind::PointsToSet) ? Reason::Branch : Reason::Arithmetic};
 }
 
 } // namespace culint

@@ -107,7 +107,7 @@ struct Symbol {
   /// A variable's size.
   uint32_t Bytes = 0;
   /// A kernel's `__launch_bounds__`; zero for none.
-  uint32_t MostThreads = 0;
+  uint32_t MaxThreads = 0;
 
   StoredBody Code;
   std::vector<Functor> Functors;
@@ -135,7 +135,7 @@ struct Symbol {
           IsImplicit, HasIdleAssertion, TestsArchitecture, IsConstexpr, IsConst,
           HasInitialiser, IsHidden, HasExplicitVisibility, IsExternTemplate,
           IsSpecialisation, IsNoInline, Where, Template, Instantiation,
-          LibraryName, Declared, Bytes, MostThreads, Code, Functors, Overrides);
+          LibraryName, Declared, Bytes, MaxThreads, Code, Functors, Overrides);
   }
 };
 

@@ -40,7 +40,7 @@ static bool makeEdits(const TokenFile &File, const Change &C, Fix &Into) {
   return false;
 }
 
-std::optional<Fix> makeFix(const Repair &Wanted,
+std::optional<Fix> makeFix(const FixRequest &Wanted,
                            function_ref<const TokenFile *(Name)> Open) {
   Fix Result{Wanted.Title, Wanted.IsSafe, {}};
   for (const Change &C : Wanted.Changes)

@@ -4,13 +4,13 @@
 #define CULINT_FIXES_MAKEFIX_H
 
 #include "Fixes/Tokens.h"
-#include "Rules/Repair.h"
+#include "Rules/FixRequest.h"
 
 namespace culint {
 
 /// Nothing unless every change can be made. \p Open gives null for a file that
 /// is not to be edited.
-std::optional<Fix> makeFix(const Repair &Wanted,
+std::optional<Fix> makeFix(const FixRequest &Wanted,
                            function_ref<const TokenFile *(Name)> Open);
 
 /// Each adds the edits for its kinds of change to \p Into, which it may make

@@ -31,9 +31,9 @@ static uint32_t mostThreadsOf(const FunctionDecl &F) {
   const auto *Bounds = F.getMostRecentDecl()->getAttr<CUDALaunchBoundsAttr>();
   if (!Bounds || Bounds->getMaxThreads()->isValueDependent())
     return 0;
-  std::optional<llvm::APSInt> Most =
+  std::optional<llvm::APSInt> Max =
       Bounds->getMaxThreads()->getIntegerConstantExpr(F.getASTContext());
-  return Most ? Most->getLimitedValue(UINT32_MAX) : 0;
+  return Max ? Max->getLimitedValue(UINT32_MAX) : 0;
 }
 
 SymbolCollector::SymbolCollector(Sema &Analysis, Places &Where, View &Into)
@@ -117,7 +117,7 @@ Symbol SymbolCollector::describe(const FunctionDecl &F) {
   S.IsLibrary = isLibraryFunction(F, Where);
   S.IsConstexpr = F.isConstexpr();
   S.IsImplicit = F.isImplicit();
-  S.MostThreads = mostThreadsOf(F);
+  S.MaxThreads = mostThreadsOf(F);
   S.IsRoot = F.hasAttr<ConstructorAttr>() || F.hasAttr<UsedAttr>();
   S.Links = S.IsDefined ? linkageOf(Context.GetGVALinkageForFunction(
                               Definition ? Definition : &F))

@@ -11,7 +11,7 @@ static constexpr size_t ShortFunction = 64;
 /// For all of a library's code, in each program but the first that uses it.
 static constexpr int64_t StepsOnBorrowedCode = 300000;
 /// Else a library's dispatcher would be walked again after any edit.
-static constexpr size_t MostAdmittedUnits = 6;
+static constexpr size_t MaxAdmittedUnits = 6;
 
 Budgets::Budgets(const FlowTask &Task)
     : Task(Task), Own(Task.New->allModules()) {}
@@ -19,7 +19,7 @@ Budgets::Budgets(const FlowTask &Task)
 bool Budgets::admits(const Module &M) {
   if (!Task.Divided || !Task.Divided->test(M.Id) || &M == Task.Unit)
     return true;
-  if (Admitted.size() < MostAdmittedUnits)
+  if (Admitted.size() < MaxAdmittedUnits)
     Admitted.insert(&M);
   return Admitted.contains(&M);
 }

@@ -77,7 +77,7 @@ std::optional<ArrayRef<const Region *>>
 Streams::lastWrittenIn(const Value &Handle) {
   QueueSet Queues = Made.stream(Handle, M.Terms).Queues;
   for (const StreamOrder::Pending &Each : llvm::reverse(Order.pending())) {
-    if (!Each.What->On.Queues.meets(Queues))
+    if (!Each.What->On.Queues.overlaps(Queues))
       continue;
     SmallVector<const Region *> Written;
     for (const BufferUse &Own : Each.What->Uses)
@@ -118,10 +118,10 @@ static bool talk(const Work &A, const Work &B) {
 }
 
 void Streams::startWork(Work What) {
-  if (What.On.Queues.meets(Order.capturing())) {
+  if (What.On.Queues.overlaps(Order.capturing())) {
     for (const BufferUse &Each : What.Uses) {
       for (Handles::Capture &Into : Made.Captures)
-        if (Into.Streams.meets(What.On.Queues))
+        if (Into.Streams.overlaps(What.On.Queues))
           addUse(Into.Captured.Uses, Each);
       // It is written at each launch of the graph, and not now.
       if (Each.How != Use::Read)
@@ -147,7 +147,7 @@ void Streams::startWork(Work What) {
                            Old.Device != New.Device && Theirs.isDefault() &&
                            New.On.isDefault() && Old.What->IsKernel &&
                            New.IsKernel;
-    if ((Old.Followers.meets(New.On.Queues) && !AreOfTwoDevices) ||
+    if ((Old.HappensBefore.overlaps(New.On.Queues) && !AreOfTwoDevices) ||
         (Theirs.MayBeNull && New.On.MayBeNull) || talk(*Old.What, New))
       continue;
     const Term *While = Old.While && New.On.IsCreated

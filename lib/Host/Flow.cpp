@@ -100,7 +100,7 @@ FlowResult followValues(const LinkedBuild &Build, const Program &P,
         Walk(Notes, Observers).runMain({M, Main->S});
     walkEntries(Notes, Observers, entriesOf(P, *Task.New), /*TakesParts=*/true);
   }
-  Result.Shortfalls = std::move(Notes.Shortfalls);
+  Result.LimitsHit = std::move(Notes.LimitsHit);
   for (const auto &[Where, Ended] : Notes.Launches)
     Result.Launches.push_back({{}, Where, Ended});
   return Result;

@@ -11,8 +11,8 @@
 #include "Host/FlowTask.h"
 #include "Kernel/InputSearch.h"
 #include "Link/CallPath.h"
+#include "Link/LimitHit.h"
 #include "Link/LinkedBuild.h"
-#include "Link/Shortfall.h"
 #include "Symbolic/Search.h"
 
 #include "llvm/ADT/FunctionExtras.h"
@@ -74,8 +74,9 @@ struct Rerun {
 class FlowPoint {
 public:
   /// Each is given the search for a witness, which it need not run.
-  using PointerJudge = llvm::unique_function<void(function_ref<Conclusion()>)>;
-  using NumberJudge =
+  using PointerCallback =
+      llvm::unique_function<void(function_ref<Conclusion()>)>;
+  using NumberCallback =
       llvm::unique_function<void(function_ref<Conclusion(Box &Witness)>)>;
 
   virtual const Program &program() const = 0;
@@ -123,16 +124,16 @@ public:
 
   // Each of these calls back when the walk ends, and only if the pass over each
   // loop around here was the last. Values and their traces last until then.
-  virtual void onceSettled(llvm::unique_function<void()> Action) = 0;
+  virtual void atFixpoint(llvm::unique_function<void()> Action) = 0;
   /// Whether a run comes here with \p Option, an option of a pointer. If that
   /// \p IsMixed, others would be no fault.
   virtual void concludeOnPointer(const Value &Option, bool IsMixed,
-                                 PointerJudge Conclude) = 0;
+                                 PointerCallback Conclude) = 0;
   /// Whether the program's own values reach \p Fault here.
   virtual void concludeOnNumbers(const NumberFault &Fault,
-                                 NumberJudge Conclude) = 0;
+                                 NumberCallback Conclude) = 0;
   /// Whether the inputs that the code means to handle reach \p Fault here.
-  virtual void concludeOnAccess(AccessFault Fault, NumberJudge Conclude) = 0;
+  virtual void concludeOnAccess(AccessFault Fault, NumberCallback Conclude) = 0;
   /// Says whether a run towards here meets its fault. It lasts as long as the
   /// walk's terms do.
   using Replayer = std::function<bool(const Rerun &)>;
@@ -196,7 +197,7 @@ public:
 };
 
 struct FlowResult {
-  std::vector<Shortfall> Shortfalls;
+  std::vector<LimitHit> LimitsHit;
   std::vector<CheckedPlace> Launches;
   /// Only from the task of a unit.
   std::vector<Footprint> Footprints;

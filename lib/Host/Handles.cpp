@@ -36,11 +36,12 @@ Stream Handles::stream(const Value &Handle, TermPool &Terms) const {
   const Value *Null =
       llvm::find_if(Handle.options(), std::mem_fn(&Value::isNull));
   bool MayBeNull = Null != Handle.options().end();
-  return {
-      Own->meets(Blocking) ? Stream::Kind::Blocking : Stream::Kind::NonBlocking,
-      *Own, MayBeNull,
-      MayBeNull && Handle.HasExactGuards ? Terms.negate(Null->Guard) : nullptr,
-      Handle.ifAlways(std::mem_fn(&Value::isPointer))->Trace};
+  return {Own->overlaps(Blocking) ? Stream::Kind::Blocking
+                                  : Stream::Kind::NonBlocking,
+          *Own, MayBeNull,
+          MayBeNull && Handle.HasExactGuards ? Terms.negate(Null->Guard)
+                                             : nullptr,
+          Handle.ifAlways(std::mem_fn(&Value::isPointer))->Trace};
 }
 
 } // namespace culint

@@ -42,16 +42,16 @@ bool Launcher::makeThread(Launch &How) {
           M.Terms.variable({.Why = {Reason::NoContext, How.Spelling, How.Where},
                             .Source = M.Terms.Zero},
                            {1, MaxSizes[Axis]});
-    Wide Most =
+    Wide Max =
         std::min(M.Solver.boundsOf(M.Now.Path, Size).Max, MaxSizes[Axis]);
-    if (Most < 1)
+    if (Max < 1)
       return false;
     const Term *Index =
         M.Terms.variable({.K = FreeVariable::Kind::Coordinate,
                           .Spelling = Name(Names[Axis]),
                           .Why = {Reason::OtherThread, How.Spelling, How.Where},
                           .Varies = Axis < 3 ? ByThread : ByBlock},
-                         {0, Most - 1});
+                         {0, Max - 1});
     M.assume(M.Terms.less(Index, Size), Assumption::Kind::Given,
              Index->isConstant() ? nullptr : Index);
     How.Coordinates[Axis] = Index;
@@ -131,8 +131,7 @@ void Launcher::runThread(Launch &How, const Call &Given) {
     M.IsAlive = true;
     for (auto [Written, Bits] : std::exchange(Regions.KernelWrites, {}))
       if (Written->Index)
-        Regions.edit(*Written).forgetNumbers(Bits, M.Values.anyData(),
-                                             M.Values);
+        Regions.edit(*Written).havocNumbers(Bits, M.Values.anyData(), M.Values);
   }
   if (IsTraced)
     OnSummary({&How, std::exchange(M.Log.Events, {}), FirstId, M.DeviceView});

@@ -47,7 +47,7 @@ public:
   /// The functions in units that Budgets::admits has kept out.
   llvm::SetVector<std::pair<const Module *, Name>> LeftToOthers;
 
-  std::vector<Shortfall> Shortfalls;
+  std::vector<LimitHit> LimitsHit;
   std::map<Location, Conclusion> Launches;
   /// The kernels that have a summary, and the fingerprints of those checked.
   DenseSet<const Symbol *> Summarised;

@@ -26,7 +26,7 @@ public:
   }
 
   bool empty() const { return !IsAll && Members.none(); }
-  bool meets(const QueueSet &Other) const {
+  bool overlaps(const QueueSet &Other) const {
     return IsAll         ? !Other.empty()
            : Other.IsAll ? !empty()
                          : Members.anyCommon(Other.Members);

@@ -8,11 +8,11 @@
 namespace culint {
 
 /// A library with more units that have kernels is divided.
-static constexpr ptrdiff_t MostUnitsInOneTask = 16;
+static constexpr ptrdiff_t MaxUnitsInOneTask = 16;
 
 static bool isDivided(const Program &P, const Portion &New) {
   return llvm::count_if(New.Members, std::mem_fn(&Module::hasKernels)) >
-             MostUnitsInOneTask &&
+             MaxUnitsInOneTask &&
          P.Link.Kind != TargetKind::Executable &&
          llvm::none_of(P.Members, [Main = Name("main")](const Module *M) {
            return M->findReached(Main, Side::Host);

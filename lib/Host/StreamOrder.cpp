@@ -67,11 +67,11 @@ const Work *StreamOrder::start(const Work &New) {
 
 void StreamOrder::extend(const QueueSet &Of, const QueueSet &By) {
   auto Changes = [&](const Pending &Each) {
-    return Each.Followers.meets(Of) && !Each.Followers.contains(By);
+    return Each.HappensBefore.overlaps(Of) && !Each.HappensBefore.contains(By);
   };
   if (llvm::any_of(pending(), Changes))
     for (Pending &Each : llvm::make_filter_range(edit().All, Changes)) {
-      Each.Followers |= By;
+      Each.HappensBefore |= By;
       if (Each.Device != device())
         Each.Device.reset();
     }
@@ -81,7 +81,9 @@ void StreamOrder::wait(const QueueSet &Queues, const Step *At) {
   if (pending().empty())
     return;
   State &Own = edit();
-  drop(Own, [&](const Pending &Each) { return Each.Followers.meets(Queues); });
+  drop(Own, [&](const Pending &Each) {
+    return Each.HappensBefore.overlaps(Queues);
+  });
   for (Pending &Each : Own.All)
     Each.WrongWait = At ? At : Each.WrongWait;
 }
@@ -106,7 +108,7 @@ const State *StreamOrder::join(const State *First, const State *Second) {
   // Work that only one path has stays, unless the other may have waited for it.
   for (const Pending &Each : Mine.All)
     if (const Pending *Same = Theirs.find(Each.Serial)) {
-      Both.All.emplace_back(Each).Followers |= Same->Followers;
+      Both.All.emplace_back(Each).HappensBefore |= Same->HappensBefore;
       if (!Same->Device)
         Both.All.back().Device.reset();
       if (Same->While && Same->While != Each.While)
@@ -129,7 +131,7 @@ const State *StreamOrder::widen(const State *Head, const State *Back,
   const State &Before = get(Head), &After = get(Back);
   auto Changes = [&](const Pending &Each) {
     const Pending *Same = After.find(Each.Serial);
-    return (!Same || !Each.Followers.contains(Same->Followers)) &&
+    return (!Same || !Each.HappensBefore.contains(Same->HappensBefore)) &&
            !(Each.While && mentions(Each.While, Counter));
   };
   if (llvm::none_of(Before.All, Changes) &&
@@ -157,7 +159,7 @@ const State *StreamOrder::leaveLoop(const State *Exit, const State *Back,
   unsigned Latest = Left.All.empty() ? 0 : Left.All.back().Serial;
   for (Pending &Each : Left.All)
     if (const Pending *Same = get(Back).find(Each.Serial)) {
-      Each.Followers |= Same->Followers;
+      Each.HappensBefore |= Same->HappensBefore;
       Each.WrongWait = Same->WrongWait;
       Each.Device = Same->Device;
     }

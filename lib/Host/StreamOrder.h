@@ -14,7 +14,7 @@ struct EnvironmentState {
     /// Grows with each piece of work that the walk meets.
     unsigned Serial = 0;
     /// What is put in these from now on happens after it.
-    QueueSet Followers;
+    QueueSet HappensBefore;
     const Step *WrongWait = nullptr;
     /// What holds if it is still under way; null for nothing.
     const Term *While = nullptr;

@@ -39,7 +39,7 @@ void Streams::enqueue(const Stream &On) {
 }
 
 void Streams::waitFor(QueueSet Queues, Name By) {
-  if (Queues.meets(legacy()))
+  if (Queues.overlaps(legacy()))
     Queues |= Made.blocking();
   if (!Order.pending().empty())
     Order.wait(Queues,
@@ -84,9 +84,10 @@ void Streams::orderEvent(const EffectCall &E, const Stream &On) {
     return;
   for (Handles::Capture &Each : Made.Captures) {
     Each.Captured.HasEvents = true;
-    if (E.does(Primitive::Record) && On.orNull().meets(Each.Streams)) {
+    if (E.does(Primitive::Record) && On.orNull().overlaps(Each.Streams)) {
       Each.Events |= Awaited;
-    } else if (E.does(Primitive::FollowEvent) && Awaited.meets(Each.Events)) {
+    } else if (E.does(Primitive::FollowEvent) &&
+               Awaited.overlaps(Each.Events)) {
       Each.Streams |= On.Queues;
       Order.setCapturing(Order.capturing() | On.Queues);
     }
@@ -97,13 +98,13 @@ Value Streams::endCapture(const Stream &On, const EffectCall &E) {
   Value Handle = newHandle(E);
   Handles::Graph &Whole = Made.Graphs[Handle.Target];
   auto Ends = [&](const Handles::Capture &Each) {
-    return Each.Streams.meets(On.orNull());
+    return Each.Streams.overlaps(On.orNull());
   };
   QueueSet Others;
   for (const Handles::Capture &Each : Made.Captures)
     if (Ends(Each))
       Whole = Each.Captured;
-    else if (Order.capturing().meets(Each.Streams))
+    else if (Order.capturing().overlaps(Each.Streams))
       Others |= Each.Streams;
   Order.setCapturing(Others);
   return Handle;
@@ -193,7 +194,8 @@ std::optional<Value> Streams::onEffect(const EffectCall &E) {
   case Primitive::BeginCapture: {
     QueueSet Own = StreamAt(Operand::Subject).orNull();
     llvm::erase_if(Made.Captures, [&](const Handles::Capture &Each) {
-      return Each.Streams.meets(Own) || !Each.Streams.meets(Order.capturing());
+      return Each.Streams.overlaps(Own) ||
+             !Each.Streams.overlaps(Order.capturing());
     });
     Made.Captures.push_back({Own});
     Order.setCapturing(Order.capturing() | Own);

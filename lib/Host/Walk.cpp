@@ -17,15 +17,15 @@ static constexpr int64_t MaxStepsInWalk = 8000000;
 Walk::Walk(ProgramNotes &Notes, ArrayRef<FlowObserver *> Observers)
     : Notes(Notes), Observers(Observers), M(Notes.P, Notes.Code, *this),
       Queues(M, Observers), Kernels(M, Notes, Queues, *this, Observers),
-      Judge(M, Notes), Recorder(M) {
+      Searches(M, Notes), Recorder(M) {
   for (FlowObserver *Observer : Observers)
     Observer->onWalkBegin(Recorder);
   Kernels.OnTransfer = [this](const Value &Pointer) {
-    Judge.noteUse(Pointer);
+    Searches.noteUse(Pointer);
     tell(&FlowObserver::onTransfer, Pointer);
   };
   Kernels.OnSummary = [this](KernelSummary Kernel) {
-    M.Log.defer([this, Kernel = std::move(Kernel), Route = Judge.route()] {
+    M.Log.defer([this, Kernel = std::move(Kernel), Route = Searches.route()] {
       check(Kernel, Route);
     });
   };
@@ -36,7 +36,7 @@ void Walk::check(const KernelSummary &Kernel, ArrayRef<RoutePoint> Route) {
       !Kernel.Run->StartsEarly)
     return;
   auto Replays = [&](const LaunchWitness &Witness, bool InOnePhase) {
-    return Judge.replaysThreads(Kernel, Route, Witness, InOnePhase);
+    return Searches.replaysThreads(Kernel, Route, Witness, InOnePhase);
   };
   Notes.Tables.trim();
   KernelAnalysis Threads(M.Solver, Kernel, Notes.Tables, Notes.Fruitless,
@@ -66,7 +66,10 @@ Call Walk::argumentsOf(Definition Entry, Side On, const Cause &Why) {
                                 .Why = Why},
                       .Key = keyOfParameter(I.Number),
                       .IsFromCaller = true};
-    bool IsArgumentCount = Judge.StartsProgram && I.Number == 0;
+    // The system puts the program's arguments on its stack.
+    if (Searches.StartsProgram)
+      From.PointsInto = Memory::HostStack;
+    bool IsArgumentCount = Searches.StartsProgram && I.Number == 0;
     if (IsArgumentCount || I.Size != 0 || Spelling.str() == "this")
       From.Range.Min = 1;
     if (IsArgumentCount)
@@ -86,7 +89,7 @@ Call Walk::argumentsOf(Definition Entry, Side On, const Cause &Why) {
 void Walk::runMain(Definition Main) {
   Start = Main;
   Notes.HasMain = true;
-  M.Named.AreFresh = Judge.StartsProgram = true;
+  M.Named.AreFresh = Searches.StartsProgram = true;
   Queues.Order.setDevice(0);
   // In an open program, the other units may belong to another `main`.
   for (const Module *Unit : Notes.P.Members)
@@ -144,7 +147,7 @@ void Walk::runAlone(Definition Entry, Side On) {
 
 void Walk::runPart(Definition Function, BlockId First) {
   Start = Function;
-  Judge.IsOfPart = true;
+  Searches.IsOfPart = true;
   Known = Notes.visitedIn(Function, Side::Host);
   enter(M, Function, Side::Host, {}, nullptr, First);
   finish();
@@ -177,9 +180,9 @@ std::optional<Reason> Walk::refuses(Definition Callee, Side On) {
     IsRunning |= F->Function.S == Callee.S && F->On == On;
     Recurses |= recurses(*F->Function.S, *Callee.S);
   }
-  bool IsTooDeep = Top.Depth >= DeepestCall;
+  bool IsTooDeep = Top.Depth >= MaxCallDepth;
   if (IsTooDeep && !Recurses)
-    Notes.Shortfalls.push_back(tooDeep(Start, here()));
+    Notes.LimitsHit.push_back(tooDeep(Start, here()));
   charge();
   bool IsWalkOver =
       On == Side::Host &&
@@ -215,7 +218,7 @@ void Walk::account(Frame &F, function_ref<void()> Run) {
 }
 
 bool Walk::entersBlock(const Frame &F, BlockId Id) {
-  if (F.Depth == 0 && Judge.IsOfPart && F.Function == Start && Known[Id])
+  if (F.Depth == 0 && Searches.IsOfPart && F.Function == Start && Known[Id])
     return false;
   if (Visited && !Visited->test(Id)) {
     Visited->set(Id);
@@ -235,7 +238,7 @@ bool Walk::entersBlock(const Frame &F, BlockId Id) {
 }
 
 void Walk::launch(const Instruction &I, const Call &C) {
-  Judge.noteLaunch();
+  Searches.noteLaunch();
   Kernels.launch(I, C);
 }
 
@@ -245,13 +248,13 @@ std::optional<Value> Walk::onEffect(const EffectCall &E) {
     if (side() == Side::Host &&
         (E.does(Primitive::Copy) || E.does(Primitive::Fill) ||
          E.does(Primitive::Free) || E.Is.isOfWork())) {
-      Judge.noteUse(E.subject());
-      Judge.noteUse(E[Operand::From]);
+      Searches.noteUse(E.subject());
+      Searches.noteUse(E[Operand::From]);
     }
     tell(&FlowObserver::onEffect, E);
   }
   if (E.does(Primitive::Launch)) {
-    Judge.noteLaunch();
+    Searches.noteLaunch();
     Kernels.launch(E);
   } else if (E.does(Primitive::CallOnDevice)) {
     Kernels.callOnDevice(E.subject(), E.Callee.Spelling);
@@ -263,7 +266,7 @@ void Walk::onUse(const MemoryUse &Used) {
   if (Used.IsDereference)
     tell(&FlowObserver::onAccess, Used);
   if (side() == Side::Host) {
-    Judge.noteUse(Used.Address);
+    Searches.noteUse(Used.Address);
     if (Used.How == Use::Read)
       Queues.onHostRead(Used);
     return;
@@ -316,14 +319,14 @@ void Walk::noteIndirectCall(const Value &Target) {
 void Walk::onIndirectCall(const Value &Callee) {
   noteIndirectCall(Callee);
   if (side() == Side::Host)
-    Judge.noteUse(Callee);
+    Searches.noteUse(Callee);
   tell(&FlowObserver::onIndirectCall, Callee);
 }
 
 void Walk::onTableUse(const Value &Table, const Instruction &By) {
   noteIndirectCall(Table);
   if (side() == Side::Host)
-    Judge.noteUse(Table);
+    Searches.noteUse(Table);
   tell(&FlowObserver::onTableUse, Table, By.Op == Opcode::VirtualBase);
   if (!Notes.Used || By.Op == Opcode::VirtualBase)
     return;
@@ -378,37 +381,38 @@ bool Walk::isGuarded(const Value &Pointer) const {
 }
 
 void Walk::concludeOnPointer(const Value &Option, bool IsMixed,
-                             PointerJudge Conclude) {
-  Judge.noteFault(Option);
-  M.Log.defer([this, At = Judge.here(), Option, IsMixed,
+                             PointerCallback Conclude) {
+  Searches.noteFault(Option);
+  M.Log.defer([this, At = Searches.here(), Option, IsMixed,
                Conclude = std::move(Conclude)]() mutable {
-    Conclude([&] { return Judge.judgePointer(At, Option, IsMixed); });
+    Conclude([&] { return Searches.searchPointer(At, Option, IsMixed); });
   });
 }
 
-void Walk::concludeOnAccess(AccessFault Fault, NumberJudge Conclude) {
+void Walk::concludeOnAccess(AccessFault Fault, NumberCallback Conclude) {
   Fault.Is.Path = M.Now.Path;
-  M.Log.defer([this, Run = M.Stack.launch(), Route = Judge.route(),
+  M.Log.defer([this, Run = M.Stack.launch(), Route = Searches.route(),
                View = M.DeviceView, Fault = std::move(Fault),
                Conclude = std::move(Conclude)]() mutable {
     Conclude([&](Box &Witness) {
-      return Judge.judgeAccess(Run, View, Route, std::move(Fault), Witness);
+      return Searches.searchAccess(Run, View, Route, std::move(Fault), Witness);
     });
   });
 }
 
 FlowPoint::Replayer Walk::replayer() {
-  return [this, Run = M.Stack.launch(), Route = Judge.route(),
+  return [this, Run = M.Stack.launch(), Route = Searches.route(),
           View = M.DeviceView](const Rerun &Wanted) {
-    return Judge.reruns(Run, View, Route, Wanted);
+    return Searches.reruns(Run, View, Route, Wanted);
   };
 }
 
-void Walk::concludeOnNumbers(const NumberFault &Fault, NumberJudge Conclude) {
-  M.Log.defer([this, At = Judge.here(), Route = Judge.route(), Fault,
+void Walk::concludeOnNumbers(const NumberFault &Fault,
+                             NumberCallback Conclude) {
+  M.Log.defer([this, At = Searches.here(), Route = Searches.route(), Fault,
                Conclude = std::move(Conclude)]() mutable {
     Conclude([&](Box &Witness) {
-      return Judge.judgeNumbers(At, Route, Fault, Witness);
+      return Searches.searchNumbers(At, Route, Fault, Witness);
     });
   });
 }

@@ -94,7 +94,7 @@ private:
   }
   const Launch *launch() const override;
   bool isDeadCode() override { return IsOfHost && Notes.isUnused(*Start.S); }
-  bool isFromMain() const override { return Judge.StartsProgram; }
+  bool isFromMain() const override { return Searches.StartsProgram; }
   bool isFromOutside() const override { return IsFromOutside; }
   bool mayBeCaptured() const override { return M.OpenCaptures != 0; }
   const Frame &frame() const override { return *M.Stack.Top; }
@@ -117,15 +117,15 @@ private:
            mentions(Condition, M.Reads.PageableAccess);
   }
   const DeviceWrites &deviceWrites() const override { return Writes; }
-  void onceSettled(llvm::unique_function<void()> Action) override {
+  void atFixpoint(llvm::unique_function<void()> Action) override {
     M.Log.defer(std::move(Action));
   }
   void concludeOnPointer(const Value &Option, bool IsMixed,
-                         PointerJudge Conclude) override;
+                         PointerCallback Conclude) override;
   void concludeOnNumbers(const NumberFault &Fault,
-                         NumberJudge Conclude) override;
+                         NumberCallback Conclude) override;
 
-  void concludeOnAccess(AccessFault Fault, NumberJudge Conclude) override;
+  void concludeOnAccess(AccessFault Fault, NumberCallback Conclude) override;
   Replayer replayer() override;
 
   template <class... Parameters, class... Arguments>
@@ -153,7 +153,7 @@ private:
   Machine M;
   Streams Queues;
   Launcher Kernels;
-  Witnesses Judge;
+  Witnesses Searches;
   WitnessRecorder Recorder;
   DeviceWrites Writes;
   Definition Start;

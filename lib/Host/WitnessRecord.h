@@ -110,7 +110,7 @@ struct WitnessRecord {
   std::vector<int64_t> Shape;
   std::vector<Buffer> Buffers;
   /// What an index from memory has to be, and the memory that the fault needs.
-  int64_t Datum = 0, LeastBytes = 0;
+  int64_t Datum = 0, MinBytes = 0;
   /// The axis along which a grid is too small.
   uint32_t Axis = 0;
   /// The kernel's argument that points to the buffer of a race.
@@ -123,7 +123,7 @@ struct WitnessRecord {
 
   void fields(auto &Visit) {
     Visit(CommandLine, Entry, Kernel, FromPython, Shape, Buffers, Datum,
-          LeastBytes, Axis, RacingArgument, Whole, MayNotEnd, MayWait);
+          MinBytes, Axis, RacingArgument, Whole, MayNotEnd, MayWait);
   }
 };
 

@@ -147,8 +147,8 @@ bool Witnesses::isKeptAway(const Point &At, const Value &Option,
          });
 }
 
-Conclusion Witnesses::judgePointer(const Point &At, const Value &Option,
-                                   bool IsMixed) {
+Conclusion Witnesses::searchPointer(const Point &At, const Value &Option,
+                                    bool IsMixed) {
   Conclusion InDoubt = Conclusion::unknown(
       {Reason::Branch, {}, At.Site ? At.Site->Where : Location()});
   const Region *R = Option.target();
@@ -291,9 +291,9 @@ bool Witnesses::replaysThreads(const KernelSummary &Kernel,
   return std::exchange(Barriers, {}) && llvm::all_of(Witness.Threads, Arrives);
 }
 
-Conclusion Witnesses::judgeAccess(const Launch *Run, unsigned DeviceView,
-                                  ArrayRef<RoutePoint> Route, AccessFault Fault,
-                                  Box &Values) {
+Conclusion Witnesses::searchAccess(const Launch *Run, unsigned DeviceView,
+                                   ArrayRef<RoutePoint> Route,
+                                   AccessFault Fault, Box &Values) {
   SizeFault &Is = Fault.Is;
   if (!Fault.Margins.empty()) {
     Prover Proofs(M.Solver, Is.Path, Fault.Guard, Is.Extent);
@@ -343,8 +343,8 @@ Conclusion Witnesses::judgeAccess(const Launch *Run, unsigned DeviceView,
           Found.K == FoundInputs::Kind::SomeInputs};
 }
 
-Conclusion Witnesses::judgeNumbers(const Point &At, ArrayRef<RoutePoint> Route,
-                                   const NumberFault &Fault, Box &Values) {
+Conclusion Witnesses::searchNumbers(const Point &At, ArrayRef<RoutePoint> Route,
+                                    const NumberFault &Fault, Box &Values) {
   Location Where = At.Site->Where;
   bool IsCertain = M.Solver.decide(At.Path, Fault.Holds) == true;
   if (!IsCertain && Fault.Holds->hasOpaque())

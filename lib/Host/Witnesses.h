@@ -38,14 +38,14 @@ public:
   void noteFault(const Value &Option);
 
   // These are for when the walk has ended.
-  Conclusion judgePointer(const Point &At, const Value &Option, bool IsMixed);
+  Conclusion searchPointer(const Point &At, const Value &Option, bool IsMixed);
   /// On success, \p Values has the witness.
-  Conclusion judgeNumbers(const Point &At, ArrayRef<RoutePoint> Route,
-                          const NumberFault &Fault, Box &Values);
+  Conclusion searchNumbers(const Point &At, ArrayRef<RoutePoint> Route,
+                           const NumberFault &Fault, Box &Values);
 
-  Conclusion judgeAccess(const Launch *Run, unsigned DeviceView,
-                         ArrayRef<RoutePoint> Route, AccessFault Fault,
-                         Box &Values);
+  Conclusion searchAccess(const Launch *Run, unsigned DeviceView,
+                          ArrayRef<RoutePoint> Route, AccessFault Fault,
+                          Box &Values);
 
   bool reruns(const Launch *Run, unsigned DeviceView,
               ArrayRef<RoutePoint> Route, const Rerun &Wanted);

@@ -78,6 +78,7 @@ struct Instruction {
   /// For a load or a store.
   bool IsVolatile = false;
   /// For Function: it is handed to callers outside the build, such as Python.
+  /// Then A is the Text of the name that they call it by, if it has one.
   bool IsBound = false;
   /// If it has arguments: the number of arguments.
   uint32_t Size = 0;

@@ -315,11 +315,11 @@ private:
   }
 
   bool mayBeOneWarp(PathCondition Path) const {
-    Wide Least = 1;
+    Wide Min = 1;
     for (const Term *Size : ArrayRef(Block.Kernel.Run->Coordinates).slice(6, 3))
-      Least *= std::clamp<Wide>(Block.Solver.boundsOf(Path, Size).Min, 1,
-                                MaxThreadsInBlock);
-    return Least <= WarpSize;
+      Min *= std::clamp<Wide>(Block.Solver.boundsOf(Path, Size).Min, 1,
+                              MaxThreadsInBlock);
+    return Min <= WarpSize;
   }
 
   /// Whether only threads that pass \p Own, on their way to \p Barrier, go

@@ -130,6 +130,22 @@ static bool isCrowded(const ThreadAccess &Write) {
   return false;
 }
 
+/// As `x[min(n - 1, i)]` in the threads past the end, which only keep their
+/// loads in bounds and drop the value.
+static bool isClamped(const ThreadAccess &Read) {
+  auto HasMinimum = [](auto &Self, const Term *T) -> bool {
+    return T->varies(ByThread) &&
+           (T->is(BinaryOperator::Minimum) ||
+            llvm::any_of(T->Operands,
+                         [&](const Term *Each) { return Self(Self, Each); }));
+  };
+  Lanes Address = Read.address().Is;
+  ThreadId Next = Read.Thread ^ 1;
+  return HasMinimum(HasMinimum, Read.event().Offset) &&
+         Next < Read.Block->Tables.Count &&
+         Address.in(Next) == Address.in(Read.Thread);
+}
+
 /// False for what only a block of the wrong size brings about.
 static bool survivesTrial(const ConflictPolicy &Policy, const ThreadAccess &A,
                           const ThreadAccess &B) {
@@ -183,6 +199,8 @@ bool ConflictPolicy::isHarmful(const ThreadAccess &Earlier,
     const ThreadAccess &Read = A.is(Kind::Read) ? Earlier : Later,
                        &Write = A.is(Kind::Read) ? Later : Earlier;
     bool IsPlain = Write.event().is(Kind::Write) && !isUpdate(Write.event());
+    if (isClamped(Read))
+      return false;
     // The reader has written there itself.
     if (IsPlain && &Write == &Earlier && AreOfOneBlock &&
         Write.threads()[Read.Thread] &&

@@ -16,7 +16,7 @@ KernelAnalysis::Fit KernelAnalysis::fitOf(LaneEvaluator &Block) {
     return Each.isShared() && Each.isAccess();
   });
   const Term *Dynamic = Kernel.Run->SharedBytes.term();
-  Fit Result = Block.Tables.Count == Kernel.Run->Kernel.S->MostThreads &&
+  Fit Result = Block.Tables.Count == Kernel.Run->Kernel.S->MaxThreads &&
                        !Block.Under.TriesInputs
                    ? Fit::Exact
                    : Fit::Loose;

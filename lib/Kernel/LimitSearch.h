@@ -1,9 +1,5 @@
-// The search for the least input with which a number passes a limit, such as an
-// index its type's, or a grid CUDA's.
-//
-// Halving intervals would take too long at these sizes. So all sizes are
-// doubled until the thread that goes furthest passes the limit, and then each
-// is taken back for as long as that thread still does.
+// The searches for inputs with which a number passes a limit, such as an index
+// its type's, or a grid CUDA's.
 
 #ifndef CULINT_KERNEL_LIMITSEARCH_H
 #define CULINT_KERNEL_LIMITSEARCH_H
@@ -69,7 +65,15 @@ struct Breach {
 enum class OwnRange : uint8_t { Undecided, Fits, MayPass };
 OwnRange ownRangeOf(PathCondition Path, const Term *Amount, Wide Limit);
 
+/// As in `bytesOf(tensor) <= INT_MAX`: the limits that matter are of 16 or 32
+/// bits.
+bool mayTestLargeSize(const Term *Holds);
+/// \p Found, unless one of the truths that \p Q only allows may rule it out.
+Breach unlessGuarded(const Query &Q, const Term *Amount, Breach Found);
+
+/// With the program's own values.
 Breach findOwnBreach(TermPool &Terms, const LimitFault &Fault);
+/// With the least input; it is in GrowthSearch.cpp.
 Breach findLeastBreach(TermPool &Terms, const LimitFault &Fault);
 
 /// The most that a search gives to a number of at most \p Max. Right at the end

@@ -165,11 +165,11 @@ SmallVector<const Term *> Prover::definitionOf(const Term *Atom) {
     const Term *A = Atom->Operands[0], *B = Atom->Operands[1];
     if ((!variesInLaunch(A) || prove(A)) && (!variesInLaunch(B) || prove(B))) {
       const Term *Whole = Terms.multiply(Terms.apply(Divide, A, B), B);
-      const Term *Rest = Terms.subtract(A, Whole), *Most = Terms.add(B, -1);
+      const Term *Rest = Terms.subtract(A, Whole), *Max = Terms.add(B, -1);
       if (Atom->is(Divide))
-        All = {Rest, Terms.subtract(Most, Rest), Atom};
+        All = {Rest, Terms.subtract(Max, Rest), Atom};
       else
-        All = {Atom, Terms.subtract(Most, Atom), Terms.subtract(Rest, Atom),
+        All = {Atom, Terms.subtract(Max, Atom), Terms.subtract(Rest, Atom),
                Terms.subtract(Atom, Rest)};
     }
   }

@@ -46,7 +46,7 @@ static SmallVector<BlockShape, 8> likelyShapes(BlockShape Known,
   for (size_t Axis = 0; Axis != 3; ++Axis)
     if (Known[Axis] == 0)
       Known[Axis] = !Kernel.uses(Axis) ? 1 : Axis == 2 ? 2 : 0;
-  unsigned Bound = Kernel.Run->Kernel.S->MostThreads;
+  unsigned Bound = Kernel.Run->Kernel.S->MaxThreads;
   SmallVector<BlockShape, 8> Shapes;
   for (unsigned Threads : {Bound, 256U, 128U, 64U, 32U, 512U, 1024U, 16U, 8U}) {
     if (Threads == 0 || (Bound != 0 && Threads > Bound))

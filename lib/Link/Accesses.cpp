@@ -1,6 +1,6 @@
 #include "Link/Accesses.h"
 
-#include "Link/Shortfall.h"
+#include "Link/LimitHit.h"
 #include "Models/Model.h"
 
 #include <map>
@@ -231,7 +231,7 @@ void AccessFinder::note(const Origin &Of, Uses How) {
 }
 
 const Summary *AccessFinder::summarise(const Symbol &S, Side On) {
-  if (Depth > DeepestCall && !Summaries.contains({&S, On})) {
+  if (Depth > MaxCallDepth && !Summaries.contains({&S, On})) {
     PutOff.insert(&S);
     return nullptr;
   }

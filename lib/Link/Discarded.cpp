@@ -26,7 +26,7 @@ void countUses(const Symbol &User, llvm::MapVector<Name, Uses> &Into) {
 
 /// The limits are below those that GCC 12 and 13 were seen to keep to.
 bool gccInlines(const Module &M, const Symbol &S, unsigned Calls) {
-  constexpr size_t MostInstructions = 64;
+  constexpr size_t MaxInstructions = 64;
   constexpr unsigned CostOfLaunch = 3;
   unsigned Cost = 0;
   for (const Mention &I : S.Code.mentions()) {
@@ -42,7 +42,7 @@ bool gccInlines(const Module &M, const Symbol &S, unsigned Calls) {
     }
   }
   unsigned Level = M.Build.InliningLevel;
-  return S.Code.size() <= MostInstructions &&
+  return S.Code.size() <= MaxInstructions &&
          Cost <= CostOfLaunch + (Level == 3 ? 2 : 0) &&
          (Level >= 2 || (Level == 1 && Calls == 1));
 }
@@ -66,7 +66,7 @@ DenseSet<Name> discardedOnHost(const Module &M) {
 
 /// nvcc inlines all but very large functions, unless it makes debug code.
 DenseSet<Name> discardedOnDevice(const Module &M) {
-  constexpr size_t MostInstructions = 200;
+  constexpr size_t MaxInstructions = 200;
   llvm::MapVector<Name, Uses> All;
   std::vector<const Symbol *> Candidates;
   for (const View &V : M.Facts->Views)
@@ -83,7 +83,7 @@ DenseSet<Name> discardedOnDevice(const Module &M) {
     if (Uses Of = All.lookup(S->Key);
         !Of.NeedsBody &&
         (Of.Calls == 0 || (M.Build.optimisesDeviceCode() && !S->IsNoInline &&
-                           S->Code.size() <= MostInstructions)))
+                           S->Code.size() <= MaxInstructions)))
       Gone.insert(S->Key);
   return Gone;
 }

@@ -104,11 +104,11 @@ private:
       if (Old.contains(New))
         continue;
       // What a loop changes keeps only the bound that it moves away from.
-      APInt Least = Old.getSignedMin();
+      APInt Min = Old.getSignedMin();
       if (!IsLoop)
         Old = Old.unionWith(New, Range::Signed);
-      else if (New.getSignedMin().sge(Least))
-        Old = Range::getNonEmpty(Least, APInt::getSignedMinValue(Width));
+      else if (New.getSignedMin().sge(Min))
+        Old = Range::getNonEmpty(Min, APInt::getSignedMinValue(Width));
       else
         Old = anything();
       Pending.insert(Id);

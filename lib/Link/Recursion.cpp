@@ -204,11 +204,11 @@ RecursionFinder::findOverflows(const DeviceFunction &Root,
 uint64_t RecursionFinder::stackNeeded(const DeviceFunction &F,
                                       const Ranges &Parameters, uint64_t Used) {
   // A recursion that has been this wide without being deep is taken to fit.
-  constexpr size_t MostCalls = 2000;
+  constexpr size_t MaxCalls = 2000;
   const Cycle *Own = CycleOf.lookup(&F);
   uint64_t Frame = Own ? frameSizeOf(*F.S) : 0;
   if (Used > DefaultStackSize || Overflows.contains(Own) ||
-      Needs.size() > MostCalls)
+      Needs.size() > MaxCalls)
     return Frame;
   std::vector<uint64_t> Bounds;
   for (const llvm::ConstantRange &R : Parameters)

@@ -215,7 +215,7 @@ void addSpecialCases(Instruction &I) {
 
 } // namespace
 
-void describe(Instruction &I) {
+void classify(Instruction &I) {
   const Row *Found = findRow(I);
   if (!Found)
     return;

@@ -9,7 +9,7 @@ namespace culint::ptx {
 
 /// Fills in the traits of \p I and the roles of its arguments, if the table has
 /// its opcode and its arguments have the form that the table expects.
-void describe(Instruction &I);
+void classify(Instruction &I);
 
 } // namespace culint::ptx
 

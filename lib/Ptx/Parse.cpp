@@ -155,7 +155,7 @@ private:
     if (!addArguments(I, Line) || !IsWhole ||
         llvm::any_of(I.Opcode, llvm::isSpace))
       return;
-    describe(I);
+    classify(I);
     if (I.name() == "bra")
       Branches.push_back(
           {static_cast<unsigned>(Instructions.size() - 1), Open});

@@ -41,8 +41,8 @@ static std::optional<ChangedLines> previewEdits(ArrayRef<Edit> Edits,
                       {Added, New.end()}};
 }
 
-std::vector<ChangedLines> previewFix(const Fix &Remedy, SourceLines &Sources) {
-  std::vector<Edit> Edits = Remedy.Edits;
+std::vector<ChangedLines> previewFix(const Fix &AutoFix, SourceLines &Sources) {
+  std::vector<Edit> Edits = AutoFix.Edits;
   llvm::stable_sort(Edits, [](const Edit &A, const Edit &B) {
     return std::tie(A.File, A.Begin, A.End) < std::tie(B.File, B.Begin, B.End);
   });

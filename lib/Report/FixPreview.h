@@ -15,7 +15,7 @@ struct ChangedLines {
 };
 
 /// In order of place. Empty if an edit's lines are no longer there.
-std::vector<ChangedLines> previewFix(const Fix &Remedy, SourceLines &Sources);
+std::vector<ChangedLines> previewFix(const Fix &AutoFix, SourceLines &Sources);
 
 } // namespace culint
 

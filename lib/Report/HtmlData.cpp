@@ -134,8 +134,8 @@ private:
                      {"help", arrayOf(F.Help, [](StringRef Help) {
                         return arrayOf(splitLines(Help), printable);
                       })}};
-    if (F.Remedy)
-      Own["fix"] = fix(*F.Remedy);
+    if (F.AutoFix)
+      Own["fix"] = fix(*F.AutoFix);
     if (F.Picture)
       Own["picture"] = toJson(*F.Picture);
     if (const probe::PairResult *R = Probed.find(pairOf(F)))
@@ -150,16 +150,16 @@ private:
     });
   }
 
-  json::Object fix(const Fix &Remedy) {
+  json::Object fix(const Fix &AutoFix) {
     auto Change = [&](const ChangedLines &Each) {
       return json::Object{{"place", place({Each.File, Each.Line})},
                           {"removed", arrayOf(Each.Removed, quote)},
                           {"added", arrayOf(Each.Added, quote)}};
     };
     return json::Object{
-        {"title", printable(Remedy.Title)},
-        {"isSafe", Remedy.IsSafe},
-        {"changes", arrayOf(previewFix(Remedy, Sources), Change)}};
+        {"title", printable(AutoFix.Title)},
+        {"isSafe", AutoFix.IsSafe},
+        {"changes", arrayOf(previewFix(AutoFix, Sources), Change)}};
   }
 
   json::Object hiddenCounts() const {

@@ -57,18 +57,18 @@ private:
     objects("steps", F.Notes, [&](const Note &N) { writeNote(N); });
     texts("help", F.Help);
     J.attribute("fingerprint", F.Fingerprint);
-    if (F.Remedy)
-      J.attributeObject("fix", [&] { writeFix(*F.Remedy); });
+    if (F.AutoFix)
+      J.attributeObject("fix", [&] { writeFix(*F.AutoFix); });
     else
       J.attribute("fix", nullptr);
     const probe::PairResult *R = Probed.find(pairOf(F));
     J.attribute("probe", R ? verdictProperty(*R, Probed) : nullptr);
   }
 
-  void writeFix(const Fix &Remedy) {
-    text("title", Remedy.Title);
-    J.attribute("safe", Remedy.IsSafe);
-    objects("edits", Remedy.Edits, [&](const Edit &E) {
+  void writeFix(const Fix &AutoFix) {
+    text("title", AutoFix.Title);
+    J.attribute("safe", AutoFix.IsSafe);
+    objects("edits", AutoFix.Edits, [&](const Edit &E) {
       J.attributeObject("location",
                         [&] { writeRange(E.File, E.Begin, E.End); });
       text("text", E.Text);

@@ -186,8 +186,8 @@ private:
       writeSteps({F.Where, F.Message}, Steps);
     J.attribute("partialFingerprints",
                 json::Object{{probe::FingerprintKind, F.Fingerprint}});
-    if (F.Remedy && !F.Remedy->Edits.empty())
-      J.attribute("fixes", json::Array{fix(*F.Remedy)});
+    if (F.AutoFix && !F.AutoFix->Edits.empty())
+      J.attribute("fixes", json::Array{fix(*F.AutoFix)});
     json::Object Properties{{probe::PairProperty, pairOf(F)}};
     if (const probe::PairResult *R = Probed.find(pairOf(F)))
       Properties[probe::VerdictProperty] = verdictProperty(*R, Probed);
@@ -213,9 +213,9 @@ private:
                     {"threadFlows", json::Array{std::move(Thread)}}}});
   }
 
-  json::Object fix(const Fix &Remedy) {
+  json::Object fix(const Fix &AutoFix) {
     llvm::MapVector<Name, json::Array> ByFile;
-    for (const Edit &E : Remedy.Edits)
+    for (const Edit &E : AutoFix.Edits)
       ByFile[E.File].push_back(json::Object{
           {"deletedRegion",
            json::Object{{"startLine", E.Begin.Line},
@@ -228,9 +228,9 @@ private:
       Changes.push_back(
           json::Object{{"artifactLocation", artifact(File.str())},
                        {"replacements", std::move(Replacements)}});
-    return json::Object{{"description", message(Remedy.Title)},
+    return json::Object{{"description", message(AutoFix.Title)},
                         {"artifactChanges", std::move(Changes)},
-                        {"properties", json::Object{{"safe", Remedy.IsSafe}}}};
+                        {"properties", json::Object{{"safe", AutoFix.IsSafe}}}};
   }
 
   size_t column(Name File, Position At) {

@@ -146,10 +146,10 @@ void writeText(raw_ostream &OS, ArrayRef<Finding> Findings,
     }
     for (StringRef Help : F.Help)
       writeHelp(OS, Help);
-    if (F.Remedy) {
-      writeLabel(OS, F.Remedy->IsSafe ? "fix" : "unsafe fix");
-      OS << printable(F.Remedy->Title) << "; apply with --fix"
-         << (F.Remedy->IsSafe ? "\n" : " --unsafe-fixes\n");
+    if (F.AutoFix) {
+      writeLabel(OS, F.AutoFix->IsSafe ? "fix" : "unsafe fix");
+      OS << printable(F.AutoFix->Title) << "; apply with --fix"
+         << (F.AutoFix->IsSafe ? "\n" : " --unsafe-fixes\n");
     }
     if (const probe::PairResult *R = Probed.find(pairOf(F))) {
       writeLabel(OS, "probe");

@@ -104,7 +104,7 @@ private:
 
   void writeBuffer(uint32_t Index, Name Spelling) {
     const auto &[Known, ReadAs] = Witness.Buffers[Index];
-    int64_t Bytes = Known.value_or(Witness.LeastBytes + SpareBytes);
+    int64_t Bytes = Known.value_or(Witness.MinBytes + SpareBytes);
     // Integers may be indices, so they are zero unless the witness needs more.
     std::string Values =
         ReadAs.isFloat() && ReadAs.Bits >= 32 ? "1, 2, 3, 4, 5, 6, 7"

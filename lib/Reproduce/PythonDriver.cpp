@@ -28,7 +28,7 @@ static void writeTensor(raw_ostream &OS,
   OS << formatv("extension.tensor([{0}], torch.{1}",
                 llvm::iterator_range(Own.Sizes), Own.ElementType.str());
   if (!Own.IsExact)
-    OS << ", spare_bytes=" << Witness.LeastBytes + SpareBytes;
+    OS << ", spare_bytes=" << Witness.MinBytes + SpareBytes;
   if (Witness.Datum != 0 &&
       llvm::is_contained({"int32", "int64"}, Own.ElementType.str()))
     OS << ", integers=" << Witness.Datum;

@@ -87,7 +87,7 @@ probe::Expectation expect(const Finding &F, const Method &How,
 probe::Sources fixedSide(const Finding &F, const Method &How,
                          const SourceSet &Files, probe::Sources Faulty) {
   EditSet Edits;
-  if (!F.Remedy || !Edits.add(*F.Remedy) ||
+  if (!F.AutoFix || !Edits.add(*F.AutoFix) ||
       (How.From == Start::Kernel && F.Pattern == "narrowed"))
     return {};
   for (const auto &[File, Own] : Edits.byFile()) {
@@ -138,8 +138,8 @@ std::string makeReadme(const Finding &F, const Method &How,
   OS << "\nThe driver in faulty/ " << printable(Made.Summary)
      << ".\nExpected: " << How.Shows << ".\n";
   if (!Made.Sides.Fixed.empty())
-    OS << "fixed/ is the same with culint's fix: " << printable(F.Remedy->Title)
-       << ".\n";
+    OS << "fixed/ is the same with culint's fix: "
+       << printable(F.AutoFix->Title) << ".\n";
   OS << "\nIt needs a CUDA Toolkit" << (Files.NeedsTorch ? ", PyTorch" : "")
      << R"( and a GPU. It builds and runs the code in this folder.
 

@@ -28,7 +28,8 @@ void noteLaunch(Finding &F, const Launch &Run, TermValues ValueOf);
 /// allocated.
 void noteBuffer(Finding &F, const Value &Pointer, Wide Bytes);
 
-/// The excuse that a rule gives when its finding explains why the buffer of
+/// The suppression that a rule gives when its finding explains why the buffer
+/// of
 /// \p Pointer is overrun.
 std::string overrunIsExplained(const Value &Pointer);
 std::string overrunIsExplained(Location Origin);

@@ -64,7 +64,7 @@ std::vector<Location> hostAddressesOf(const Module &M, const Symbol &S) {
 }
 
 bool callAddressGetter(const Module &M, const Symbol &S, Location Use,
-                       Location FirstUse, Repair &Into) {
+                       Location FirstUse, FixRequest &Into) {
   StringRef Spelling = S.Spelling.str();
   // A header may reach the host compiler too, and the getter's own variable
   // would hide one of its name.

@@ -22,8 +22,8 @@ Finding &Check::report(StringRef Pattern, Location Where,
               .Cause = causeAt(Where)});
 }
 
-void Check::excuse(const Twine &Reason) {
-  Context.Found.Excuses.insert(Reason.str());
+void Check::suppress(const Twine &Reason) {
+  Context.Found.Suppressions.insert(Reason.str());
 }
 
 void Check::reportByRoute(ArrayRef<Location> Route,
@@ -112,7 +112,7 @@ void FlowCheck::reportOn(const Occasion &On, const Conclusion &Ended,
     if (!Ended.NeedsInputs)
       continue;
     F.Severity = Level::Warning;
-    F.Proposal.reset();
+    F.RequestedFix.reset();
   }
 }
 
@@ -124,8 +124,8 @@ void FlowCheck::concludeOn(const Occasion &On, Location Place,
 
 void FlowCheck::once(FlowPoint &At, Occasion On, Reporter Report) {
   if (!isReported(On))
-    At.onceSettled([this, Fault = circumstancesOf(At), On = std::move(On),
-                    Report = std::move(Report)]() mutable {
+    At.atFixpoint([this, Fault = circumstancesOf(At), On = std::move(On),
+                   Report = std::move(Report)]() mutable {
       reportOn(On, {}, Fault, Report);
     });
 }
@@ -136,12 +136,12 @@ void FlowCheck::once(FlowPoint &At, const Suspect &Wrong, Occasion On,
       Wrong.Is, Wrong.IsMixed,
       [this, Here = At.here(), Path = At.path(), Run = At.frame().Under,
        Guard = Wrong.Is.Guard, On = std::move(On),
-       Report = std::move(Report)](function_ref<Conclusion()> Judge) mutable {
+       Report = std::move(Report)](function_ref<Conclusion()> Search) mutable {
         if (!tries(On))
           return conclude(Here, {isReported(On) ? Conclusion::Kind::Faulty
                                                 : Conclusion::Kind::Unknown,
                                  {Reason::Budget, {}, Here}});
-        Conclusion Ended = Judge();
+        Conclusion Ended = Search();
         if (Ended.isFaulty())
           reportOn(On, Ended, {.Path = Path, .Run = Run, .Also = Guard},
                    Report);
@@ -156,12 +156,12 @@ void FlowCheck::once(FlowPoint &At, const NumberFault &Fault, Occasion On,
   At.concludeOnNumbers(
       Fault, [this, Path = At.path(), Run = At.frame().Under,
               On = std::move(On), Report = std::move(Report)](
-                 function_ref<Conclusion(Box &)> Judge) mutable {
+                 function_ref<Conclusion(Box &)> Search) mutable {
         if (!tries(On))
           return conclude(On.Place,
                           Conclusion::unknown({Reason::Budget, {}, On.Place}));
         Box Values;
-        Conclusion Ended = Judge(Values);
+        Conclusion Ended = Search(Values);
         conclude(On.Place, Ended);
         if (Ended.isFaulty())
           reportOn(On, Ended, {Path, Run, Values}, [&] {
@@ -180,7 +180,7 @@ void FlowCheck::once(FlowPoint &At, AccessFault Fault, Occasion On,
       std::move(Fault),
       [this, Here = At.here(), Path = At.path(), Run = At.frame().Under, Buffer,
        Bytes, On = std::move(On), Report = std::move(Report)](
-          function_ref<Conclusion(Box &)> Judge) mutable {
+          function_ref<Conclusion(Box &)> Search) mutable {
         // A search that has failed once costs as much each time.
         constexpr unsigned MaxFailures = 4;
         Record &Own = Occasions[On];
@@ -188,7 +188,7 @@ void FlowCheck::once(FlowPoint &At, AccessFault Fault, Occasion On,
           return;
         Box Values;
         Conclusion Ended =
-            tries(On) ? Judge(Values) : Conclusion::unknown({Reason::Budget});
+            tries(On) ? Search(Values) : Conclusion::unknown({Reason::Budget});
         Own.Failures += Ended.K == Conclusion::Kind::Unknown;
         if (Ended.isFaulty())
           reportOn(On, {},

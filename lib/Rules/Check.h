@@ -14,8 +14,8 @@ namespace culint {
 /// What the checks have found, before findings with one cause are merged.
 struct Outcome {
   std::deque<Finding> Findings;
-  std::set<std::string> Excuses;
-  std::vector<Shortfall> Shortfalls;
+  std::set<std::string> Suppressions;
+  std::vector<LimitHit> LimitsHit;
   std::vector<CheckedPlace> Checked;
   std::vector<Footprint> Footprints;
 };
@@ -52,8 +52,8 @@ protected:
   virtual Finding &report(StringRef Pattern, Location Where,
                           const Twine &Message);
 
-  /// Drops the findings, of any program, that have \p Reason in Unless.
-  void excuse(const Twine &Reason);
+  /// Drops the findings, of any program, that have \p Reason in SuppressedBy.
+  void suppress(const Twine &Reason);
 
   /// Runs \p Report, and gives \p Route to the findings that it makes.
   void reportByRoute(ArrayRef<Location> Route, function_ref<void()> Report);

@@ -24,7 +24,7 @@ void noteCalls(Finding &F, const Work &W, const Work &Other);
 /// Adds notes for the wait that does not help, and for the buffer's origin.
 void noteCircumstances(Finding &F, const Conflict &Found);
 
-/// The excuse of work at \p Where that was meant for a graph.
+/// The suppression of work at \p Where that was meant for a graph.
 inline std::string escapesCapture(Location Where) {
   return "escapes a capture at " + causeAt(Where);
 }

@@ -54,10 +54,10 @@ private:
     for (Location Directive : First.IncludedFrom)
       F.Notes.push_back({Directive, "included from here"});
 
-    constexpr size_t MostOthers = 3;
+    constexpr size_t MaxOthers = 3;
     DenseSet<Name> Shown = {First.Spelling};
     for (const CudaSyntax *Other : Uses)
-      if (Shown.size() <= MostOthers && Shown.insert(Other->Spelling).second)
+      if (Shown.size() <= MaxOthers && Shown.insert(Other->Spelling).second)
         F.Notes.push_back({Other->Where, describe(*Other) + " needs nvcc too"});
     if (First.K == CudaSyntax::Kind::Qualifier)
       F.Help.insert(

@@ -95,7 +95,7 @@ private:
                 describe(*Default), IsPerThread ? "per-thread " : "",
                 describe(ByDefault), describe(*Other), describe(ByOther),
                 IsPerThread ? "another" : "a non-blocking"));
-    F.Unless = {escapesCapture(Default->where())};
+    F.SuppressedBy = {escapesCapture(Default->where())};
     noteCalls(F, *Default, *Other);
     F.Notes.push_back(
         {Other->where(),

@@ -45,7 +45,7 @@ public:
   void onTransfer(FlowPoint &At, const Value &Pointer) override {
     for (const Value &V : Pointer.options())
       if (isHostAddress(V) && V.function()->In == Space::Device)
-        At.onceSettled([this, V, Here = circumstancesOf(At)] {
+        At.atFixpoint([this, V, Here = circumstancesOf(At)] {
           add(V, Here, {}, nullptr);
         });
   }
@@ -109,17 +109,17 @@ public:
       Finding *&Known = ByCrossing[{Key.Where, Key.Detail}];
       if (!Known) {
         Known = &reportFault(Found);
-        Known->Proposal = {.Title =
-                               "read the address from a __device__ pointer",
-                           .IsSafe = true};
+        Known->RequestedFix = {.Title =
+                                   "read the address from a __device__ pointer",
+                               .IsSafe = true};
       } else {
         Known->Notes.push_back({Origin, "the address of " +
                                             quoted(Found.Function->Spelling) +
                                             " goes the same way"});
         reportFault(Found).Cause = Known->Cause;
       }
-      if (Known->Proposal && !repair(Found, *Known->Proposal))
-        Known->Proposal.reset();
+      if (Known->RequestedFix && !addFix(Found, *Known->RequestedFix))
+        Known->RequestedFix.reset();
     }
   }
 
@@ -161,8 +161,8 @@ private:
                     const Module *Caller) {
     At.concludeOnPointer(Wrong.Is, Wrong.IsMixed,
                          [=, this, Here = circumstancesOf(At)](
-                             function_ref<Conclusion()> Judge) {
-                           Conclusion Ended = Judge();
+                             function_ref<Conclusion()> Search) {
+                           Conclusion Ended = Search();
                            conclude(Call, Ended);
                            if (Ended.isFaulty())
                              add(Wrong.Is, Here, Call, Caller, Ended.Inputs);
@@ -179,7 +179,7 @@ private:
                witnessOf(Here)};
   }
 
-  bool repair(const Fault &Found, Repair &Into) const {
+  bool addFix(const Fault &Found, FixRequest &Into) const {
     const Symbol &Function = *Found.Function;
     const Module &Taker = *Found.Taker, *Caller = Found.Caller;
     // Without -rdc, an address holds only in the unit that has the code.

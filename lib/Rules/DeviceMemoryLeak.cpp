@@ -39,7 +39,7 @@ public:
                          {F->Depth, F->At->Where, F->LastRegion});
     if (New.Calls.empty())
       return;
-    At.onceSettled([this, &R, Where = At.here()] {
+    At.atFixpoint([this, &R, Where = At.here()] {
       std::optional<Reason> Why = R.IsHandedOut     ? Reason::UnseenCode
                                   : R.StandsForMany ? Reason::Loop
                                                     : R.LeakUnknown;

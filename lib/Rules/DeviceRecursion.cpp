@@ -40,21 +40,21 @@ public:
   explicit LaunchArguments(const HostCallGraph &Graph) : Graph(Graph) {}
 
   std::vector<Ranges> of(const Reached &Kernel) {
-    constexpr unsigned MostCallers = 4;
+    constexpr unsigned MaxCallers = 4;
     const HostSymbol *Stub = Graph.find(*Kernel.In, Kernel.S->Key);
-    return Stub && Kernel.S->isKernel() ? parametersOf(*Stub, MostCallers)
+    return Stub && Kernel.S->isKernel() ? parametersOf(*Stub, MaxCallers)
                                         : std::vector<Ranges>(1);
   }
 
 private:
   std::vector<Ranges> parametersOf(const HostSymbol &F, unsigned Levels) {
-    constexpr size_t MostWays = 16;
+    constexpr size_t MaxWays = 16;
     if (auto It = Known.find({&F, Levels}); It != Known.end())
       return It->second;
     std::vector<Ranges> All;
     if (Levels != 0)
       addUses(F, Levels, All);
-    if (All.empty() || All.size() > MostWays)
+    if (All.empty() || All.size() > MaxWays)
       All.assign(1, {});
     return Known[{&F, Levels}] = All;
   }

@@ -1,7 +1,7 @@
 #include "Exec/Placement.h"
 #include "Rules/AddressGetters.h"
 #include "Rules/Check.h"
-#include "Rules/Repairs.h"
+#include "Rules/FixVotes.h"
 #include "Rules/Wording.h"
 
 namespace culint {
@@ -60,19 +60,20 @@ private:
                        "*address;\ncudaGetSymbolAddress(&address, {0});",
                        Variable.Spelling.str()));
            for (const Module *M : P->Members)
-             if (!F.Proposal &&
+             if (!F.RequestedFix &&
                  M->Build.Source == Steps.front().Where.File.str())
-               F.Proposal = repairPointer(*M, Variable, Steps);
+               F.RequestedFix = fixPointer(*M, Variable, Steps);
          });
   }
 
   /// Only where the address goes straight to its use. One that is passed to the
   /// project's functions may serve as the symbol too, and the device's cannot.
-  static std::optional<Repair> repairPointer(const Module &Taker,
-                                             const Symbol &Variable,
-                                             ArrayRef<Step> Steps) {
-    Repair Wanted{.Title = "get the device's address with cudaGetSymbolAddress",
-                  .IsSafe = true};
+  static std::optional<FixRequest> fixPointer(const Module &Taker,
+                                              const Symbol &Variable,
+                                              ArrayRef<Step> Steps) {
+    FixRequest Wanted{.Title =
+                          "get the device's address with cudaGetSymbolAddress",
+                      .IsSafe = true};
     if (Steps.size() > 1 && Steps[1].K != Step::Kind::Launched)
       return std::nullopt;
     Location Use = Steps.front().Where;
@@ -110,10 +111,10 @@ private:
                             " itself, without '&'; a part of it is "
                             "reached by the offset argument");
            if (IsStart)
-             F.Proposal = {.Title = "leave out the '&'",
-                           .IsSafe = true,
-                           .Changes = {Site.change(
-                               Change::Kind::RemoveAddressOf, {Index})}};
+             F.RequestedFix = {.Title = "leave out the '&'",
+                               .IsSafe = true,
+                               .Changes = {Site.change(
+                                   Change::Kind::RemoveAddressOf, {Index})}};
          });
   }
 };

@@ -86,7 +86,7 @@ private:
                StringRef Pattern, const ThreadEvent &Barrier,
                const Assumption *Fork, StringRef Waits, const Twine &Skips,
                Note Then, StringRef Help = MoveBarrier) {
-    excuse(barrierDiverges(Threads.Kernel));
+    suppress(barrierDiverges(Threads.Kernel));
     Finding *F = reportAt(Threads, Witness, Pattern, *Barrier.At,
                           Waits + " waits at a barrier that " + Skips,
                           {{Fork && Fork->Test ? Fork->Test->Where : Location(),
@@ -94,7 +94,7 @@ private:
                            std::move(Then)},
                           Help.str());
     if (F)
-      F->Unless = {slotIsUnwritten(Threads.Kernel)};
+      F->SuppressedBy = {slotIsUnwritten(Threads.Kernel)};
   }
 };
 

@@ -4,7 +4,7 @@
 #include "Host/WitnessRecord.h"
 #include "IR/Location.h"
 #include "Rules/Fix.h"
-#include "Rules/Repair.h"
+#include "Rules/FixRequest.h"
 #include "Rules/WitnessPicture.h"
 
 #include <optional>
@@ -48,11 +48,11 @@ struct Finding {
   /// They are not shown, but a baseline must accept each by itself: a new
   /// caller that brings a new bad value to an old place is a new fault.
   std::vector<Finding> Others;
-  std::optional<Fix> Remedy;
-  /// It is dropped if any program gives one of these to Check::excuse.
-  std::vector<std::string> Unless;
-  /// What a rule gives, for the driver to make the Remedy from.
-  std::optional<Repair> Proposal;
+  std::optional<Fix> AutoFix;
+  /// It is dropped if any program gives one of these to Check::suppress.
+  std::vector<std::string> SuppressedBy;
+  /// What a rule gives, for the driver to make the AutoFix from.
+  std::optional<FixRequest> RequestedFix;
   /// Only from the rules that follow values.
   std::optional<WitnessRecord> Witness;
   /// Only from the rules on where threads go in a buffer.
@@ -61,7 +61,7 @@ struct Finding {
   /// All but the rule.
   void fields(auto &Visit) {
     Visit(Severity, Pattern, Where, Message, Notes, Help, Cause, Route, Others,
-          Remedy, Unless, Proposal, Witness, Picture);
+          AutoFix, SuppressedBy, RequestedFix, Witness, Picture);
   }
 };
 

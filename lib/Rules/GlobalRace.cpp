@@ -21,7 +21,7 @@ public:
                              : reportRace(Threads, Each)) {
           F->Picture = pictureRace(Threads.Kernel, Each);
           if (!Each.isAcrossBlocks())
-            F->Unless = {barrierDiverges(Threads.Kernel)};
+            F->SuppressedBy = {barrierDiverges(Threads.Kernel)};
         }
     concludeAll(Threads, [](const ThreadEvent &Each) {
       return Each.is(ThreadEvent::Kind::Write) && !Each.isShared();

@@ -15,16 +15,16 @@ public:
     Value Pointer = E.subject();
     for (const Value &V : Pointer.options())
       if (memoryAt(V) == Memory::HostStatic && V.Target->Variable)
-        excuse(Pins + V.Target->Variable.S->Key.str());
+        suppress(Pins + V.Target->Variable.S->Key.str());
       else if (!V.isNull() && memoryAt(V) == Memory::Unknown &&
                !At.isDeadCode())
-        excuse(PinsUnknown);
-    excuse(PinsAny);
+        suppress(PinsUnknown);
+    suppress(PinsAny);
   }
 
   void onDecision(FlowPoint &At, const Term *Condition) override {
     if (At.asksForPageableAccess(Condition))
-      excuse(AsksDevice);
+      suppress(AsksDevice);
   }
 
   void onAccess(FlowPoint &At, const MemoryUse &Used) override {
@@ -63,7 +63,7 @@ private:
            Finding &F =
                reportAccess(V, *crossingOf(V), *Run, Access, HasEscaped);
            if (MayHaveAsked)
-             F.Unless.push_back(AsksDevice.str());
+             F.SuppressedBy.push_back(AsksDevice.str());
          });
   }
 
@@ -88,9 +88,9 @@ private:
                         ? "a string literal of the host"
                         : describe(V.Target->In)));
     if (Definition Global = V.Target->Variable)
-      F.Unless = {(Pins + Global.S->Key.str()).str(), PinsUnknown.str()};
+      F.SuppressedBy = {(Pins + Global.S->Key.str()).str(), PinsUnknown.str()};
     else if (V.Target->IsOlder || HasEscaped)
-      F.Unless = {(V.Target->IsOlder ? PinsAny : PinsUnknown).str()};
+      F.SuppressedBy = {(V.Target->IsOlder ? PinsAny : PinsUnknown).str()};
     noteSteps(F, stepsTo(V.Trace));
     if (Access)
       F.Notes.push_back({Access, "accessed here"});

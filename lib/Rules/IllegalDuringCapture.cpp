@@ -134,7 +134,7 @@ private:
            if (Counts && !Counts())
              return;
            Finding &F = report(Pattern, Where, Message);
-           excuse(escapesCapture(Where));
+           suppress(escapesCapture(Where));
            F.Notes.push_back({Begins, "the capture begins here"});
            for (Location Each : ArrayRef(Calls).take_back(3))
              F.Notes.push_back({Each, "on the way, this call is made"});

@@ -232,8 +232,9 @@ private:
                Terms.withoutWraps(From->Left) == Found.Wanted &&
                Terms.withoutWraps(From->Right) ==
                    Terms.withoutWraps(Found.Share))
-             F.Proposal = {.Title = "round the division up",
-                           .Changes = {{Change::Kind::RoundUp, From->Where}}};
+             F.RequestedFix = {
+                 .Title = "round the division up",
+                 .Changes = {{Change::Kind::RoundUp, From->Where}}};
          });
   }
 

@@ -44,9 +44,9 @@ void requireValidLaunch(TermPool &Terms, const Launch &Run, LimitFault &Fault) {
         Terms.multiply(Threads, Terms.withoutWraps(Run.Coordinates[Axis + 6]));
     Fault.Given.push_back(
         Terms.within(Terms.withoutWraps(Run.Coordinates[Axis + 9]),
-                     Bounds::atMost(MostInGrid[Axis])));
+                     Bounds::atMost(MaxInGrid[Axis])));
   }
-  Fault.Given.push_back(Terms.within(Threads, Bounds::atMost(MostThreads)));
+  Fault.Given.push_back(Terms.within(Threads, Bounds::atMost(MaxThreads)));
 }
 
 /// For `size_t i = blockIdx.x * blockDim.x + threadIdx.x` in a grid that is not
@@ -84,14 +84,14 @@ std::optional<Rerun> chooseGrid(const Launch &Run, const LimitFault &Fault) {
   SetAxis(3, Blocks);
   // A count that comes from 32 bits, or a check of one, may keep the grid
   // smaller.
-  Wide Most = Fault.Limit;
+  Wide Max = Fault.Limit;
   bool IsBounded =
       llvm::any_of(assumptionsOf(Fault.Path), [&](const Assumption *Each) {
         return evaluate(Each->Holds, Trial.Values).Max == 0 ||
                (Each->Holds->has(VariableKind::Unknown) && Run.Where &&
                 Each->Introduces == Run.Coordinates[3] &&
                 findVariable(Each->Holds, [&](const Term &V) {
-                  return V.hasOpaque() && V.IsOpenEnded && V.Range.Max <= Most;
+                  return V.hasOpaque() && V.IsOpenEnded && V.Range.Max <= Max;
                 }));
       });
   return IsBounded ? std::nullopt : std::optional(Trial);
@@ -267,8 +267,8 @@ private:
         continue;
       if (Limits.TriesLargeIndices)
         limitInputs(At, Use, Each, All, Fault);
-      At.onceSettled([=, this, &Terms, Replays = At.replayer()] {
-        judge(Terms, Each, Use, Fault, Own, Replays);
+      At.atFixpoint([=, this, &Terms, Replays = At.replayer()] {
+        examine(Terms, Each, Use, Fault, Own, Replays);
       });
     }
   }
@@ -310,11 +310,11 @@ private:
   bool isWithinLimits(const NarrowExpression &Own, const LimitFault &Fault,
                       const Breach &Found) const {
     // What an index goes through has at least a byte for each of its values.
-    Wide Least = Found.Bytes < Wide{1} << 30 && Found.IsProduct ? Fault.Limit
-                                                                : Found.Bytes;
+    Wide Min = Found.Bytes < Wide{1} << 30 && Found.IsProduct ? Fault.Limit
+                                                              : Found.Bytes;
     // Nothing shows that a narrowed number is meant to be large, if no memory
     // is.
-    if (Least >= Limits.MaxBytes ||
+    if (Min >= Limits.MaxBytes ||
         (Own.isNarrowing() && Found.Bytes < Wide{1} << 30))
       return false;
     // A stride goes with few rows.
@@ -329,9 +329,9 @@ private:
            std::max(Limits.MaxBytes, InputLimits::UsualBytes);
   }
 
-  void judge(TermPool &Terms, const NarrowExpression &Own, const IndexUse &Use,
-             const LimitFault &Fault, OwnRange Range,
-             const FlowPoint::Replayer &Replays) {
+  void examine(TermPool &Terms, const NarrowExpression &Own,
+               const IndexUse &Use, const LimitFault &Fault, OwnRange Range,
+               const FlowPoint::Replayer &Replays) {
     const Derivation &Top = Own.top();
     Record &Place = Places[Top.Where];
     if (Place.IsCertain || (Place.IsReported && Range != OwnRange::MayPass) ||
@@ -376,11 +376,11 @@ private:
 
     // A branch that the witness leaves open has gone the way of the larger
     // number.
-    auto Most = [&](const Term *T) {
+    auto Max = [&](const Term *T) {
       return evaluate(Terms.withoutWraps(T), Found.Values).Max;
     };
     auto ValueOf = [&](const Term *T) { return evaluate(T, Found.Values).Min; };
-    SmallVector<const Derivation *, 4> Way = Own.wayToCause(Most);
+    SmallVector<const Derivation *, 4> Way = Own.wayToCause(Max);
     if (Use.K == IndexUse::Kind::Step && !Own.isNarrowing())
       Way.truncate(1 + (Top.At->Op == Opcode::Convert && Way.size() > 1));
     reportWrap({Own, Use, Found, Way, ValueOf, ChoosesGrid},
@@ -394,16 +394,16 @@ private:
     Location Cause = Wrap.Way.back()->Where, Line{Cause.File, Cause.Line};
     bool IsCertain = Wrap.Found.K == Breach::Kind::OwnValues;
     if (IsCertain) {
-      excuse(Wrap.Use.Run ? overrunIsExplained(Wrap.Use.Run->Kernel.S->Where)
-                          : overrunIsExplained(Wrap.Use.Where));
-      excuse("wraps for certain at " + causeAt(Line));
+      suppress(Wrap.Use.Run ? overrunIsExplained(Wrap.Use.Run->Kernel.S->Where)
+                            : overrunIsExplained(Wrap.Use.Where));
+      suppress("wraps for certain at " + causeAt(Line));
     }
     reportOn({Line, {}, IsCertain ? "certain" : ""}, {}, Fault, [&] {
       Finding &F = report(Wrap.pattern(), Cause, Wrap.message());
       if (IsCertain)
         F.Severity = Level::Error;
       else
-        F.Unless = {"wraps for certain at " + causeAt(Line)};
+        F.SuppressedBy = {"wraps for certain at " + causeAt(Line)};
       Wrap.explain(F);
       joinTwins(F, Wrap, Line);
     });
@@ -420,8 +420,8 @@ private:
     if (IsNew || F.Cause != First.Cause)
       return;
     First.Notes.push_back({F.Where, "the same number is computed here"});
-    if (First.Proposal && F.Proposal)
-      llvm::append_range(First.Proposal->Changes, F.Proposal->Changes);
+    if (First.RequestedFix && F.RequestedFix)
+      llvm::append_range(First.RequestedFix->Changes, F.RequestedFix->Changes);
   }
 
   struct Allocation {

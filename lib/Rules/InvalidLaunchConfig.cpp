@@ -22,9 +22,9 @@ public:
       return;
     if (auto [In, Point] = At.position(); hasFallback(*In, Point))
       return conclude(Run.Where, Conclusion::safe());
-    for (size_t Axis = 0; Axis != MostInGrid.size(); ++Axis) {
-      checkAxis(At, Run, GridAt + Axis, Run.Grid[Axis], MostInGrid[Axis]);
-      checkAxis(At, Run, BlockAt + Axis, Run.Block[Axis], MostInBlock[Axis]);
+    for (size_t Axis = 0; Axis != MaxInGrid.size(); ++Axis) {
+      checkAxis(At, Run, GridAt + Axis, Run.Grid[Axis], MaxInGrid[Axis]);
+      checkAxis(At, Run, BlockAt + Axis, Run.Block[Axis], MaxInBlock[Axis]);
     }
     checkThreads(At, Run);
     checkShared(At, Run);
@@ -95,25 +95,25 @@ public:
   /// not known.
   void finish() override {
     for (Name Kernel : llvm::make_first_range(Configured))
-      excuse(optsInToShared(Kernel));
+      suppress(optsInToShared(Kernel));
     for (const SharedRequest &Each : Requests) {
       bool HasOptedIn =
           Configured.contains(Each.Key) || Configured.contains(Name());
-      int64_t Most = MostSharedByDefault;
+      int64_t Max = MaxSharedByDefault;
       for (const Symbol *Array : StaticShared.lookup(Each.Key))
-        Most -= Array->IsDefined ? Array->Bytes : 0;
+        Max -= Array->IsDefined ? Array->Bytes : 0;
       if (HasOptedIn)
-        Most =
-            std::max({Configured.contains(Each.Key) ? 0 : Most,
+        Max =
+            std::max({Configured.contains(Each.Key) ? 0 : Max,
                       Configured.lookup(Each.Key), Configured.lookup(Name())});
-      if (Each.Bytes <= Most || !Build.isComplete())
+      if (Each.Bytes <= Max || !Build.isComplete())
         continue;
       conclude(Each.Where, {Conclusion::Kind::Faulty});
       Finding &F =
           report("shared-memory-limit", Each.Where,
                  formatv("kernel {0} is launched with {1} bytes of dynamic "
                          "shared memory, but has opted in to no more than {2}",
-                         quoted(Each.Spelling), Each.Bytes, Most));
+                         quoted(Each.Spelling), Each.Bytes, Max));
       F.Route = Each.Calls;
       F.Witness = Each.Witness;
       noteInputs(F, Each.Inputs);
@@ -122,14 +122,14 @@ public:
           formatv("opt in before the launch:\ncudaFuncSetAttribute({0}, "
                   "cudaFuncAttributeMaxDynamicSharedMemorySize, {1});",
                   Each.Spelling.str(), Each.Bytes));
-      if (!HasOptedIn && Most != MostSharedByDefault)
+      if (!HasOptedIn && Max != MaxSharedByDefault)
         F.Notes.push_back(
             {{},
              formatv("its static shared memory takes {0} of the {1} bytes that "
                      "it has by default",
-                     MostSharedByDefault - Most, MostSharedByDefault)});
+                     MaxSharedByDefault - Max, MaxSharedByDefault)});
       if (!HasOptedIn)
-        F.Unless = {optsInToShared(Each.Key), optsInToShared(Name())};
+        F.SuppressedBy = {optsInToShared(Each.Key), optsInToShared(Name())};
     }
   }
 
@@ -141,13 +141,13 @@ private:
       for (const Symbol *Variant :
            Run.Kernel.In->deviceVariants(Run.Kernel.S->Key))
         Widest =
-            std::max(Widest, Variant->MostThreads == 0 ? UINT32_MAX
-                                                       : Variant->MostThreads);
+            std::max(Widest, Variant->MaxThreads == 0 ? UINT32_MAX
+                                                      : Variant->MaxThreads);
     return Widest == UINT32_MAX ? 0 : Widest;
   }
 
   void checkAxis(FlowPoint &At, const Launch &Run, size_t Index,
-                 const Value &Size, int64_t Most) {
+                 const Value &Size, int64_t Max) {
     TermPool &Terms = At.solver().Terms;
     StringRef Of = Index < BlockAt ? "grid" : "block";
     char Axis = "xyz"[Index % 3];
@@ -163,12 +163,12 @@ private:
         "there is no work");
     check(
         At, Run,
-        {Terms.less(Terms.constant(Most), Size.Number), Size.Counts, isPastAxis,
+        {Terms.less(Terms.constant(Max), Size.Number), Size.Counts, isPastAxis,
          Detail},
         Of == "grid" ? "grid-size" : "block-size",
         [=](Valuation ValueOf) {
           return formatv("with a {0} whose {1} is {2}; the most is {3}", Of,
-                         Axis, toString(ValueOf(Size.Number)), Most)
+                         Axis, toString(ValueOf(Size.Number)), Max)
               .str();
         },
         Of == "grid" ? "put the long axis in x, or loop in the kernel"
@@ -186,22 +186,22 @@ private:
     }
     // An axis that is not known is at least 1.
     uint32_t Bound = boundOf(Run);
-    if (Known->Number > (Bound != 0 ? Bound : MostThreads))
+    if (Known->Number > (Bound != 0 ? Bound : MaxThreads))
       Threads = Known;
     check(
         At, Run,
-        {Terms.less(Terms.constant(MostThreads), Threads), OfBlock,
-         hasMoreThreads, MostThreads},
+        {Terms.less(Terms.constant(MaxThreads), Threads), OfBlock,
+         hasMoreThreads, MaxThreads},
         "block-size",
         [=](Valuation ValueOf) {
           return formatv("with {0} threads in a block; the most is {1}",
-                         toString(ValueOf(Threads)), MostThreads)
+                         toString(ValueOf(Threads)), MaxThreads)
               .str();
         },
         "use smaller blocks, and more of them");
     if (Bound != 0)
       check(At, Run,
-            {Terms.within(Threads, {Bound + 1, MostThreads}), OfBlock,
+            {Terms.within(Threads, {Bound + 1, MaxThreads}), OfBlock,
              hasMoreThreads, Bound},
             "launch-bounds",
             [=](Valuation ValueOf) {
@@ -218,16 +218,16 @@ private:
     TermPool &Terms = At.solver().Terms;
     const Value &Bytes = Run.SharedBytes;
     // The limit of a kernel is known only at the end, and may be a lower one.
-    int64_t Least = Bytes.asInteger() ? 0 : MostSharedByDefault;
-    const Term *IsLarge = Terms.less(Terms.constant(Least), Bytes.Number);
+    int64_t Min = Bytes.asInteger() ? 0 : MaxSharedByDefault;
+    const Term *IsLarge = Terms.less(Terms.constant(Min), Bytes.Number);
     if (!Run.Kernel || At.solver().decide(At.path(), IsLarge) == false)
       return;
     At.concludeOnNumbers(
-        {IsLarge, Bytes.Counts, hasMoreShared, Least},
+        {IsLarge, Bytes.Counts, hasMoreShared, Min},
         [this, &Run, Calls = At.callsFrom(Bytes.Counts.Depth)](
-            function_ref<Conclusion(Box &)> Judge) {
+            function_ref<Conclusion(Box &)> Search) {
           Box Witness;
-          Conclusion Ended = Judge(Witness);
+          Conclusion Ended = Search(Witness);
           if (!Ended.isFaulty())
             return conclude(Run.Where, Ended);
           Requests.push_back(

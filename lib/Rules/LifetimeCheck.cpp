@@ -50,7 +50,8 @@ void LifetimeCheck::checkAlive(FlowPoint &At, const Value &Pointer,
     if (!R || (!R->IsOwned && !At.lifetimeOf(*R).IsFreed))
       continue;
     Lifetime Own = At.lifetimeOf(*R);
-    bool IsExact = !Pointer.is(Value::Kind::Choice) || Pointer.HasExactGuards;
+    bool IsExact =
+        !Pointer.is(Value::Kind::PointsToSet) || Pointer.HasExactGuards;
     const Term *IsGone = !Own.IsFreed ? Terms.Zero
                          : IsExact && Option.Guard
                              ? Terms.all({Own.IsFreed, Option.Guard})

@@ -1,7 +1,7 @@
 #include "Exec/Placement.h"
 #include "Exec/ValuePool.h"
 #include "Rules/Check.h"
-#include "Rules/Repairs.h"
+#include "Rules/FixVotes.h"
 #include "Rules/Wording.h"
 
 namespace culint {
@@ -97,10 +97,10 @@ public:
            {std::pair(Operand::Subject, &Made.To), {Operand::From, &Made.From}})
         if (!Own->IsSymbol)
           suspectsIn(At, E[Which], [](const Value &) { return false; });
-      return excuse(voteOn(Topic, Site.Where, ""));
+      return suppress(voteOn(Topic, Site.Where, ""));
     }
-    Repair Wanted = repairFor(At, Site, E.Is.IsPitched, Made);
-    excuse(voteOn(Topic, Site.Where, Wanted.Title));
+    FixRequest Wanted = fixFor(At, Site, E.Is.IsPitched, Made);
+    suppress(voteOn(Topic, Site.Where, Wanted.Title));
     const End &Wrong = Made.wrongEnd();
     once(At, {Wrong.Example},
          {Site.Where, routeOf({Made.To.Example, Made.From.Example})},
@@ -140,8 +140,8 @@ private:
   /// Where the kind is the reverse of the pointers, either may be the slip.
   /// Nobody copies from a buffer that nothing has written; failing that, a copy
   /// most likely fetches what a kernel has had, and sends what none has.
-  Repair repairFor(FlowPoint &At, const CallSite &Site, bool IsPitched,
-                   const Copy &Made) const {
+  FixRequest fixFor(FlowPoint &At, const CallSite &Site, bool IsPitched,
+                    const Copy &Made) const {
     auto IsBlank = [&](const End &Each) {
       const Region *Buffer = Each.Example.target();
       return Buffer && Each.Example.Number->isConstant() &&
@@ -161,7 +161,7 @@ private:
           (IsSure && ToIsBlank) || (Made.isKnown() && Made.To.IsCalledDevice &&
                                     Made.From.IsCalledDevice);
     }
-    Repair Wanted{.IsSafe = IsSure, .Ballot = ballotOn(Topic, Site.Where)};
+    FixRequest Wanted{.IsSafe = IsSure, .Ballot = ballotOn(Topic, Site.Where)};
     if (!Swaps) {
       Wanted.Title = "use " + Made.kindOfPointers().str();
       Wanted.Changes = {Site.change(Change::Kind::ReplaceArgument, {},

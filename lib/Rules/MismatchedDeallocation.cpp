@@ -1,6 +1,6 @@
 #include "Exec/Placement.h"
 #include "Rules/Check.h"
-#include "Rules/Repairs.h"
+#include "Rules/FixVotes.h"
 #include "Rules/Wording.h"
 
 #include <map>
@@ -115,14 +115,14 @@ public:
     bool Wrong = Pointer.ifAlways(IsWrong);
     Value Inner = At.peek(Pointer, PointerSize);
     CallSite Site(At, E.Callee, {Pointer, Inner});
-    std::optional<Repair> Wanted;
+    std::optional<FixRequest> Wanted;
     if (Wrong && At.side() == Side::Host && !Site.IsInDeviceCode)
-      Wanted = repairFor(At, Site, Frees,
-                         {Pointer, E.written(Operand::Subject)}, Inner);
-    excuse(voteOn(Topic, Site.Where, Wanted ? Wanted->Title : ""));
+      Wanted = fixFor(At, Site, Frees, {Pointer, E.written(Operand::Subject)},
+                      Inner);
+    suppress(voteOn(Topic, Site.Where, Wanted ? Wanted->Title : ""));
     if (const Value *Right = Pointer.ifAlways(std::mem_fn(&Value::origin));
         !Wrong && Right && mayBeNull(Pointer))
-      excuse(freedOrNull(*Right));
+      suppress(freedOrNull(*Right));
     // With `cudaFree(&p)`, it is what p holds that a fix would free.
     const Value &Freed =
         Wrong && commonDeallocator(Pointer).empty() ? Inner : Pointer;
@@ -142,16 +142,16 @@ public:
     for (const auto &[Block, F] : Proposed) {
       const auto &Places = FreedAt[Block];
       if (llvm::any_of(Places, [](auto Place) { return Place.second; }))
-        F->Proposal.reset();
-      else if (F->Proposal && Places.size() > 1)
-        F->Proposal->IsSafe = false;
+        F->RequestedFix.reset();
+      else if (F->RequestedFix && Places.size() > 1)
+        F->RequestedFix->IsSafe = false;
     }
   }
 
 private:
   void reportFree(FlowPoint &At, const CallSite &Site, Memory Frees,
                   const Value &Pointer, const Suspect &Wrong,
-                  const std::optional<Repair> &Wanted,
+                  const std::optional<FixRequest> &Wanted,
                   const std::vector<Allocation> &Blocks) {
     const Value &V = Wrong.Is;
     once(At, Wrong, {Site.Where, routeOf(V)}, [=, this] {
@@ -161,7 +161,7 @@ private:
           Site.Where,
           quoted(Site.Function) + " cannot free " + describe(memoryAt(V)));
       if (mayBeNull(Pointer))
-        F.Unless = {freedOrNull(V)};
+        F.SuppressedBy = {freedOrNull(V)};
       noteSteps(F, Steps);
       F.Help.push_back(adviceFor(memoryAt(V), Steps.front()));
       if (Wanted)
@@ -172,10 +172,10 @@ private:
   }
 
   /// \p Inner is what \p Given points to.
-  static std::optional<Repair> repairFor(FlowPoint &At, const CallSite &Site,
-                                         Memory Frees, const Passed &Given,
-                                         const Value &Inner) {
-    Repair Wanted{.IsSafe = true, .Ballot = ballotOn(Topic, Site.Where)};
+  static std::optional<FixRequest> fixFor(FlowPoint &At, const CallSite &Site,
+                                          Memory Frees, const Passed &Given,
+                                          const Value &Inner) {
+    FixRequest Wanted{.IsSafe = true, .Ballot = ballotOn(Topic, Site.Where)};
     StringRef Right = commonDeallocator(Given.V);
     if (Right.empty()) {
       if (!Inner.ifAlways([&](const Value &V) {

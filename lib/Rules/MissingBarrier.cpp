@@ -20,7 +20,7 @@ public:
                              ? reportReuse(Threads, Each)
                              : reportRace(Threads, Each)) {
           F->Picture = pictureRace(Threads.Kernel, Each);
-          F->Unless = {barrierDiverges(Threads.Kernel)};
+          F->SuppressedBy = {barrierDiverges(Threads.Kernel)};
         }
     concludeAll(Threads, [](const ThreadEvent &Each) {
       return Each.isAccess() && Each.isShared();

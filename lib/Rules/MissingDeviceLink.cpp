@@ -34,7 +34,7 @@ class DeviceLinkCheck : public Check {
 public:
   using Check::Check;
 
-  /// One remedy mends most of these, so a program gets only its first fault.
+  /// One fix mends most of these, so a program gets only its first fault.
   void checkProgram(const Program &P) override {
     std::vector<const DeviceLink *> Links = Build.deviceLinksIn(P.Link);
     if (P.isOpen() || checkCoverage(P, Links) || Links.empty() ||

@@ -59,7 +59,7 @@ void propose(const MissingInstances &Found, Finding &F,
       Lines.size() != Found.Missing.size() + Found.Companions.size())
     return;
   Name Source(Home->Build.Source);
-  F.Proposal = {
+  F.RequestedFix = {
       .Title = "instantiate it at the end of " + quoted(*Home),
       .IsSafe = true,
       .Changes = {{.K = Change::Kind::Append,
@@ -67,8 +67,8 @@ void propose(const MissingInstances &Found, Finding &F,
                                                       : Location{Source},
                    .New = llvm::join(Lines, "\n")}},
   };
-  llvm::append_range(F.Proposal->Defines, Found.Missing.keys());
-  llvm::append_range(F.Proposal->Defines, Found.Companions.keys());
+  llvm::append_range(F.RequestedFix->Defines, Found.Missing.keys());
+  llvm::append_range(F.RequestedFix->Defines, Found.Companions.keys());
 }
 
 } // namespace

@@ -176,7 +176,7 @@ private:
     });
     if (At.side() != Side::Device || !Foreign || !At.here())
       return;
-    At.onceSettled([this, &P, &Caller, V = *Foreign, Where = At.here()] {
+    At.atFixpoint([this, &P, &Caller, V = *Foreign, Where = At.here()] {
       bool IsTable = V.table();
       auto [Home, Named] = V.Target->Variable;
       Finding &F = report(IsTable ? "virtual-call" : "function-pointer", Where,

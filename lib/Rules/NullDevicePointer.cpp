@@ -12,9 +12,9 @@ const Term *whenNull(TermPool &Terms, const Value &Pointer) {
   for (const Value &Option : Pointer.options())
     if (Option.isNull() ||
         (Option.target() && Option.Target->K == Region::Kind::Null))
-      return !Pointer.is(Value::Kind::Choice) ? Terms.One
-             : Pointer.HasExactGuards         ? Option.Guard
-                                              : nullptr;
+      return !Pointer.is(Value::Kind::PointsToSet) ? Terms.One
+             : Pointer.HasExactGuards              ? Option.Guard
+                                                   : nullptr;
   return nullptr;
 }
 

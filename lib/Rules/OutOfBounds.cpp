@@ -82,8 +82,9 @@ struct GuardAdvice {
     F.Help = {Guard->is(BinaryOperator::Less)
                   ? "skip the access where the two sides are equal, too"
                   : "make the comparison strict"};
-    F.Proposal = {.Title = "leave out the last index",
-                  .Changes = {{Change::Kind::ToggleStrictness, Guard->Where}}};
+    F.RequestedFix = {
+        .Title = "leave out the last index",
+        .Changes = {{Change::Kind::ToggleStrictness, Guard->Where}}};
   }
 
   PathSolver *Solver;
@@ -191,8 +192,8 @@ private:
         report(Pattern, Where, "kernel " + quoted(Run.Spelling) + " " + What);
     F.Cause = causeAt(Run.Kernel.S->Where) + causeAt(Barrier) +
               (Pointer.Target->Variable ? bufferName(Pointer).str().str() : "");
-    F.Unless = {overrunIsExplained(Pointer),
-                overrunIsExplained(Run.Kernel.S->Where)};
+    F.SuppressedBy = {overrunIsExplained(Pointer),
+                      overrunIsExplained(Run.Kernel.S->Where)};
     return F;
   }
 
@@ -417,7 +418,7 @@ private:
                               ValueOf(Pointer.Number) < 0 ? "before the start"
                                                           : "past the end",
                               Role));
-           F.Unless = {overrunIsExplained(Pointer)};
+           F.SuppressedBy = {overrunIsExplained(Pointer)};
            F.Notes.push_back({{},
                               withInputs(Inputs) + "it " +
                                   describeReach(Made, Verb, ValueOf)});

@@ -62,7 +62,7 @@ void Overflow::explain(Finding &F) const {
 
   if (F.Witness) {
     F.Witness->Datum = static_cast<int64_t>(Found.Datum.value_or(0));
-    F.Witness->LeastBytes = static_cast<int64_t>(
+    F.Witness->MinBytes = static_cast<int64_t>(
         std::max(Found.Bytes, Use.Reach ? ValueOf(Use.Reach) : 0));
     // An unsigned index starts again from zero, where a signed one faults.
     F.Witness->MayNotEnd |=
@@ -70,7 +70,7 @@ void Overflow::explain(Finding &F) const {
   }
 
   std::string Type = Top.At->isSigned() ? "long long" : "size_t";
-  Repair Widen{.Title = "compute it in 64 bits"};
+  FixRequest Widen{.Title = "compute it in 64 bits"};
   if (Of.isNarrowing()) {
     F.Help.emplace_back("keep it in 64 bits, in each variable and parameter "
                         "that it goes through");
@@ -101,7 +101,7 @@ void Overflow::explain(Finding &F) const {
         Each->Where.Line != Use.Where.Line)
       Widen.Changes.push_back(
           {.K = Change::Kind::WidenVariable, .At = Each->Where, .New = Type});
-  F.Proposal = std::move(Widen);
+  F.RequestedFix = std::move(Widen);
 }
 
 } // namespace culint

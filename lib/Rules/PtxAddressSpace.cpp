@@ -80,7 +80,7 @@ public:
       if (const Value *Wrong = Access.Address.ifAlways([&](const Value &V) {
             return !faultOf(Access.How->In, V, Visit.Path).empty();
           }))
-        At.onceSettled(
+        At.atFixpoint(
             [this, Access, Address = *Wrong, Path = Visit.Path,
              Where = At.here()] { reportFault(Access, Address, Path, Where); });
     }

@@ -1,8 +1,8 @@
 #include "Ptx/Paths.h"
 #include "Rules/Check.h"
+#include "Rules/FixVotes.h"
 #include "Rules/PtxOperandRuns.h"
 #include "Rules/PtxStatements.h"
-#include "Rules/Repairs.h"
 #include "Rules/Wording.h"
 #include "Support/Text.h"
 
@@ -102,7 +102,7 @@ public:
       // A wrong number makes every other operand look wrong too.
       if (checkNumbers(Point, M.Build.ByNvcc, IsEmitted))
         return;
-      Repair Retyped = retype(Point);
+      FixRequest Retyped = retype(Point);
       for (unsigned Index = 0; Index != Statement.Operands.size(); ++Index) {
         if (M.Build.ByNvcc)
           checkType(Point, Index, Retyped);
@@ -124,7 +124,7 @@ public:
                                              /*Unguarded=*/true)
                            : Location();
       if (Use)
-        At.onceSettled([this, Path = Visit.Path, Index, Write, Use] {
+        At.atFixpoint([this, Path = Visit.Path, Index, Write, Use] {
           Finding &F = reportWriteOnly(
               "conditional-write", Path.back(), Index,
               quoted(Write->Opcode) +
@@ -161,7 +161,8 @@ private:
     auto Find = Pattern == "output-read" ? ptx::findReadBeforeWrite
                                          : ptx::findSkippedWrite;
     std::string Fixed;
-    Repair &Wanted = F.Proposal.emplace(Repair{"use '+' for '='", true});
+    FixRequest &Wanted =
+        F.RequestedFix.emplace(FixRequest{"use '+' for '='", true});
     for (auto [Other, Operand] : llvm::enumerate(Statement.Operands)) {
       // The text may have meant the operand that it leaves out.
       Wanted.IsSafe &= Ptx.mentions(Other) || Operand.tiedTo();
@@ -204,9 +205,10 @@ private:
 
   /// Gives each operand the constraint of its type. Has no changes unless the
   /// text suits them all.
-  Repair retype(const CodePoint &Point) {
+  FixRequest retype(const CodePoint &Point) {
     const AsmStatement &Statement = Point.statement();
-    Repair Wanted{.Title = "use the constraint of its type", .IsSafe = true};
+    FixRequest Wanted{.Title = "use the constraint of its type",
+                      .IsSafe = true};
     std::string Letters;
     bool Suits = true;
     for (auto [Index, Operand] : llvm::enumerate(Statement.Operands)) {
@@ -228,13 +230,13 @@ private:
     if (!Suits)
       Wanted.Changes.clear();
     Wanted.Ballot = ballotOn("types", Statement.Written);
-    excuse(voteOn("types", Statement.Written, Suits ? Letters : ""));
+    suppress(voteOn("types", Statement.Written, Suits ? Letters : ""));
     return Wanted;
   }
 
   /// nvcc converts no operand, not even a literal.
   void checkType(const CodePoint &Point, unsigned Index,
-                 const Repair &Retyped) {
+                 const FixRequest &Retyped) {
     const AsmOperand &Operand = Point.statement().Operands[Index];
     const RegisterClass *Class = classOf(Operand);
     if (!Class || Operand.Is == AsmOperand::Type::Other)
@@ -250,7 +252,7 @@ private:
                 8 * Operand.Size, Nouns[static_cast<size_t>(Operand.Is)],
                 Class->Letter, Class->Bits, Nouns[Class->IsFloating]),
         "width");
-    F.Proposal = Retyped;
+    F.RequestedFix = Retyped;
     StringRef Spelling = Operand.Spelling.str();
     std::optional<Use> Wanted = findMisfit(Point, Index, Fitting);
     if (Fitting && !Wanted)
@@ -379,12 +381,12 @@ private:
       const AsmOperand &Operand = Point.statement().Operands[Index];
       F.Help.push_back("bind the element that is skipped:\n" +
                        bound(Operand.Constraint.str(), Skipped));
-      F.Proposal = {.Title = "bind " + quoted(Skipped),
-                    .Changes = {{.K = Change::Kind::ReplaceOperand,
-                                 .At = Point.statement().Written,
-                                 .Indices = {Index},
-                                 .Old = Operand.Spelling.str().str(),
-                                 .New = Skipped}}};
+      F.RequestedFix = {.Title = "bind " + quoted(Skipped),
+                        .Changes = {{.K = Change::Kind::ReplaceOperand,
+                                     .At = Point.statement().Written,
+                                     .Indices = {Index},
+                                     .Old = Operand.Spelling.str().str(),
+                                     .New = Skipped}}};
     }
   }
 

@@ -42,7 +42,7 @@ const ptx::Instruction *findAtomic(const ptx::Code &Ptx) {
 
 void adviseVolatile(Finding &F, const CodePoint &Point, StringRef Advice) {
   F.Help.push_back((Advice + ":\nasm volatile(...);").str());
-  F.Proposal = {
+  F.RequestedFix = {
       .Title = "add volatile",
       .IsSafe = true,
       .Changes = {{Change::Kind::AddVolatile, Point.statement().Written}}};
@@ -52,10 +52,10 @@ void adviseBoth(Finding &F, const CodePoint &Point) {
   constexpr StringLiteral Title = "add volatile and a memory clobber";
   Location Written = Point.statement().Written;
   F.Help.push_back((Title + ":\nasm volatile(... : \"memory\");").str());
-  F.Proposal = {.Title = Title.str(),
-                .IsSafe = true,
-                .Changes = {{Change::Kind::AddVolatile, Written},
-                            {Change::Kind::AddMemoryClobber, Written}}};
+  F.RequestedFix = {.Title = Title.str(),
+                    .IsSafe = true,
+                    .Changes = {{Change::Kind::AddVolatile, Written},
+                                {Change::Kind::AddMemoryClobber, Written}}};
 }
 
 class PtxSideEffectCheck : public FlowCheck {
@@ -101,8 +101,8 @@ public:
     }
     for (const AsmAccess &Access : Visit.Accesses)
       if (Access.How->Loads)
-        At.onceSettled([this, Access, Path = Visit.Path,
-                        &Writes = At.deviceWrites(), Launch = At.launch()] {
+        At.atFixpoint([this, Access, Path = Visit.Path,
+                       &Writes = At.deviceWrites(), Launch = At.launch()] {
           checkLoad(Access, Path,
                     Writes.findFirst(Launch, Access.Address, Access.Bits));
         });
@@ -120,7 +120,8 @@ public:
       if (F) {
         F->Notes.push_back({Each.Point.instruction().Where,
                             quoted(Each.Opcode) + " is not volatile either"});
-        F->Proposal->Changes.push_back({Change::Kind::AddVolatile, Written});
+        F->RequestedFix->Changes.push_back(
+            {Change::Kind::AddVolatile, Written});
         continue;
       }
       F = &reportAt("carry", Each.Point,
@@ -163,7 +164,7 @@ private:
     adviseBoth(F, Point);
     if (Load.hasModifier("nc")) {
       F.Help.emplace_back("drop .nc, which is for memory that nothing writes");
-      F.Proposal.reset();
+      F.RequestedFix.reset();
     }
     return F;
   }

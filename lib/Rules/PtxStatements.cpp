@@ -39,8 +39,8 @@ void noteMacro(Finding &F, const CodePoint &Point) {
 }
 
 void noteCalls(Finding &F, const CallPath &Path) {
-  constexpr size_t MostCalls = 4;
-  for (size_t I = Path.size() - 1; I != 0 && I + MostCalls >= Path.size(); --I)
+  constexpr size_t MaxCalls = 4;
+  for (size_t I = Path.size() - 1; I != 0 && I + MaxCalls >= Path.size(); --I)
     if (const CodePoint &Call = Path[I - 1];
         !Call.In->IsLibrary && Call.instruction().Where)
       F.Notes.push_back({Call.instruction().Where,

@@ -32,7 +32,7 @@ Outcome follow(const LinkedBuild &Build, ArrayRef<const Rule *> Rules,
   }
   FlowResult Walked = followValues(Build, P, Task, Observers);
   Found.Footprints = std::move(Walked.Footprints);
-  Found.Shortfalls = std::move(Walked.Shortfalls);
+  Found.LimitsHit = std::move(Walked.LimitsHit);
   llvm::append_range(Found.Checked, Walked.Launches);
   for (const std::unique_ptr<Check> &C : Checks)
     C->finish();
@@ -48,18 +48,18 @@ bool isDisputed(const std::string &Ballot, const std::set<std::string> &Votes) {
 }
 
 std::vector<Finding> settle(Outcome All) {
-  auto IsExcuse = [&](const std::string &Reason) {
-    return All.Excuses.contains(Reason);
+  auto IsSuppression = [&](const std::string &Reason) {
+    return All.Suppressions.contains(Reason);
   };
   std::map<std::pair<const Rule *, std::string>, size_t> Causes;
   std::set<std::tuple<size_t, Location, std::vector<Location>, std::string>>
       Ways;
   std::vector<Finding> Result;
   for (Finding &F : All.Findings) {
-    if (llvm::any_of(F.Unless, IsExcuse))
+    if (llvm::any_of(F.SuppressedBy, IsSuppression))
       continue;
-    if (F.Proposal && isDisputed(F.Proposal->Ballot, All.Excuses))
-      F.Proposal.reset();
+    if (F.RequestedFix && isDisputed(F.RequestedFix->Ballot, All.Suppressions))
+      F.RequestedFix.reset();
     auto [It, IsNew] = Causes.try_emplace({F.Of, F.Cause}, Result.size());
     if (Ways.emplace(It->second, F.Where, F.Route, F.Pattern).second)
       (IsNew ? Result : Result[It->second].Others).push_back(std::move(F));
@@ -73,8 +73,8 @@ std::vector<Finding> settle(Outcome All) {
 
 } // namespace
 
-Judgement runRules(const LinkedBuild &Build, ArrayRef<const Rule *> Rules,
-                   TaskRunner Run, const InputLimits &Limits) {
+RuleResults runRules(const LinkedBuild &Build, ArrayRef<const Rule *> Rules,
+                     TaskRunner Run, const InputLimits &Limits) {
   if (!Build.Plan.Units.empty())
     useProjectModels(Build.Plan.Units.front().Own.get());
   Outcome All;
@@ -109,7 +109,7 @@ Judgement runRules(const LinkedBuild &Build, ArrayRef<const Rule *> Rules,
     for (auto [Task, Found] : llvm::zip_equal(Tasks, Run(Tasks, Follow))) {
       Plan.note(Task, Found.Footprints);
       llvm::move(Found.Findings, std::back_inserter(All.Findings));
-      All.Excuses.merge(Found.Excuses);
+      All.Suppressions.merge(Found.Suppressions);
       llvm::append_range(All.Checked, Found.Checked);
     }
   }

@@ -12,14 +12,14 @@ using TaskFunction = function_ref<Outcome(const FlowTask &)>;
 using TaskRunner =
     function_ref<std::vector<Outcome>(ArrayRef<FlowTask>, TaskFunction)>;
 
-struct Judgement {
+struct RuleResults {
   /// Sorted by place, and one for each cause.
   std::vector<Finding> Findings;
   CoverageCount Covered;
 };
 
-Judgement runRules(const LinkedBuild &Build, ArrayRef<const Rule *> Rules,
-                   TaskRunner Run, const InputLimits &Limits = {});
+RuleResults runRules(const LinkedBuild &Build, ArrayRef<const Rule *> Rules,
+                     TaskRunner Run, const InputLimits &Limits = {});
 
 } // namespace culint
 

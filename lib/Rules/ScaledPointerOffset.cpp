@@ -1,6 +1,6 @@
 #include "Rules/AccessWording.h"
 #include "Rules/Check.h"
-#include "Rules/Repairs.h"
+#include "Rules/FixVotes.h"
 #include "Rules/Wording.h"
 
 namespace culint {
@@ -34,12 +34,12 @@ public:
       return V.target() && At.extentOf(*V.Target).Counts.IsScaledTwice;
     });
     if (Voted.insert({&Element, IsOwnSize}).second)
-      excuse(voteOn(Topic, Element.Where, IsOwnSize ? "unscale" : ""));
+      suppress(voteOn(Topic, Element.Where, IsOwnSize ? "unscale" : ""));
     if (Size < 2 || Index.isNull() || IsLookup || (!IsPitch && !IsOwnSize))
       return;
     for (const Value &Option : Base.options())
       if (Option.Trace)
-        excuse(overrunIsExplained(Option));
+        suppress(overrunIsExplained(Option));
     std::vector<Location> Calls = At.callsFrom(Counts.UnitDepth);
     once(
         At, {Element.Where, Calls},
@@ -58,10 +58,10 @@ public:
                     "the pitch by the size of an element"
                   : "leave out the sizeof: pointer arithmetic counts elements");
           if (!IsPitch)
-            F.Proposal = {.Title = "leave out the sizeof",
-                          .IsSafe = true,
-                          .Changes = {{Change::Kind::RemoveSizeof, Where}},
-                          .Ballot = ballotOn(Topic, Where)};
+            F.RequestedFix = {.Title = "leave out the sizeof",
+                              .IsSafe = true,
+                              .Changes = {{Change::Kind::RemoveSizeof, Where}},
+                              .Ballot = ballotOn(Topic, Where)};
         });
   }
 

@@ -1,6 +1,6 @@
 #include "Rules/AccessWording.h"
 #include "Rules/Check.h"
-#include "Rules/Repairs.h"
+#include "Rules/FixVotes.h"
 #include "Rules/Wording.h"
 
 #include <map>
@@ -18,13 +18,13 @@ std::string adviceFor(uint32_t Element) {
 }
 
 /// With no changes if \p How is not given.
-Repair scaling(const CallSite &Site, std::optional<Change> How,
-               uint32_t Element, bool IsCertain) {
-  Repair Wanted{.Title = "multiply the count by the size of an element",
-                .IsSafe = IsCertain,
-                .Words = {{Name("sizeof"), Meaning::Kind::Exactly,
-                           Name(std::to_string(Element))}},
-                .Ballot = ballotOn(Topic, Site.Where)};
+FixRequest scaling(const CallSite &Site, std::optional<Change> How,
+                   uint32_t Element, bool IsCertain) {
+  FixRequest Wanted{.Title = "multiply the count by the size of an element",
+                    .IsSafe = IsCertain,
+                    .Words = {{Name("sizeof"), Meaning::Kind::Exactly,
+                               Name(std::to_string(Element))}},
+                    .Ballot = ballotOn(Topic, Site.Where)};
   if (How)
     Wanted.Changes.push_back(std::move(*How));
   return Wanted;
@@ -144,7 +144,7 @@ public:
                : std::nullopt},
           E[Operand::Bytes]);
     else if (SizeIndex && (E.does(Primitive::Copy) || E.does(Primitive::Fill)))
-      excuse(voteOn(Topic, At.here(), checkCopy(At, E) ? "scale" : ""));
+      suppress(voteOn(Topic, At.here(), checkCopy(At, E) ? "scale" : ""));
   }
 
 private:
@@ -155,12 +155,12 @@ private:
     // Only a later use shows most to be wrong, and it speaks for one size.
     uint32_t Element = Made.InnerSize.value_or(0);
     if (!isContainerSize(Size, Element))
-      return excuse(voteOn(
+      return suppress(voteOn(
           Topic, Site.Where,
           formatv("{0}*{1}", Size.term() ? llvm::to_string(*Size.Number) : "",
                   Size.Counts.sizeofFactor())));
-    excuse(voteOn(Topic, Site.Where, "scale"));
-    excuse(overrunIsExplained(Site.Where));
+    suppress(voteOn(Topic, Site.Where, "scale"));
+    suppress(overrunIsExplained(Site.Where));
     once(At, {Site.Where}, [this, Made, Element] {
       const CallSite &Site = Made.Site;
       Finding &F = report("allocation", Site.Where,
@@ -238,7 +238,7 @@ private:
   }
 
   void reportCopy(FlowPoint &At, const CallSite &Site, const Value &Start,
-                  uint32_t Element, const Repair &Wanted) {
+                  uint32_t Element, const FixRequest &Wanted) {
     once(At, {Site.Where, routeOf(Start)}, [=, this] {
       Finding &F =
           report("copy", Site.Where,
@@ -254,7 +254,7 @@ private:
   void reportAllocation(FlowPoint &At, const Value &Start, uint32_t Element,
                         bool IsCertain) {
     IsCertain &= !At.isGuarded(Start);
-    excuse(overrunIsExplained(Start));
+    suppress(overrunIsExplained(Start));
     std::vector<Step> Steps = stepsTo(Start.Trace);
     Step Origin = Steps.front();
     if (Origin.K != Step::Kind::Allocated)

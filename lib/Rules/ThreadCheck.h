@@ -41,7 +41,7 @@ std::string describeThreadInGrid(const LaunchWitness &Witness,
 StringRef verbOf(const ThreadEvent &Access);
 /// "'tile' at byte 16", for what \p Who comes to.
 std::string describePlace(const ThreadWitness &Who);
-/// The excuse that a divergent barrier gives to the races of its kernel.
+/// The suppression that a divergent barrier gives to the races of its kernel.
 std::string barrierDiverges(const KernelSummary &Kernel);
 
 /// Likewise that of a slot which a thread has left unwritten, to its barriers.

@@ -55,7 +55,7 @@ public:
         "kernel by steps of gridDim";
     for (int64_t Axis : {1, 2})
       check(At, Run,
-            {Run.Grid[Axis].Number, MostInGrid[Axis], isPastAxis, Axis, "grid",
+            {Run.Grid[Axis].Number, MaxInGrid[Axis], isPastAxis, Axis, "grid",
              Axis == 1 ? "its grid's y" : "its grid's z", InGrid});
     const Term *Threads = Terms.One;
     for (const Value &Size : Run.Block)
@@ -63,14 +63,14 @@ public:
     constexpr StringLiteral InBlock =
         "use blocks of a fixed size, and more of them; or loop in the kernel";
     check(At, Run,
-          {Threads, MostThreads, hasMoreThreads, MostThreads, "block",
+          {Threads, MaxThreads, hasMoreThreads, MaxThreads, "block",
            "its block's size", InBlock});
     check(At, Run,
-          {Run.Block[2].Number, MostInBlock[2], isPastAxis, BlockAt + 2,
-           "block", "its block's z", InBlock});
+          {Run.Block[2].Number, MaxInBlock[2], isPastAxis, BlockAt + 2, "block",
+           "its block's z", InBlock});
     check(At, Run,
-          {Run.SharedBytes.Number, MostSharedByDefault, hasMoreShared,
-           MostSharedByDefault, "shared-memory", "its dynamic shared memory",
+          {Run.SharedBytes.Number, MaxSharedByDefault, hasMoreShared,
+           MaxSharedByDefault, "shared-memory", "its dynamic shared memory",
            "check the size before the launch, and opt in to more with "
            "cudaFuncSetAttribute"});
   }
@@ -80,8 +80,8 @@ public:
     if (E.does(Primitive::AllowShared))
       for (const Value &Option : Kernel.options())
         if (!Option.isNull())
-          excuse(optsInToShared(Option.function() ? Option.function()->Key
-                                                  : Name()));
+          suppress(optsInToShared(Option.function() ? Option.function()->Key
+                                                    : Name()));
   }
 
   void onWalkEnd() override { Causes.clear(); }
@@ -103,8 +103,8 @@ private:
       return;
     llvm::append_range(Fault.Given,
                        boundsFromSettings(At, Limits, Fault.Amount));
-    At.onceSettled([=, this, &Run, &Terms, In = &At.function(),
-                    Replays = At.replayer()] {
+    At.atFixpoint([=, this, &Run, &Terms, In = &At.function(),
+                   Replays = At.replayer()] {
       if (!tries(On))
         return;
       Breach Found = findLeastBreach(Terms, Fault);
@@ -165,8 +165,8 @@ private:
               "or refuse such sizes before the launch, or state the project's "
               "'largest-input' in the settings"};
     if (Size.IsPast == hasMoreShared)
-      F.Unless = {optsInToShared(Run.Kernel ? Run.Kernel.S->Key : Name()),
-                  optsInToShared(Name())};
+      F.SuppressedBy = {optsInToShared(Run.Kernel ? Run.Kernel.S->Key : Name()),
+                        optsInToShared(Name())};
     return F;
   }
 

@@ -6,7 +6,7 @@
 #include "Replay/Replay.h"
 #include "Rules/AccessWording.h"
 #include "Rules/Rule.h"
-#include "Rules/ThreadCheck.h"
+#include "Rules/UnsetVariableCheck.h"
 #include "Rules/Wording.h"
 #include "Rules/WrittenBytes.h"
 
@@ -15,73 +15,16 @@
 namespace culint {
 namespace {
 
-/// What the code does with the value that the running instruction reads.
-enum class Consumer : uint8_t { None, Other, Arithmetic, Update };
-
-Consumer consumerOf(const Frame &F) {
-  const Instruction &Read = *F.At;
-  if (Read.Op != Opcode::Load && Read.Op != Opcode::GetLocal)
-    return Consumer::None;
-  ArrayRef<Instruction> All = F.code().Instructions;
-  Register Own = F.position();
-  for (const Instruction &I : All.drop_front(Own + 1).take_front(48)) {
-    auto At = static_cast<Register>(&I - All.data());
-    if (I.A != Own && I.B != Own)
-      continue;
-    if (I.Op == Opcode::Convert) {
-      Own = At;
-      continue;
-    }
-    if (I.Op == Opcode::SetLocal)
-      return llvm::any_of(All,
-                          [&](const Instruction &Each) {
-                            return Each.Op == Opcode::GetLocal &&
-                                   Each.Number == I.Number;
-                          })
-                 ? Consumer::Other
-                 : Consumer::None;
-    if (I.Op != Opcode::Binary)
-      return Consumer::Other;
-    // As in `beta * c[i]`, with a `beta` of zero.
-    if (I.is(BinaryOperator::Multiply) && I.A < F.position() && F[I.A].isNull())
-      return Consumer::None;
-    bool IsStoredBack = llvm::any_of(
-        All.drop_front(At).take_front(3), [&](const Instruction &Each) {
-          return Read.Op == Opcode::Load
-                     ? Each.Op == Opcode::Store && Each.A == Read.A
-                     : Each.Op == Opcode::SetLocal &&
-                           Each.Number == Read.Number;
-        });
-    return IsStoredBack ? Consumer::Update : Consumer::Arithmetic;
-  }
-  return Consumer::Other;
-}
-
-/// Whether a branch that a witness cannot settle may be there to skip what is
-/// unset.
-bool mayBeSkipped(PathCondition Path, bool AllowsData) {
-  return llvm::any_of(assumptionsOf(Path), [&](const Assumption *Each) {
-    const Term *Holds = Each->Holds;
-    if (Each->K == Assumption::Kind::Given || !Each->MayGuard)
-      return false;
-    // As in `if (step > 0)`, where step 0 writes it further down.
-    if (Holds->has(FreeVariable::Kind::Iteration) &&
-        !Holds->varies(ByThread | ByBlock))
-      return true;
-    return Each->IsOnDevice && Holds->hasOpaque() &&
-           !(AllowsData && Holds->varies(ByThread | ByData));
-  });
-}
-
 bool isTracked(const Value &Option) {
   const Region *R = Option.target();
   return R &&
          ((R->IsOwned && R->In == Memory::Device) || R->In == Memory::Shared);
 }
 
-class UninitializedCheck : public ThreadCheck {
+/// Adds device buffers and shared memory to what its base checks.
+class UninitializedCheck : public UnsetVariableCheck {
 public:
-  using ThreadCheck::ThreadCheck;
+  using UnsetVariableCheck::UnsetVariableCheck;
 
   void onAccess(FlowPoint &At, const MemoryUse &Used) override {
     const Launch *Run = At.frame().Under;
@@ -91,9 +34,7 @@ public:
       Written.addWrite(At.solver().Terms, At.path(), Used.Address, nullptr);
     if (At.side() == Side::Host || !Run)
       return;
-    if (At.frame().At->Op == Opcode::Copy && Used.How == Use::Write &&
-        Used.Address.target())
-      Copies.insert(Used.Address.Target);
+    noteCopy(At, Used);
     HasResults |= Used.How != Use::Read && !isTracked(Used.Address) &&
                   memoryAt(Used.Address) != Memory::DeviceStack;
     checkPointer(At, Used.Address, At.launch() ? Run->Where : Location(),
@@ -108,7 +49,8 @@ public:
       WrittenBytes::InLaunch &Own = Written.of(Terms, *Run, *Option.Target);
       bool Reads = Used.How == Use::Read || IsAtomic;
       if (Reads && !Own.Sets && Own.End &&
-          !Used.Address.is(Value::Kind::Choice) && Run->Kernel.S->isKernel() &&
+          !Used.Address.is(Value::Kind::PointsToSet) &&
+          Run->Kernel.S->isKernel() &&
           (Option.Target->In == Memory::Shared ||
            !(At.mayBeCaptured() || Run->IsInGraph)))
         checkRead(At, Used, Own, IsAtomic);
@@ -158,36 +100,12 @@ public:
                          E.Is.IsPitched ? nullptr : E[Operand::Bytes].term());
   }
 
-  void onUnsetRead(FlowPoint &At, const Value &Address) override {
-    Consumer By =
-        At.frame().isProjectCode() ? consumerOf(At.frame()) : Consumer::None;
-    if (By < Consumer::Arithmetic || Copies.contains(Address.target()) ||
-        mayBeSkipped(At.path(), /*AllowsData=*/true))
-      return;
-    Name Variable =
-        Address.target() ? bufferName(Address) : nameOfLocal(At.frame());
-    Reporter Report = [=, this, Where = At.here(), In = &At.function()] {
-      Finding &F = report("local", Where,
-                          (Variable ? quoted(Variable) : "a variable") +
-                              " is read before anything has set it");
-      F.Cause = causeAt(In->Where) + Variable.str().str();
-      F.Help.emplace_back("give it a first value where it is declared; for an "
-                          "array, '= {}' sets all elements to zero");
-    };
-    // A later pass over its loop sees what this one has stored, and takes this
-    // back.
-    if (By == Consumer::Update)
-      FirstIterations.emplace_back(At.here(), std::move(Report));
-    else
-      once(At, Suspect(), {At.here()}, std::move(Report));
-  }
-
   void onKernel(KernelAnalysis &Threads) override {
     if (WithUnseenWrites.contains(Threads.Kernel.Run))
       return;
     for (const UnwrittenSlot &Each : Threads.unwrittenSlots()) {
       const ThreadWitness &Reader = Each.Witness.Threads.front();
-      excuse(slotIsUnwritten(Threads.Kernel));
+      suppress(slotIsUnwritten(Threads.Kernel));
       if (Finding *F = reportAt(
               Threads, Each.Witness, "unwritten-slot", *Reader.Event->At,
               formatv("{0} adds in shared {1}, which no thread has written",
@@ -203,14 +121,8 @@ public:
   }
 
   void onWalkEnd() override {
-    for (auto &[Where, Report] : FirstIterations) {
-      reportOn({Where}, {}, {}, Report);
-      conclude(Where, {Conclusion::Kind::Faulty});
-    }
-    FirstIterations.clear();
+    UnsetVariableCheck::onWalkEnd();
     WithUnseenWrites.clear();
-    UnsetPointers.clear();
-    Copies.clear();
     HasResults = false;
     Written = {};
   }
@@ -223,33 +135,6 @@ private:
     });
     return HasResults || Prints ||
            llvm::any_of(Written.buffers(), std::mem_fn(&Region::IsHandedOut));
-  }
-
-  static Name nameOfLocal(const Frame &F) {
-    for (const Instruction &I : F.code().Instructions)
-      if (I.Op == Opcode::SetLocal && I.Number == F.At->Number)
-        return I.Label;
-    return {};
-  }
-
-  void checkPointer(FlowPoint &At, const Value &Pointer, Location Place,
-                    Name By) {
-    const Term *Base = Pointer.target() ? Pointer.Target->Base : nullptr;
-    if (!Base || !Place || Pointer.Taken != Side::Host ||
-        !Base->is(Term::Kind::Variable) ||
-        Base->Variable->Why.Is != Reason::Uninitialised ||
-        Base->varies(Unclear))
-      return;
-    auto [First, IsNew] = UnsetPointers.try_emplace(Base, Place);
-    once(At, Suspect(), {Place}, [=, this, Cause = First->second] {
-      Finding &F =
-          report("pointer", Place,
-                 quoted(By) + " is given a pointer that nothing has set");
-      F.Cause = causeAt(Cause);
-      noteSteps(F, stepsTo(Pointer.Trace));
-      F.Help.emplace_back("allocate it first; a helper that does so must take "
-                          "the pointer by reference, or return it");
-    });
   }
 
   void checkOperand(FlowPoint &At, const EffectCall &E) {
@@ -290,7 +175,7 @@ private:
       F.Help.emplace_back(
           "clear it with cudaMemset, or copy its data to it, before this");
     }
-    F.Unless = {overrunIsExplained(Pointer)};
+    F.SuppressedBy = {overrunIsExplained(Pointer)};
   }
 
   void checkRead(FlowPoint &At, const MemoryUse &Used,
@@ -384,12 +269,6 @@ private:
   /// The launches whose inline PTX uses memory, and so may write any shared
   /// array.
   DenseSet<const Launch *> WithUnseenWrites;
-  /// What an object has been copied into. A copy does not keep exactly which
-  /// bytes are set.
-  DenseSet<const Region *> Copies;
-  /// Where each is first used.
-  DenseMap<const Term *, Location> UnsetPointers;
-  std::vector<std::pair<Location, Reporter>> FirstIterations;
 };
 
 constexpr StringLiteral Patterns[] = {"device",         "in-part", "shared",

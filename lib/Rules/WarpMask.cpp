@@ -136,7 +136,7 @@ private:
     // With a trial's shape, the real block may be as small as the mask.
     const Launch &Run = *Block.Kernel.Run;
     bool HasWholeWarps = !Block.Under.TriesBlock ||
-                         Run.Kernel.S->MostThreads >= WarpSize ||
+                         Run.Kernel.S->MaxThreads >= WarpSize ||
                          Run.Coordinates[6]->Range.Min >= WarpSize;
     LaneMask LeftOut = Block.Tables.where([&](ThreadId Thread) {
       return !Call.names(Thread, Thread % WarpSize) &&

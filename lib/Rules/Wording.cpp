@@ -98,9 +98,9 @@ const Reached *nearestProjectUse(const Reached &R) {
 
 void noteUsers(Finding &F, const Reached &R,
                function_ref<bool(const Symbol &)> GoesOn) {
-  constexpr size_t MostUsers = 4;
+  constexpr size_t MaxUsers = 4;
   const Reached *Use = &R;
-  for (size_t Count = 0; Count != MostUsers && GoesOn(*Use->By->S); ++Count) {
+  for (size_t Count = 0; Count != MaxUsers && GoesOn(*Use->By->S); ++Count) {
     const Symbol &User = *Use->By->S;
     Use = nearestProjectUse(*Use->By);
     if (!Use)

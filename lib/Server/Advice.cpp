@@ -149,11 +149,11 @@ json::Array Presenter::actions(StringRef Path, int64_t FirstLine,
       Does["diagnostics"] = json::Array{diagnosticOf(F)};
       Into.push_back(std::move(Does));
     };
-    if (F.Remedy) {
-      StringRef Title = F.Remedy->Title;
+    if (F.AutoFix) {
+      StringRef Title = F.AutoFix->Title;
       Offer(Fixes, Title.take_front().upper() + Title.substr(1),
-            json::Object{{"edit", workspaceEditOf(F.Remedy->Edits)},
-                         {"isPreferred", F.Remedy->IsSafe}});
+            json::Object{{"edit", workspaceEditOf(F.AutoFix->Edits)},
+                         {"isPreferred", F.AutoFix->IsSafe}});
     }
     Offer(Others, "Suppress " + F.Of->Id + " here",
           json::Object{{"edit", workspaceEditOf(suppressionOf(F))}});

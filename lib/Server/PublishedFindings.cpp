@@ -14,9 +14,9 @@ void moveAll(std::vector<Finding> &Findings, const Shift &Change) {
     Change.move(F.Where);
     for (Note &Step : F.Notes)
       Change.move(Step.Where);
-    if (F.Remedy &&
-        !llvm::all_of(F.Remedy->Edits, [&](Edit &E) { return Change.move(E); }))
-      F.Remedy.reset();
+    if (F.AutoFix && !llvm::all_of(F.AutoFix->Edits,
+                                   [&](Edit &E) { return Change.move(E); }))
+      F.AutoFix.reset();
   }
 }
 
@@ -77,10 +77,10 @@ void PublishedFindings::move(const Shift &Change) {
 
 void PublishedFindings::dropFixesOf(StringRef File) {
   for (Finding &F : Shown)
-    if (F.Remedy && llvm::any_of(F.Remedy->Edits, [&](const Edit &E) {
+    if (F.AutoFix && llvm::any_of(F.AutoFix->Edits, [&](const Edit &E) {
           return E.File.str() == File;
         }))
-      F.Remedy.reset();
+      F.AutoFix.reset();
 }
 
 } // namespace culint::server

@@ -20,7 +20,7 @@ std::string encodeResult(const CheckResult &Result) {
   for (Finding &F : Stored.Findings) {
     Stored.RuleIds.push_back(F.Of->Id.str());
     // Its names would stay in the server for ever.
-    F.Proposal.reset();
+    F.RequestedFix.reset();
   }
   return encode(Stored);
 }

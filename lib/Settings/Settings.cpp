@@ -141,8 +141,8 @@ private:
 
   void readLimits(yaml::Node &Limits) {
     auto ReadSizes = [&](yaml::Node &Sizes) {
-      forEachPair(Sizes, [&](yaml::Node &, StringRef Size, yaml::Node &Most) {
-        Into.Limits.MaxSizes[Size.str()] = amount(Most, /*IsOfBytes=*/false);
+      forEachPair(Sizes, [&](yaml::Node &, StringRef Size, yaml::Node &Max) {
+        Into.Limits.MaxSizes[Size.str()] = amount(Max, /*IsOfBytes=*/false);
       });
     };
     readKeys(Limits, {{"bytes",

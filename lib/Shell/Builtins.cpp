@@ -171,7 +171,7 @@ std::optional<Status> Interpreter::runBuiltin(ArrayRef<std::string> Arguments) {
       Program == "readarray" || Program == "getopts") {
     if (Program == "getopts" && Now.Vars.lookup("@")->empty())
       return Status::Failure;
-    forgetVariablesIn(llvm::join(Rest, " ") + " REPLY OPTARG OPTIND");
+    havocVariablesIn(llvm::join(Rest, " ") + " REPLY OPTARG OPTIND");
     return Status::Unknown;
   }
 
@@ -298,7 +298,7 @@ Status Interpreter::source(const std::string &File) {
   return Result;
 }
 
-void Interpreter::forgetVariablesIn(StringRef Text) {
+void Interpreter::havocVariablesIn(StringRef Text) {
   while (!(Text = Text.drop_until(isNameCharacter)).empty()) {
     StringRef Variable = Text.take_while(isNameCharacter);
     if (!llvm::isDigit(Variable.front()))

@@ -101,7 +101,7 @@ Status Interpreter::run(const Node &N) {
   } else if (N.K != Kind::Arithmetic) {
     runWhile(N);
   } else {
-    forgetVariablesIn(N.Words.front());
+    havocVariablesIn(N.Words.front());
     if (!N.Children.empty())
       runUnknownTimes(N.Children.front());
   }

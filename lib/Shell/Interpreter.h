@@ -63,7 +63,7 @@ private:
   Status runText(std::string Text);
   Status runShellOn(const std::optional<std::string> &Input);
   Status source(const std::string &File);
-  void forgetVariablesIn(StringRef Text);
+  void havocVariablesIn(StringRef Text);
   std::string outputOf(StringRef Text);
   void print(const std::optional<std::string> &Text);
 

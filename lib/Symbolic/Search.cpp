@@ -166,14 +166,14 @@ private:
       return false;
     if (Work >= MaxWork)
       return IsExhaustive = false;
-    Box Least = Values;
-    for (auto &[Variable, Own] : Least)
+    Box Min = Values;
+    for (auto &[Variable, Own] : Min)
       Own.Max = Own.Min;
     if (llvm::all_of(
             Open,
-            [&](const Term *Each) { return evaluate(Each, Least).Min != 0; }) &&
-        !refutes(Q.Possible, Least, ~uint64_t{0})) {
-      Values = std::move(Least);
+            [&](const Term *Each) { return evaluate(Each, Min).Min != 0; }) &&
+        !refutes(Q.Possible, Min, ~uint64_t{0})) {
+      Values = std::move(Min);
       return true;
     }
     return branch(Values, Open.empty() ? ArrayRef(Q.Possible) : ArrayRef(Open),

@@ -34,7 +34,7 @@ protected:
   /// A result whose one fix puts \p Added at the start of \p File.
   static CheckResult prepending(Name File, StringRef Before, StringRef Added) {
     CheckResult Result;
-    Result.Findings.emplace_back().Remedy = {
+    Result.Findings.emplace_back().AutoFix = {
         "prepend",
         true,
         {{File, {1, 1}, {1, 1}, Added.str(), stampOf(Before)}}};
@@ -140,13 +140,13 @@ TEST_F(FixesTest, AHeaderThatIsSavedDuringTheCheckGetsNoFix) {
   P.Targets.emplace_back().Inputs = {{LinkInput::Kind::Unit, 0}};
 
   CheckOptions Options;
-  EXPECT_TRUE(llvm::cantFail(checkProject(P, Options)).Findings.at(0).Remedy);
+  EXPECT_TRUE(llvm::cantFail(checkProject(P, Options)).Findings.at(0).AutoFix);
   Options.OnProgress = [&](const Progress &Now) {
     if (Now.At == Progress::Stage::Units && Now.Done != 0)
       save("main.h", Text + "// more");
   };
   CheckResult Result = llvm::cantFail(checkProject(P, Options));
-  EXPECT_FALSE(Result.Findings.at(0).Remedy);
+  EXPECT_FALSE(Result.Findings.at(0).AutoFix);
   EXPECT_THAT(Result.Notes, Contains(HasSubstr("main.h' has changed")));
 }
 

@@ -105,7 +105,7 @@ TEST(Report, AFixHasEachFormatsColumns) {
   llvm::cantFail(
       writeFile(Path, [](raw_ostream &OS) { OS << "/*\u6838*/free(p);\n"; }));
   Finding F = findingAt({Name(Path), 1, 8, 4});
-  F.Remedy = {"mend it", true, {{Name(Path), {1, 8}, {1, 12}, "cudaFree"}}};
+  F.AutoFix = {"mend it", true, {{Name(Path), {1, 8}, {1, 12}, "cudaFree"}}};
   EXPECT_THAT(compact(written(F, writeSarif, true)),
               HasSubstr(R"("replacements":[{"deletedRegion":{"endColumn":10,)"
                         R"("endLine":1,"startColumn":6,"startLine":1},)"

@@ -50,14 +50,14 @@ void summarise(const FixedProject &Done, bool IsWritten) {
   if (IsWritten)
     for (const Finding &F : Done.Fixed)
       writeRemark(llvm::errs(), "fixed",
-                  formatv("{0}: {1} [{2}]", describe(F.Where), F.Remedy->Title,
+                  formatv("{0}: {1} [{2}]", describe(F.Where), F.AutoFix->Title,
                           F.Of->Id)
                       .str());
   llvm::errs() << "culint: " << (IsWritten ? "fixed " : "--fix would fix ")
                << countOf(Done.Fixed.size(), "finding") << " in "
                << countOf(Done.Files.size(), "file");
   if (size_t Unsafe = llvm::count_if(Done.Left.Findings, [](const Finding &F) {
-        return F.Remedy && !F.Remedy->IsSafe;
+        return F.AutoFix && !F.AutoFix->IsSafe;
       }))
     llvm::errs() << "; " << Unsafe << " more with --unsafe-fixes";
   llvm::errs() << '\n';

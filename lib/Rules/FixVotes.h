@@ -1,7 +1,7 @@
-// What the rules' repairs have in common.
+// What the rules' fixes have in common.
 
-#ifndef CULINT_RULES_REPAIRS_H
-#define CULINT_RULES_REPAIRS_H
+#ifndef CULINT_RULES_FIXVOTES_H
+#define CULINT_RULES_FIXVOTES_H
 
 #include "Host/Flow.h"
 #include "Rules/Finding.h"
@@ -10,7 +10,7 @@ namespace culint {
 
 /// One place may be run with many values, in many instances and programs. Each
 /// run says what it wants of \p Topic there, by giving voteOn() to
-/// Check::excuse, and a Repair with that Ballot stands only if all agree.
+/// Check::suppress, and a FixRequest with that Ballot stands only if all agree.
 std::string ballotOn(StringRef Topic, Location Where);
 /// An empty \p Wish is for leaving it as it is.
 inline std::string voteOn(StringRef Topic, Location Where, const Twine &Wish) {
@@ -28,10 +28,10 @@ public:
     return {K, Where, Function, std::move(Indices), Old.str(), New.str()};
   }
 
-  /// Gives \p F the repair. If \p DependsOnCaller, the fault may as well be the
+  /// Gives \p F the fix. If \p DependsOnCaller, the fault may as well be the
   /// caller's, so it is unsafe; and if there may be callers unseen, none. It is
   /// unsafe too if a branch may keep one of the call's pointers from it.
-  void propose(Finding &F, Repair Wanted, bool DependsOnCaller) const;
+  void propose(Finding &F, FixRequest Wanted, bool DependsOnCaller) const;
 
   Location Where;
   Name Function;

@@ -1,8 +1,8 @@
 // What a rule wants changed. A rule sees no source text, so lib/Fixes makes
 // the edits, and makes none unless the tokens are what the rule expects.
 
-#ifndef CULINT_RULES_REPAIR_H
-#define CULINT_RULES_REPAIR_H
+#ifndef CULINT_RULES_FIXREQUEST_H
+#define CULINT_RULES_FIXREQUEST_H
 
 #include "IR/Location.h"
 
@@ -82,7 +82,7 @@ struct Meaning {
 };
 
 /// A Fix that is yet to be made.
-struct Repair {
+struct FixRequest {
   std::string Title;
   bool IsSafe = false;
   std::vector<Change> Changes;

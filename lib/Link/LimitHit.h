@@ -1,5 +1,5 @@
-#ifndef CULINT_LINK_SHORTFALL_H
-#define CULINT_LINK_SHORTFALL_H
+#ifndef CULINT_LINK_LIMITHIT_H
+#define CULINT_LINK_LIMITHIT_H
 
 #include "Link/Program.h"
 
@@ -7,7 +7,7 @@ namespace culint {
 
 /// A place where an analysis has met one of the limits in docs/limits.md. The
 /// unit then counts as analysed in part.
-struct Shortfall {
+struct LimitHit {
   /// Where the analysis started.
   Definition Entry;
   Location Where;
@@ -15,7 +15,7 @@ struct Shortfall {
 };
 
 /// How deep a chain of calls is followed.
-inline constexpr unsigned DeepestCall = 256;
+inline constexpr unsigned MaxCallDepth = 256;
 
 /// Whether a call of \p Callee under \p Running goes on with a recursion, which
 /// for a template may be through its specialisations.
@@ -24,9 +24,9 @@ inline bool recurses(const Symbol &Running, const Symbol &Callee) {
          (Callee.Template && Running.Template == Callee.Template);
 }
 
-inline Shortfall tooDeep(Definition Entry, Location Where) {
+inline LimitHit tooDeep(Definition Entry, Location Where) {
   return {Entry, Where,
-          formatv("calls nest more than {0} deep here", DeepestCall)};
+          formatv("calls nest more than {0} deep here", MaxCallDepth)};
 }
 
 } // namespace culint

@@ -1,4 +1,4 @@
-#include "Rules/Repairs.h"
+#include "Rules/FixVotes.h"
 
 #include "Facts/OwnFunctions.h"
 #include "Rules/Check.h"
@@ -21,11 +21,12 @@ CallSite::CallSite(const FlowPoint &At, const Symbol &Callee,
                      At.program().Link.Kind != TargetKind::SharedLibrary),
       IsStandIn(Callee.LibraryName.str().starts_with(StandInPrefix)) {}
 
-void CallSite::propose(Finding &F, Repair Wanted, bool DependsOnCaller) const {
+void CallSite::propose(Finding &F, FixRequest Wanted,
+                       bool DependsOnCaller) const {
   if (IsStandIn || (DependsOnCaller && !SeesAllCallers))
     return;
   Wanted.IsSafe &= !DependsOnCaller && !IsGuarded;
-  F.Proposal = std::move(Wanted);
+  F.RequestedFix = std::move(Wanted);
 }
 
 bool comesFromCaller(const Value &Pointer) {
