@@ -69,23 +69,32 @@ static Name boundName(const Program &P, Name Key) {
   return {};
 }
 
+/// The key from \p Parameter to its tensor, and on to that one's descriptor.
+static uint64_t descriptorOf(size_t Parameter) {
+  return extendKey(extendKey(keyOfParameter(Parameter), 0), 0);
+}
+
+/// Null unless the code has read the member \p At bytes into that descriptor.
+static const Term *memberOf(const Machine &M, size_t Parameter, int64_t At) {
+  return M.Reads.Inputs.lookup(extendKey(descriptorOf(Parameter), 8 * At));
+}
+
+static bool isTested(PathCondition Path, const Term *Input) {
+  return llvm::any_of(assumptionsOf(Path), [&](const Assumption *Each) {
+    return mentions(Each->Holds, Input);
+  });
+}
+
 void PythonCalls::fillInTensor(size_t Parameter, const Witness &Under,
                                WitnessRecord::PythonArgument &Into) const {
-  // From the parameter to the tensor, and on to its descriptor.
-  uint64_t Descriptor = extendKey(extendKey(keyOfParameter(Parameter), 0), 0);
-  auto Member = [&](int64_t At) {
-    return M.Reads.Inputs.lookup(extendKey(Descriptor, 8 * At));
-  };
-  uint64_t Elements = extendKey(Descriptor, 0);
+  auto Member = [&](int64_t At) { return memberOf(M, Parameter, At); };
+  uint64_t Elements = extendKey(descriptorOf(Parameter), 0);
   Into.IsExact = Under.Buffer && Under.Buffer->Key == Elements;
 
   const Term *Number = Member(TypeAt);
-  bool IsTested = Number && llvm::any_of(assumptionsOf(Under.Path),
-                                         [&](const Assumption *Each) {
-                                           return mentions(Each->Holds, Number);
-                                         });
-  StringRef Type =
-      IsTested ? torchTypeNumbered(Under.ValueOf(Number) % 64) : "";
+  StringRef Type = Number && isTested(Under.Path, Number)
+                       ? torchTypeNumbered(Under.ValueOf(Number) % 64)
+                       : "";
   for (const TypedUse &Each : TypedUses)
     if (Each.Elements == Elements && Under.Allows(Each.Path))
       Type = Each.Type;
@@ -127,7 +136,8 @@ PythonCalls::callOf(const Symbol &Entry, const Call &Given,
     return std::nullopt;
   WitnessRecord::PythonCall Made{boundName(M.P, Entry.Key)};
   // A lambda has a `this`.
-  size_t Index = Names.size() - Types->size();
+  const size_t First = Names.size() - Types->size();
+  size_t Index = First;
   for (StringRef Type : *Types) {
     WitnessRecord::PythonArgument &Own =
         Made.Arguments.emplace_back(Names[Index]);
@@ -143,6 +153,15 @@ PythonCalls::callOf(const Symbol &Entry, const Call &Given,
       return std::nullopt;
     ++Index;
   }
+  // Tensors mostly share their first size, and the code may rely on that.
+  int64_t Batch = 1;
+  for (const WitnessRecord::PythonArgument &Each : Made.Arguments)
+    Batch = std::max(Batch, Each.Sizes.size() > 1 ? Each.Sizes.front() : 1);
+  for (auto [Offset, Each] : llvm::enumerate(Made.Arguments))
+    if (const Term *Size = memberOf(M, First + Offset, SizesAt);
+        Size && Each.Sizes.size() > 1 && !Each.IsExact &&
+        Each.Sizes.front() == 1 && !isTested(Under.Path, Size))
+      Each.Sizes.front() = Batch;
   return Made.Function ? std::optional(std::move(Made)) : std::nullopt;
 }
 

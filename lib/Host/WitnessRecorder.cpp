@@ -210,6 +210,20 @@ static WitnessRecord::Target targetOf(const Program &P) {
   return Into;
 }
 
+/// Whether the host comes to \p Run's shape by code that is not followed, so
+/// that the witness's inputs may well give another.
+static bool isShapedUnseen(const Launch &Run) {
+  auto IsComputed = [](const Term &V) {
+    return !V.Variable->Arguments.empty();
+  };
+  return llvm::any_of(ArrayRef(Run.Coordinates).drop_front(6),
+                      std::mem_fn(&Term::hasOpaque)) ||
+         llvm::any_of(assumptionsOf(Run.Path), [&](const Assumption *Each) {
+           return Each->K == Assumption::Kind::Branch &&
+                  findVariable(Each->Holds, IsComputed);
+         });
+}
+
 WitnessRecord WitnessRecorder::record(const Circumstances &Fault) const {
   if (!Whole)
     Whole = targetOf(M.P);
@@ -238,7 +252,9 @@ WitnessRecord WitnessRecorder::record(const Circumstances &Fault) const {
                             ? valueOf(Shared, Values)
                             : WitnessRecord::UnknownSharedBytes);
   }
-  if (Entry && !M.CallsUnknownPointer)
+  bool CanCall = Entry && !M.CallsUnknownPointer &&
+                 !(New.Kernel && New.Kernel->Arguments && isShapedUnseen(*Run));
+  if (CanCall)
     New.FromPython = Python.callOf(
         *Entry.S, Given,
         {Fault.Path, [&](const Term *T) { return valueOf(T, Values); },
@@ -267,9 +283,8 @@ WitnessRecord WitnessRecorder::record(const Circumstances &Fault) const {
     }
     std::optional<uint32_t> Racing = New.RacingArgument;
     New.Entry = {Entry.S->Key, Entry.S->Spelling, nameOf(*Entry.In),
-                 IsPlain && !M.CallsUnknownPointer
-                     ? Arguments.make(*Entry.S, Scalars)
-                     : std::nullopt};
+                 IsPlain && CanCall ? Arguments.make(*Entry.S, Scalars)
+                                    : std::nullopt};
     New.RacingArgument = Racing;
   }
   return New;

@@ -23,7 +23,8 @@ namespace {
 
 namespace fs = llvm::sys::fs;
 
-constexpr std::chrono::seconds BuildStepLimit{300};
+/// The second is for a project's own code, with all its templates.
+constexpr std::chrono::seconds BuildStepLimit{300}, ProjectStepLimit{1800};
 constexpr StringLiteral KeptResults = "/results.json";
 
 struct Side {
@@ -62,7 +63,8 @@ Expected<Observation> buildSide(const Pair &P, const Sources &Files,
   llvm::raw_string_ostream OS(Log);
   for (const Command &Step : splitScript(Script->second, Folder)) {
     Command Actual = Tools.translate(Step);
-    Expected<Completion> Ended = execute(Actual, BuildStepLimit, Scratch);
+    Expected<Completion> Ended = execute(
+        Actual, P.Reproduces ? ProjectStepLimit : BuildStepLimit, Scratch);
     if (!Ended)
       return Ended.takeError();
     OS << '$';

@@ -71,12 +71,12 @@ private:
                                               : -1;
     auto Plan = [&](StringRef Name) {
       OS << formatv("const repro::Plan repro::ThePlan = {{repro::Trial::{0}, "
-                    "{1}, {2}};\n",
+                    "{1}, {2}, {3}};\n",
                     Name,
                     literal(How.IsOfKernel || How.Tries != Trial::None
                                 ? plainKernelName(Witness)
                                 : ""),
-                    Detail);
+                    Detail, How.IsOfBlock);
     };
     if (How.Tries == Trial::Streams) {
       OS << "#ifdef DELAYED\n";

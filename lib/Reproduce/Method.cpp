@@ -87,6 +87,7 @@ constexpr Entry Entries[] = {
      {.Sanitizer = "--tool racecheck",
       .Shows = "compute-sanitizer reports a race",
       .IsOfKernel = true,
+      .IsOfBlock = true,
       .NeedsDebugCode = true,
       .NeedsVariedData = true}},
     {"global-race",

@@ -29,6 +29,8 @@ struct Method {
   StringRef Shows;
   /// The fault is in the kernel, and so shows whoever launches that.
   bool IsOfKernel = false;
+  /// Likewise, and a few of the launch's blocks will do.
+  bool IsOfBlock = false;
   /// It shows at one of the finding's steps, and not at its first line.
   bool ShowsAtStep = false;
   /// The optimiser may hide it, move it to another line, or make it unsafe to

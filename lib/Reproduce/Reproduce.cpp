@@ -73,8 +73,11 @@ probe::Expectation expect(const Finding &F, const Method &How,
                   : How.Tries == Method::Trial::Result ? Comparison::Sides
                                                        : Comparison::None};
   std::vector<Location> Places = {F.Where};
-  for (const Note &Each :
-       How.ShowsAtStep ? ArrayRef(F.Notes) : ArrayRef<Note>())
+  // The last step of a kernel's fault is its launch, which the sanitizer names
+  // for any other fault of that kernel too.
+  for (const Note &Each : How.ShowsAtStep && !F.Notes.empty()
+                              ? ArrayRef(F.Notes).drop_back(How.IsOfKernel)
+                              : ArrayRef<Note>())
     Places.push_back(Each.Where);
   for (Location Each : How.Sanitizer.empty() ? std::vector<Location>() : Places)
     if (std::optional<std::string> File =

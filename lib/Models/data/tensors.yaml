@@ -220,6 +220,30 @@ models:
   - name: at::TensorBase::sizes
     params: [this]
     effects: [tensor-open, {store: result + 8, value: long(d + 8)}, {return: d + 32}]
+  # As in `x.sizes() == torch::IntArrayRef({batch, width})`.
+  - name: c10::operator==
+    arity: 2
+    shapes: oo
+    params: [a, b]
+    effects:
+      - {value: unknown, min: 0, max: 1, as: any}
+      - {return: any, if: type_size != 8}
+      - {settle: long(b + 8), value: 8, as: count}
+      - {return: any, if: 6 < count}
+      - {let: long(a + 8) == count, as: same}
+      - {measure: long(load(a) + 0), if: 0 < count}
+      - {let: same and long(load(a) + 0) == long(load(b) + 0), as: same, if: 0 < count}
+      - {measure: long(load(a) + 8), if: 1 < count}
+      - {let: same and long(load(a) + 8) == long(load(b) + 8), as: same, if: 1 < count}
+      - {measure: long(load(a) + 16), if: 2 < count}
+      - {let: same and long(load(a) + 16) == long(load(b) + 16), as: same, if: 2 < count}
+      - {measure: long(load(a) + 24), if: 3 < count}
+      - {let: same and long(load(a) + 24) == long(load(b) + 24), as: same, if: 3 < count}
+      - {measure: long(load(a) + 32), if: 4 < count}
+      - {let: same and long(load(a) + 32) == long(load(b) + 32), as: same, if: 4 < count}
+      - {measure: long(load(a) + 40), if: 5 < count}
+      - {let: same and long(load(a) + 40) == long(load(b) + 40), as: same, if: 5 < count}
+      - {return: same}
   - {name: at::TensorBase::scalar_type, params: [this], effects: [tensor-open, {return: uint(d + 16) % 64}]}
   - {name: [at::TensorBase::element_size, at::TensorBase::itemsize], params: [this], effects: [tensor-open, tensor-width, {return: width}]}
   - {name: at::TensorBase::nbytes, params: [this], effects: [tensor-elements, tensor-width, {return: span * width}]}

@@ -96,8 +96,9 @@ namespace {
 constexpr int MaxTrials = 3, MaxDelays = 40;
 /// A benchmark may launch the kernel many thousand times, to no further end.
 constexpr int MaxLaunches = 32;
+constexpr size_t MaxBlocks = 256;
 
-bool UsesOtherData = false;
+bool UsesOtherData = false, HasMadeUpData = false;
 
 /// An edit may well change the kernel's parameters, so only its name counts.
 bool isTheKernel(const std::string &Key) {
@@ -143,6 +144,13 @@ cudaError_t examine(const Launch &How, cudaStream_t Stream,
         IsOwn ? std::string("kernel '") + ThePlan.Kernel + "'" : "a launch");
   if (IsTried)
     makeTrial(How, Run);
+  if (IsOwn && ThePlan.TrimsGrid && count(How.Grid) > MaxBlocks) {
+    Run(dim3(std::min(How.Grid.x, 4U), std::min(How.Grid.y, 2U),
+             std::min(How.Grid.z, 2U)));
+    std::printf("the kernel's first blocks end with %s\n",
+                cudaGetErrorName(cudaDeviceSynchronize()));
+    std::exit(0);
+  }
   cudaError_t Status = enqueue(IsOwn, Stream, [&] { return Run(How.Grid); });
   if (IsTried && ThePlan.Does == Trial::Result)
     printDigest(buffers());
@@ -207,8 +215,10 @@ CUfunction findKernel(const char *Key) {
 
 void chooseData(int ArgumentCount) { UsesOtherData = ArgumentCount > 1; }
 bool usesOtherData() { return UsesOtherData; }
+bool hasMadeUpData() { return HasMadeUpData; }
 
 char *allocate(size_t Bytes, const void *Pattern, size_t PatternBytes) {
+  HasMadeUpData = true;
   void *New = nullptr;
   if (cudaError_t Status = cudaMalloc(&New, std::max<size_t>(Bytes, 1)))
     stop("cannot run", cudaGetErrorName(Status));
@@ -254,6 +264,7 @@ extern "C" {
 
 // PyTorch's own allocator would hide where a tensor ends.
 void *repro_allocate(size_t Bytes, int, cudaStream_t) {
+  HasMadeUpData = true;
   void *New = nullptr;
   return Bytes != 0 && cudaMalloc(&New, Bytes) == cudaSuccess ? New : nullptr;
 }

@@ -25,6 +25,12 @@ struct Launch {
   void **Arguments;
 };
 
+inline std::size_t count(dim3 Size) {
+  return std::size_t{Size.x} * Size.y * Size.z;
+}
+
+/// Whether the driver has filled the buffers, and not the program.
+bool hasMadeUpData();
 /// Those that the program holds now.
 std::vector<Buffer> &buffers();
 /// The host's stand-in for each device variable, by its mangled name.

@@ -39,6 +39,9 @@ struct Plan {
   /// The axis along which the grid grows; or the argument that points to the
   /// buffer of a race, and -1 if none does.
   int Detail;
+  /// The fault is within a block, and the sanitizer would take too long over a
+  /// large grid. So the program is ended after the first blocks of one.
+  bool TrimsGrid;
 };
 
 /// The driver defines it.

@@ -21,8 +21,6 @@ constexpr char Varies[] = "two equal runs of the kernel give different results";
 
 using Snapshot = std::vector<std::vector<char>>;
 
-size_t count(dim3 Size) { return size_t{Size.x} * Size.y * Size.z; }
-
 /// A sum of floats may differ in its last digits with the order of its terms.
 template <class Float>
 bool areClose(const char *First, const char *Second, double Tolerance) {
@@ -227,10 +225,12 @@ void tryOrders(const Launch &How) {
   SteppedKernel Kernel(How.Key);
   std::vector<Buffer> All = buffers();
   All.insert(All.end(), Kernel.Variables.begin(), Kernel.Variables.end());
-  // Only the finding's buffer tells of its race.
-  const char *Only = ThePlan.Detail >= 0
-                         ? *static_cast<char **>(How.Arguments[ThePlan.Detail])
-                         : nullptr;
+  // Atomic operations may rightly leave other buffers in any order, and so may
+  // indices that are made up.
+  const char *Only =
+      (Kernel.HasAtomics || hasMadeUpData()) && ThePlan.Detail >= 0
+          ? *static_cast<char **>(How.Arguments[ThePlan.Detail])
+          : nullptr;
   if (Kernel.HasAtomics && !Only)
     return say("no trial", "the kernel's atomic operations may rightly give "
                            "other results in another order");

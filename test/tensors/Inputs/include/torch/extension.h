@@ -36,6 +36,7 @@ private:
   size_t Length;
 };
 using IntArrayRef = ArrayRef<int64_t>;
+template <class T> bool operator==(ArrayRef<T> First, ArrayRef<T> Second);
 
 struct TensorOptions {
   TensorOptions();
