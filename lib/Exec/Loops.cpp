@@ -204,14 +204,35 @@ private:
     });
   }
 
+  /// Whether \p T moves with \p Counter by a step that is no datum, which might
+  /// be zero.
+  bool advancesWith(const Term *T, const Term *Counter) {
+    return llvm::any_of(
+        Polynomial(M.Terms.withoutWraps(T)).Addends,
+        [&](const Polynomial::Addend &Each) {
+          return !Each.Monomial->has(FreeVariable::Kind::Data) &&
+                 llvm::is_contained(factorsOf(Each.Monomial), Counter);
+        });
+  }
+
   /// A reproducer must not run a kernel whose loop may go on for ever.
   void noteEnd(const Pass &P, PathCondition AtHead) {
     bool IsCounted = false, Polls = false;
     for (const Assumption *Each :
          assumptionsOf(P.Back->Path, lengthOf(AtHead))) {
       const Term *Stays = Each->Holds;
+      // A bound that is read again from memory is still an integer.
       IsCounted |= Stays->is(Term::Kind::Within) &&
-                   mentions(Stays, P.Counter) && isSteady(Stays, P.Counter);
+                   mentions(Stays, P.Counter) && !Stays->limits().isPoint() &&
+                   !Stays->varies(Polled) &&
+                   !findVariable(Stays,
+                                 [&](const Term &V) {
+                                   Reason Why = V.Variable->Why.Is;
+                                   return !isSteady(&V, P.Counter) &&
+                                          Why != Reason::Data &&
+                                          Why != Reason::OtherThread;
+                                 }) &&
+                   advancesWith(Stays->Operands[0], P.Counter);
       Polls |= Stays->varies(Polled);
     }
     if (IsCounted)

@@ -146,17 +146,28 @@ PythonCalls::callOf(const Symbol &Entry, const Call &Given,
     });
     if (isTorchTensor(Type))
       fillInTensor(Index, Under, Own);
+    else if (const Term *Flag = Type == "bool" ? Given[Index].term() : nullptr)
+      Own.Number = {.Type = ScalarType::boolean(),
+                    .Bits =
+                        isTested(Under.Path, Flag) ? Under.ValueOf(Flag) : 0};
     else if (Given[Index].term())
-      Own.Number = {.Type = Type == "bool" ? ScalarType::boolean() : Read->Type,
+      Own.Number = {.Type = Read->Type,
                     .Bits = Under.ValueOf(Given[Index].Number)};
     else if (!isOptional(Type))
       return std::nullopt;
     ++Index;
   }
-  // Tensors mostly share their first size, and the code may rely on that.
+  // Tensors mostly share the first size that a grid goes by, and a kernel may
+  // rely on that.
   int64_t Batch = 1;
-  for (const WitnessRecord::PythonArgument &Each : Made.Arguments)
-    Batch = std::max(Batch, Each.Sizes.size() > 1 ? Each.Sizes.front() : 1);
+  for (auto [Offset, Each] : llvm::enumerate(Made.Arguments))
+    if (const Term *Size = memberOf(M, First + Offset, SizesAt);
+        Size && Each.Sizes.size() > 1 &&
+        llvm::any_of(assumptionsOf(Under.Path), [&](const Assumption *Own) {
+          return Own->Introduces && Own->Introduces->varies(ByBlock) &&
+                 mentions(Own->Holds, Size);
+        }))
+      Batch = std::max(Batch, Each.Sizes.front());
   for (auto [Offset, Each] : llvm::enumerate(Made.Arguments))
     if (const Term *Size = memberOf(M, First + Offset, SizesAt);
         Size && Each.Sizes.size() > 1 && !Each.IsExact &&

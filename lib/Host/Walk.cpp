@@ -309,9 +309,22 @@ void Walk::onByteOffset(const Instruction &I, const Value &Base,
   tell(&FlowObserver::onByteOffset, I, M.Reads.feasible(Base), Index);
 }
 
+/// Whether \p Callee is one function whose address has been in no memory but
+/// the locals of \p Caller, and so is the same whoever launches the kernel.
+static bool isNamedByKernel(const Value &Callee, const Body &Caller) {
+  for (const Step *Each = Callee.Trace; Each; Each = Each->Previous)
+    if (Each->K == Step::Kind::Launched || Each->K == Step::Kind::Copied ||
+        (Each->K == Step::Kind::Stored &&
+         llvm::none_of(Caller.Instructions, [&](const Instruction &I) {
+           return I.Op == Opcode::SetLocal && I.Label == Each->Subject;
+         })))
+      return false;
+  return Callee.function() && Callee.Taken == Side::Device;
+}
+
 void Walk::noteIndirectCall(const Value &Target) {
   if (const Launch *Run = M.Stack.launch())
-    Run->CallsIndirectly = true;
+    Run->CallsIndirectly |= !isNamedByKernel(Target, M.Stack.Top->code());
   M.CallsUnknownPointer |= !Target.ifAlways(
       [](const Value &Option) { return Option.function() || Option.table(); });
 }
