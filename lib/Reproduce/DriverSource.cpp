@@ -104,7 +104,12 @@ private:
 
   void writeBuffer(uint32_t Index, Name Spelling) {
     const auto &[Known, ReadAs] = Witness.Buffers[Index];
-    int64_t Bytes = Known.value_or(Witness.MinBytes + SpareBytes);
+    // An overflow's witness keeps all other sizes at 1, and an overrun of those
+    // buffers would come first.
+    int64_t Bytes =
+        Known && Witness.MinBytes == 0
+            ? *Known
+            : std::max(Known.value_or(0), Witness.MinBytes + SpareBytes);
     // Integers may be indices, so they are zero unless the witness needs more.
     std::string Values =
         ReadAs.isFloat() && ReadAs.Bits >= 32 ? "1, 2, 3, 4, 5, 6, 7"

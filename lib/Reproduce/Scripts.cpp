@@ -15,10 +15,16 @@ using Start = Method::Start;
 using Trial = Method::Trial;
 
 /// What the harness stands in for.
-constexpr StringLiteral Wrapped[] = {"cudaMalloc",         "cudaMallocManaged",
-                                     "cudaFree",           "cudaMemcpyAsync",
-                                     "cudaMemsetAsync",    "cudaLaunchKernel",
-                                     "__cudaLaunchKernel", "__cudaRegisterVar"};
+constexpr StringLiteral Wrapped[] = {"cudaMalloc",
+                                     "cudaMallocManaged",
+                                     "cudaFree",
+                                     "cudaMemcpyAsync",
+                                     "cudaMemsetAsync",
+                                     "cudaLaunchKernel",
+                                     "__cudaLaunchKernel",
+                                     "cudaLaunchCooperativeKernel",
+                                     "cudaLaunchKernelExC",
+                                     "__cudaRegisterVar"};
 
 constexpr StringLiteral PositionIndependent = "-Xcompiler=-fPIC";
 

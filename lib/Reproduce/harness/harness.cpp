@@ -27,6 +27,10 @@ cudaError_t __real_cudaLaunchKernel(const void *, dim3, dim3, void **, size_t,
                                     cudaStream_t);
 cudaError_t __real___cudaLaunchKernel(CUkernel, dim3, dim3, void **, size_t,
                                       cudaStream_t);
+cudaError_t __real_cudaLaunchCooperativeKernel(const void *, dim3, dim3,
+                                               void **, size_t, cudaStream_t);
+cudaError_t __real_cudaLaunchKernelExC(const cudaLaunchConfig_t *, const void *,
+                                       void **);
 void __real___cudaRegisterVar(void **, char *, char *, const char *, int,
                               size_t, int, int);
 }
@@ -107,6 +111,23 @@ bool isTheKernel(const std::string &Key) {
                                                  Own) != std::string::npos);
 }
 
+void noteLaunch(const std::string &Key) {
+  static bool IsReached = false;
+  if ((isTheKernel(Key) || !*ThePlan.Kernel) && !std::exchange(IsReached, true))
+    say("reached", *ThePlan.Kernel
+                       ? std::string("kernel '") + ThePlan.Kernel + "'"
+                       : "a launch");
+}
+
+const char *keyOf([[maybe_unused]] const void *Kernel) {
+  const char *Key = "";
+#if CUDA_VERSION >= 12030
+  if (*ThePlan.Kernel)
+    cudaFuncGetName(&Key, Kernel);
+#endif
+  return Key;
+}
+
 void printDigest(const std::vector<Buffer> &All) {
   constexpr size_t Chunk = size_t{64} << 20;
   std::uint64_t Hash = cudaDeviceSynchronize();
@@ -138,10 +159,7 @@ cudaError_t examine(const Launch &How, cudaStream_t Stream,
                     const std::function<cudaError_t(dim3)> &Run) {
   static int Trials = 0;
   bool IsOwn = isTheKernel(How.Key), IsTried = IsOwn && ++Trials <= MaxTrials;
-  static bool IsReached = false;
-  if ((IsOwn || !*ThePlan.Kernel) && !std::exchange(IsReached, true))
-    say("reached",
-        IsOwn ? std::string("kernel '") + ThePlan.Kernel + "'" : "a launch");
+  noteLaunch(How.Key);
   if (IsTried)
     makeTrial(How, Run);
   if (IsOwn && ThePlan.TrimsGrid && count(How.Grid) > MaxBlocks) {
@@ -312,16 +330,27 @@ cudaError_t __wrap_cudaMemsetAsync(void *To, int Value, size_t Bytes,
 cudaError_t __wrap_cudaLaunchKernel(const void *Kernel, dim3 Grid, dim3 Block,
                                     void **Arguments, size_t SharedBytes,
                                     cudaStream_t Stream) {
-  const char *Key = "";
-#if CUDA_VERSION >= 12030
-  if (*ThePlan.Kernel)
-    cudaFuncGetName(&Key, Kernel);
-#endif
-  return examine({Key, Grid, Block, SharedBytes, Arguments}, Stream,
+  return examine({keyOf(Kernel), Grid, Block, SharedBytes, Arguments}, Stream,
                  [&](dim3 Own) {
                    return __real_cudaLaunchKernel(Kernel, Own, Block, Arguments,
                                                   SharedBytes, Stream);
                  });
+}
+
+// These get no trial, since their blocks may wait for each other.
+cudaError_t __wrap_cudaLaunchCooperativeKernel(const void *Kernel, dim3 Grid,
+                                               dim3 Block, void **Arguments,
+                                               size_t SharedBytes,
+                                               cudaStream_t Stream) {
+  noteLaunch(keyOf(Kernel));
+  return __real_cudaLaunchCooperativeKernel(Kernel, Grid, Block, Arguments,
+                                            SharedBytes, Stream);
+}
+
+cudaError_t __wrap_cudaLaunchKernelExC(const cudaLaunchConfig_t *Config,
+                                       const void *Kernel, void **Arguments) {
+  noteLaunch(keyOf(Kernel));
+  return __real_cudaLaunchKernelExC(Config, Kernel, Arguments);
 }
 
 #if CUDA_VERSION >= 13000
