@@ -41,7 +41,8 @@ public:
         continue;
       const BlockAccess &Last = Index == 0 ? Fill : *Steps[Index - 1].Write;
       std::optional<ThreadId> Owner = ownerOf((Slots - 1) * Unit);
-      if (!Owner || !Last.threads()[*Owner] || isReadAfter(Last, *Owner))
+      if (!Owner || !Last.threads()[*Owner] || isReadAfter(Last, *Owner) ||
+          writesOut(*Owner))
         continue;
       if (std::optional<LaunchWitness> Found = Threads.findWitness(
               *Fill.Block, Last.At, *Owner, GuardKind::Limit))
@@ -120,6 +121,19 @@ private:
                return At + Each.event().Bytes > Slot &&
                       At < Slot + Fill.event().Bytes;
              });
+    });
+  }
+
+  /// Whether \p Owner is singled out to write global memory, where it may add
+  /// what it has in a register.
+  bool writesOut(ThreadId Owner) const {
+    Unrolled Writes = unroll(*Fill.Block, [&](const ThreadEvent &Each) {
+      return &Each > Fill.At.Event && Each.isAccess() && !Each.is(Kind::Read) &&
+             !Each.isShared();
+    });
+    return llvm::any_of(Writes.All, [&](const Occurrence &Each) {
+      const LaneMask &Present = BlockAccess{Each, Fill.Block}.threads();
+      return Present[Owner] && Present != Fill.Block->Tables.All;
     });
   }
 
