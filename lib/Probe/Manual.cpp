@@ -64,6 +64,25 @@ void writeOutcomes(raw_ostream &OS, const Pair &P, ArrayRef<Results> Recorded) {
        << describe(P.FailsAt) << ".\n";
 }
 
+/// Leaves out what `diff -r` adds to each file's header: its own command line,
+/// and the times in the two lines after that.
+void writeDiff(raw_ostream &OS, StringRef Diff) {
+  OS << "\n```diff\n";
+  for (unsigned HeaderLines = 0; !Diff.empty();) {
+    StringRef Line;
+    std::tie(Line, Diff) = Diff.split('\n');
+    if (Line.starts_with("diff ")) {
+      HeaderLines = 2;
+    } else if (HeaderLines != 0) {
+      --HeaderLines;
+      OS << Line.split('\t').first << '\n';
+    } else {
+      OS << Line << '\n';
+    }
+  }
+  OS << "```\n\n";
+}
+
 } // namespace
 
 void writeExplanation(raw_ostream &OS, ArrayRef<Pair> Pairs,
@@ -78,7 +97,7 @@ void writeExplanation(raw_ostream &OS, ArrayRef<Pair> Pairs,
     writeWrapped(OS, P.Fault);
     OS << '\n';
     writeWrapped(OS, P.Fix);
-    OS << "\n```diff\n" << P.Diff << "```\n\n";
+    writeDiff(OS, P.Diff);
     writeOutcomes(OS, P, Recorded);
   }
 }
