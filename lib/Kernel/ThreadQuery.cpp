@@ -116,6 +116,19 @@ void ThreadQuery::include(const Thread &Who, const Occurrence &At) {
       {At.Event, Who, Offset ? seenBy(Who, Offset, At.In) : nullptr});
 }
 
+/// Whether \p Values take a number in \p T past the end of an `int` or a wider
+/// signed type.
+static bool overflows(TermPool &Terms, const Term *T, const Box &Values) {
+  if (T->is(Term::Kind::Wrap) && T->Type.Bits >= 32 && T->Type.min() < 0 &&
+      evaluate(Terms.withoutWraps(T), Values)
+          .meet(Bounds::of(T->Type))
+          .isEmpty())
+    return true;
+  return llvm::any_of(T->Operands, [&](const Term *Each) {
+    return overflows(Terms, Each, Values);
+  });
+}
+
 std::optional<LaunchWitness> ThreadQuery::solve() {
   // The replay needs the inputs that shape the launch and the addresses.
   SmallVector<const Term *> Also, Inputs;
@@ -144,7 +157,10 @@ std::optional<LaunchWitness> ThreadQuery::solve() {
     if (All.size() != Before)
       Found = solveOnPath(Kernel.Run->Path, All, Also);
   }
-  if (!Found)
+  // The search comes to a size that overflows only if no sound one will do.
+  if (!Found || llvm::any_of(Truths, [&](const Term *Each) {
+        return overflows(Solver.Terms, Each, Found.Values);
+      }))
     return std::nullopt;
   LaunchWitness Result{&Under, std::move(Found.Values)};
   // With no argument on the command line, what would be read there is idle.
