@@ -131,6 +131,20 @@ private:
     }
   }
 
+  /// Walks the iteration at \p Head by itself, if none follows it.
+  bool walkIfLast(const PathState &Head) {
+    Journal::Mark Mark = M.Log.mark();
+    Pass P{.Of = &L};
+    Walker.run(P, {L.Head, Head});
+    if (P.Back) {
+      M.Log.rollBack(Mark);
+      return false;
+    }
+    for (BlockWalker::Edge &Exit : P.Exits)
+      Walker.add(Done, std::move(Exit));
+    return true;
+  }
+
   void summarise(const std::optional<PathState> &Before, PathState Head) {
     PathState Entry = Head;
     // A number that is shifted runs out of bits.
@@ -170,6 +184,15 @@ private:
                  .Path = Head.Path});
       bool IsAbandoned = false;
       Walker.run(P, {L.Head, Head});
+      if (Passes == 1 && P.Stays && endsOnlyAtOnce(P.Stays, Counter) &&
+          M.Solver.decide(Entry.Path,
+                          M.Terms.substitute(P.Stays, Counter, M.Terms.Zero)) ==
+              false) {
+        M.Log.rollBack(Mark);
+        if (walkIfLast(Entry))
+          return;
+        continue;
+      }
       PathState Tried = Head;
       if (P.Back && Any.widen(Head, *P.Back, Begun,
                               Passes * (1 + M.Overrun) >= MaxPrecisePasses)) {
@@ -262,7 +285,7 @@ private:
             Each->K == Assumption::Kind::Branch || P.Exits.size() > 1;
     // A test at the top says as much of the iteration before as of its own.
     if (P.ExitCount == 1 && P.LeavesAtHead && P.Stays &&
-        P.Stays->is(Term::Kind::Within))
+        P.Stays->is(Term::Kind::Within) && !endsOnlyAtOnce(P.Stays, P.Counter))
       return;
     const Term *Earlier = M.Terms.substitute(M.Terms.all(Truths), P.Counter,
                                              M.Terms.add(P.Counter, -1));
@@ -273,6 +296,26 @@ private:
             M.Terms.all({Counter.Constraint,
                          M.Terms.either(M.Terms.less(Last, M.Terms.Zero),
                                         M.Terms.lessOrEqual(P.Counter, Last))});
+      else if (endsOnlyAtOnce(Each, P.Counter))
+        Counter.Constraint = M.Terms.all(
+            {Counter.Constraint,
+             M.Terms.either(
+                 IsFirst, M.Terms.substitute(Each, P.Counter, M.Terms.Zero))});
+  }
+
+  /// Whether \p Stays moves away from its limit, and so can fail only at first.
+  /// `i != n` takes that form where `n` can be no more than the first `i`.
+  bool endsOnlyAtOnce(const Term *Stays, const Term *Counter) {
+    if (!Stays->is(Term::Kind::Within))
+      return false;
+    Bounds Limits = Stays->limits();
+    return llvm::any_of(
+        Polynomial(M.Terms.withoutWraps(Stays->Operands[0])).Addends,
+        [&](const Polynomial::Addend &Each) {
+          return Each.Monomial == Counter &&
+                 (Each.Factor > 0 ? Limits.Max >= Bounds::Infinity
+                                  : Limits.Min <= -Bounds::Infinity);
+        });
   }
 
   /// The one iteration in which \p Stays, such as `++steps != 8`, is false;
