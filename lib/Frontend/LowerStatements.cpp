@@ -11,6 +11,17 @@
 
 namespace culint {
 
+/// Whether a vector access to a \p Type may span its elements. Larger ones are
+/// objects such as a matrix library's fragments, which stay in registers.
+static bool isArrayOfSmallElements(const clang::ASTContext &Context,
+                                   clang::QualType Type) {
+  constexpr int64_t WidestVector = 16;
+  return Type->isConstantArrayType() &&
+         !Context.getTypeSizeInChars(Type).isZero() &&
+         Context.getTypeSizeInChars(Context.getBaseElementType(Type))
+                 .getQuantity() < WidestVector;
+}
+
 using namespace clang;
 
 /// Whether control can enter \p S other than at its top.
@@ -77,7 +88,7 @@ void Lowering::declare(const VarDecl &Variable) {
   } else {
     Register Address = Bound[&Variable] = slot(
         Type, nameOf(Variable), Where, provenanceOfExtent(Variable),
-        Type->isConstantArrayType() && sizeOf(Type) != 0
+        isArrayOfSmallElements(Context, Type)
             ? Context.getDeclAlign(&Variable, /*ForAlignof=*/true).getQuantity()
             : 0);
     Declared = provenanceAsRoot(Variable);
