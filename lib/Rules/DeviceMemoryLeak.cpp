@@ -40,9 +40,9 @@ public:
     if (New.Calls.empty())
       return;
     At.atFixpoint([this, &R, Where = At.here()] {
-      std::optional<Reason> Why = R.IsHandedOut     ? Reason::UnseenCode
-                                  : R.StandsForMany ? Reason::Loop
-                                                    : R.LeakUnknown;
+      std::optional<Reason> Why = R.LeakUnknown;
+      if (Why != Reason::Budget && (R.IsHandedOut || R.StandsForMany))
+        Why = R.IsHandedOut ? Reason::UnseenCode : Reason::Loop;
       conclude(Where, Why ? Conclusion::unknown({*Why}) : Conclusion::safe());
     });
     Made[&R] = std::move(New);
