@@ -10,7 +10,7 @@ import sysconfig
 from pathlib import Path
 from typing import Any, Callable, Sequence
 
-import torch
+import torch  # type: ignore
 
 LIBRARY = str(Path(__file__).resolve().with_name("app.so"))
 
