@@ -4,6 +4,7 @@
 #include "Build/Load.h"
 #include "Support/Files.h"
 #include "Support/Shutdown.h"
+#include "Support/TemporaryFolder.h"
 
 #include "llvm/Support/FileSystem.h"
 
